@@ -1,0 +1,27 @@
+import { defineConfig } from 'vitest/config';
+
+const NEEDS_MORE_THAN_NODE = ['terminal', 'ui', 'desktop', 'tools'];
+
+export default defineConfig({
+  test: {
+    setupFiles: ['test/support/setup.ts'],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 15_000, interval: 25 } },
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['client', 'fixtures', ...NEEDS_MORE_THAN_NODE].map((folder) => `test/${folder}/**`),
+        },
+      },
+      ...['client', ...NEEDS_MORE_THAN_NODE].map((name) => ({
+        extends: true as const,
+        // Desktop tests share one screen, pointer and notification daemon.
+        test: { name, include: [`test/${name}/**/*.test.ts`], fileParallelism: name !== 'desktop' },
+      })),
+    ],
+  },
+});
