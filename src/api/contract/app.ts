@@ -1,0 +1,20 @@
+import * as z from 'zod/mini';
+import type { Project } from '../../claude/project';
+import { type Appearance, appearanceSection } from '../../text/appearance';
+import { call, noInput } from './call';
+
+export interface AppInfo {
+  version: string;
+  platform: string;
+  home: string;
+  data: string;
+}
+
+export const appCalls = {
+  'app.info': call(noInput).returns<AppInfo>(),
+  'app.appearance': call(noInput).returns<Appearance>(),
+  'app.setAppearance': call(z.partial(z.object(appearanceSection.shape))).returns<void>(),
+  /** Projects of the sessions seen and folders added, most recently used first. */
+  'app.projects': call(noInput).returns<Project[]>(),
+  'app.addProject': call(z.object({ folder: z.string() })).returns<Project>(),
+};

@@ -1,0 +1,25 @@
+import type { Engine } from '../engine/engine';
+import { writeDiagnostic } from '../store/diagnostics';
+import { engineCalls } from './contract';
+import { appHandlers } from './handlers/app';
+import { backupsHandlers } from './handlers/backups';
+import { guardHandlers } from './handlers/guard';
+import { hooksHandlers } from './handlers/hooks';
+import { inboxHandlers } from './handlers/inbox';
+import { logHandlers } from './handlers/log';
+import { projectsHandlers } from './handlers/projects';
+import { invoker } from './invoke';
+
+export const callEngine = invoker<typeof engineCalls, Engine>(
+  engineCalls,
+  {
+    ...appHandlers,
+    ...inboxHandlers,
+    ...hooksHandlers,
+    ...backupsHandlers,
+    ...logHandlers,
+    ...guardHandlers,
+    ...projectsHandlers,
+  },
+  (engine, name, error) => writeDiagnostic(engine.store.locations.data, name, error),
+);

@@ -1,0 +1,34 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { version } from '../../../package.json';
+import { findProject, knownProjects, rememberProject } from '../../store/projects';
+import { appearanceSection } from '../../text/appearance';
+import { Problem } from '../../text/problem';
+import type { appCalls } from '../contract/app';
+import type { Handlers } from './handlers';
+
+export const appHandlers: Handlers<typeof appCalls> = {
+  'app.info': ({ store: { locations } }) => ({
+    version,
+    platform: process.platform,
+    home: locations.home,
+    data: locations.data,
+  }),
+  'app.appearance': (engine) => engine.store.config.read(appearanceSection),
+  'app.setAppearance': async (engine, changes) => {
+    await engine.store.config.update(appearanceSection, changes);
+    engine.changed('app');
+  },
+  'app.projects': (engine) => knownProjects(engine.store.db),
+  'app.addProject': (engine, { folder }) => {
+    const { home } = engine.store.locations;
+    const path = resolve(home, folder.replace(/^~(?=$|[\\/])/, '.'));
+    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new Problem(`There is no folder at ${path}.`, `${path} 不是文件夹。`);
+    }
+    const project = findProject(path, home);
+    rememberProject(engine.store.db, project, Date.now());
+    engine.changed('app');
+    return project;
+  },
+};

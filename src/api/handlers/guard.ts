@@ -1,0 +1,4 @@
+import type { guardCalls } from '../contract/guard';
+import type { Handlers } from './handlers';
+
+export const guardHandlers: Handlers<typeof guardCalls> = {};

@@ -1,0 +1,4 @@
+import type { logCalls } from '../contract/log';
+import type { Handlers } from './handlers';
+
+export const logHandlers: Handlers<typeof logCalls> = {};

@@ -1,0 +1,22 @@
+import { type Command, InvalidArgumentError } from 'commander';
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(text);
+}
+
+export function registerApp(program: Command): void {
+  program
+    .command('serve')
+    .description('run the engine and the same UI for a browser')
+    .option('--port <number>', 'the loopback port (default: any free one)', parsePort)
+    .action(async ({ port }: { port?: number }) => (await import('../serve')).serve(port ?? 0));
+  program
+    .command('install')
+    .description("add Hooktray's handlers to Claude Code's user settings")
+    .action(async () => (await import('../install')).install());
+  program
+    .command('uninstall')
+    .description("remove Hooktray's handlers from Claude Code's user settings")
+    .action(async () => (await import('../install')).uninstall());
+}

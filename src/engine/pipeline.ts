@@ -1,0 +1,77 @@
+import { ENGINE_DEADLINE_SECONDS } from '../claude/deadlines';
+import { type ConnectedEvent, isConnectedEvent, parsePayload } from '../claude/payload';
+import { type Reply, serializeReply, stopCall } from '../claude/reply';
+import { findProject } from '../store/projects';
+import { messageOf } from '../text/problem';
+import { type Frame, MAX_PAYLOAD_BYTES } from './channel/frame';
+import type { Delivery } from './delivery';
+import type { Engine } from './engine';
+import { STEPS, type StepEntry } from './steps';
+
+async function report(engine: Engine, where: string, error: unknown): Promise<void> {
+  (await import('./faults')).reportFault(engine, where, error);
+}
+
+function toDelivery(engine: Engine, frame: Frame, event: ConnectedEvent, signal: AbortSignal, reply: Reply): Delivery {
+  if (frame.payload === null) throw new Error(`the payload is larger than ${MAX_PAYLOAD_BYTES / 2 ** 20} MB`);
+  const parsed = parsePayload(event, frame.payload);
+  const { env } = frame;
+  const { home } = engine.store.locations;
+  const cwd = parsed.payload.cwd ?? env.CLAUDE_PROJECT_DIR ?? home;
+  const project = findProject(env.CLAUDE_PROJECT_DIR ?? cwd, home);
+  return { ...parsed, id: frame.deliveryId, at: Date.now(), event, env, cwd, project, signal, reply, cautions: [] };
+}
+
+function before(deadline: number, work: Promise<void>): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error('it took too long')), deadline - Date.now());
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+export interface PipelineOptions {
+  steps?: readonly StepEntry[];
+  deadlineMs?: number;
+}
+
+async function runSteps(engine: Engine, delivery: Delivery, options: PipelineOptions): Promise<void> {
+  const { steps = STEPS, deadlineMs = ENGINE_DEADLINE_SECONDS * 1000 } = options;
+  let deadline = Date.now() + deadlineMs;
+  for (const step of steps) {
+    if (!step.events.includes(delivery.event) || step.wants?.(delivery, engine.isLive) === false) continue;
+    try {
+      const work = (await step.load()).handle(delivery, engine);
+      if (work && step.waits) {
+        await work;
+        deadline = Date.now() + deadlineMs;
+      } else if (work) await before(deadline, work);
+    } catch (error) {
+      const question = step.askOnFailure?.(delivery);
+      if (question) {
+        const reason = `${question}: ${messageOf(error)}`;
+        stopCall(delivery.reply, 'ask', reason);
+        delivery.cautions.push({ source: step.name, title: { en: reason, zh: reason } });
+      }
+      await report(engine, `${step.name} on ${delivery.event}`, error);
+    }
+  }
+}
+
+/** Takes one event through every step and returns the hook's output. One step's failure never stops the others. */
+export async function handleFrame(
+  engine: Engine,
+  frame: Frame,
+  signal: AbortSignal,
+  options: PipelineOptions = {},
+): Promise<string> {
+  const { event } = frame;
+  if (!isConnectedEvent(event)) return '';
+  const reply: Reply = { context: [], notes: [] };
+  try {
+    await runSteps(engine, toDelivery(engine, frame, event, signal, reply), options);
+  } catch (error) {
+    if (event === 'PreToolUse') stopCall(reply, 'ask', `Hooktray could not check this call: ${messageOf(error)}`);
+    await report(engine, `reading ${event}`, error);
+  }
+  return serializeReply(event, reply);
+}

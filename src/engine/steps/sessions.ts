@@ -1,0 +1,17 @@
+import { endSession, recordPrompt, recordSession } from '../../store/sessions';
+import type { Delivery } from '../delivery';
+import type { Engine } from '../engine';
+
+export function handle({ id, at, event, payload, env, cwd, project }: Delivery, engine: Engine): void {
+  const { db } = engine.store;
+  const sessionId = payload.session_id;
+  if (event === 'SessionEnd') {
+    endSession(db, sessionId, at);
+    return;
+  }
+  const pid = Number(env.CLAUDE_PID) > 0 ? Math.trunc(Number(env.CLAUDE_PID)) : null;
+  if (recordSession(db, { id: sessionId, project, startDir: env.CLAUDE_PROJECT_DIR ?? cwd, pid, at })) {
+    engine.changed('app');
+  }
+  if (event === 'UserPromptSubmit') recordPrompt(db, sessionId, payload.prompt_id ?? id, payload.prompt ?? '', at);
+}

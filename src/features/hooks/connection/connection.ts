@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import type { Locations } from '../../../store/locations';
+import { readState, writeState } from '../../../store/state';
+import type { Store } from '../../../store/store';
+import { readUserFile } from '../../../store/user-file';
+import { parseJsonObject } from '../../../text/json-document';
+import { type SettingsChange, writeSettings } from '../settings-writer';
+import { writeHelper } from './helper';
+import { helperPlace } from './place';
+import { hasOwnHandlers, type Receipt, withHandlers, withoutHandlers } from './settings-text';
+
+export function userSettingsFile(locations: Locations): string {
+  return join(locations.claude, 'settings.json');
+}
+
+const receiptKey = (path: string): string => `connection:${path}`;
+
+/** Whether the person connected this settings file and has not disconnected it. */
+export function wasConnected(store: Store): boolean {
+  return readState(store.db, receiptKey(userSettingsFile(store.locations))) !== undefined;
+}
+
+export function planConnection(locations: Locations): SettingsChange & { after: string; receipt: Receipt } {
+  const path = userSettingsFile(locations);
+  const before = readUserFile(path);
+  const { text, receipt } = withHandlers(before, path, helperPlace(locations));
+  return { path, before, after: text, receipt };
+}
+
+export async function connect(store: Store, plan = planConnection(store.locations)): Promise<SettingsChange> {
+  await writeHelper(store.locations.data, helperPlace(store.locations).shell);
+  await writeSettings(store.db, plan, 'connect');
+  const isRepair = hasOwnHandlers(parseJsonObject(plan.before ?? '', plan.path)) && wasConnected(store);
+  if (!isRepair) writeState(store.db, receiptKey(plan.path), plan.receipt);
+  return plan;
+}
+
+export async function disconnect(store: Store): Promise<SettingsChange> {
+  const path = userSettingsFile(store.locations);
+  const before = readUserFile(path);
+  const after = before && withoutHandlers(before, path, readState<Receipt>(store.db, receiptKey(path)));
+  await writeSettings(store.db, { path, before, after }, 'disconnect');
+  writeState(store.db, receiptKey(path), undefined);
+  return { path, before, after };
+}

@@ -1,0 +1,35 @@
+import { existsSync, linkSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf } from '../text/problem';
+import { Database } from './database';
+import { prepareDataFolder } from './locations';
+
+export function databaseFile(data: string): string {
+  return join(data, 'hooktray.db');
+}
+
+/**
+ * Builds the database aside and links it into place. SQLite does not wait for the lock when it switches to WAL,
+ * so hooks that start together must never see a half-made file.
+ */
+function createDatabase(file: string): void {
+  const draft = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}`;
+  try {
+    writeFileSync(draft, '', { mode: 0o600 });
+    new Database(draft).close();
+    linkSync(draft, file);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+export function openDatabase(data: string): Database {
+  const file = databaseFile(data);
+  if (!existsSync(file)) {
+    prepareDataFolder(data);
+    createDatabase(file);
+  }
+  return new Database(file);
+}

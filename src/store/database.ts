@@ -1,0 +1,100 @@
+import { createRequire } from 'node:module';
+import type * as Sqlite from '@photostructure/sqlite';
+import { Problem } from '../text/problem';
+import { FORMAT_VERSION, migrationTo } from './migrations';
+
+export type SqlValue = string | number | bigint | Uint8Array | null;
+/** Positional values for `?`, or one object for `:name`. */
+export type SqlParameters = SqlValue[] | [Record<string, SqlValue>];
+
+const BUSY_TIMEOUT_MS = 10_000;
+
+/** One SQLite connection with cached statements. Several processes and threads hold one each. */
+export class Database {
+  private readonly connection: Sqlite.DatabaseSyncInstance;
+  private readonly statements = new Map<string, Sqlite.StatementSyncInstance>();
+
+  constructor(readonly file: string) {
+    // Loaded here, so that a guard verdict needs neither the time nor the success of this.
+    const { DatabaseSync } = createRequire(__filename)('@photostructure/sqlite') as typeof Sqlite;
+    this.connection = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
+    try {
+      this.migrate();
+    } catch (error) {
+      this.connection.close();
+      throw error;
+    }
+  }
+
+  get<Row>(sql: string, ...parameters: SqlParameters): Row | undefined {
+    return this.prepare(sql).get(...parameters) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...parameters: SqlParameters): Row[] {
+    return this.prepare(sql).all(...parameters) as Row[];
+  }
+
+  /** Rows one at a time, from a statement of its own so that other queries can run meanwhile. */
+  iterate<Row>(sql: string, ...parameters: SqlParameters): IterableIterator<Row> {
+    return this.connection.prepare(sql).iterate(...parameters) as IterableIterator<Row>;
+  }
+
+  run(sql: string, ...parameters: SqlParameters): { changes: number; id: number } {
+    const { changes, lastInsertRowid } = this.prepare(sql).run(...parameters);
+    return { changes: Number(changes), id: Number(lastInsertRowid) };
+  }
+
+  exec(sql: string): void {
+    this.connection.exec(sql);
+  }
+
+  /** Keep `work` short: every other hook on the machine waits for it. A nested call joins the outer one. */
+  transaction<T>(work: () => T): T {
+    if (this.connection.isTransaction) return work();
+    this.run('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.run('COMMIT');
+      return result;
+    } catch (error) {
+      if (this.connection.isTransaction) this.run('ROLLBACK');
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private prepare(sql: string): Sqlite.StatementSyncInstance {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      statement = this.connection.prepare(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  private formatVersion(): number {
+    return this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+  }
+
+  private migrate(): void {
+    const found = this.formatVersion();
+    if (found > FORMAT_VERSION) {
+      throw new Problem(
+        `${this.file} was written by a newer Hooktray (format ${found}) and was left untouched. Upgrade Hooktray.`,
+        `${this.file} 由更新版本的 Hooktray 写入（格式 ${found}），未作任何改动。请升级 Hooktray。`,
+      );
+    }
+    this.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
+    if (found === FORMAT_VERSION) return;
+    this.exec('PRAGMA journal_mode = WAL');
+    this.transaction(() => {
+      // Read again under the lock: another process may have migrated meanwhile.
+      for (let version = this.formatVersion() + 1; version <= FORMAT_VERSION; version++) {
+        this.exec(`${migrationTo(version)}\nPRAGMA user_version = ${version}`);
+      }
+    });
+  }
+}

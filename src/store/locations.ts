@@ -1,0 +1,36 @@
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export interface Locations {
+  home: string;
+  /** Hooktray's data folder. */
+  data: string;
+  /** Claude Code's configuration folder. */
+  claude: string;
+}
+
+export function findLocations(env: NodeJS.ProcessEnv = process.env): Locations {
+  const home = homedir();
+  return {
+    home,
+    data: resolve(env.HOOKTRAY_HOME || join(home, '.hooktray')),
+    claude: resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude')),
+  };
+}
+
+export function prepareDataFolder(data: string): void {
+  mkdirSync(data, { recursive: true, mode: 0o700 });
+  chmodSync(data, 0o700);
+  writeFileSync(join(data, '.gitignore'), '*\n', { mode: 0o600 });
+}
+
+/** A file that ships with Hooktray. This module is two folders deep both as source and when bundled. */
+export function appFile(...parts: string[]): string {
+  return join(__dirname, '..', '..', ...parts);
+}
+
+/** The built form of `NAME.entry.ts`. */
+export function entryFile(name: string): string {
+  return appFile('out', 'node', `${name}.cjs`);
+}

@@ -1,0 +1,11 @@
+const scripts = import.meta.glob<string>('./*/*.sql', { query: '?raw', import: 'default', eager: true });
+
+/** Folder N takes a database from format N - 1 to format N. A released folder never changes. */
+export const FORMAT_VERSION = 1;
+
+export function migrationTo(version: number): string {
+  return Object.entries(scripts)
+    .filter(([path]) => path.startsWith(`./${version}/`))
+    .map(([, sql]) => sql)
+    .join('\n');
+}

@@ -1,0 +1,63 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { type Project, projectName } from '../claude/project';
+import type { Database } from './database';
+
+function readLine(file: string): string | undefined {
+  try {
+    return readFileSync(file, 'utf8').trim();
+  } catch {
+    return undefined;
+  }
+}
+
+/** In a worktree or submodule, `.git` is a file that names the real folder. */
+function gitFolder(root: string): string {
+  const dotGit = join(root, '.git');
+  if (!statSync(dotGit, { throwIfNoEntry: false })?.isFile()) return dotGit;
+  return resolve(root, readLine(dotGit)?.replace(/^gitdir:\s*/, '') ?? '.git');
+}
+
+function repositoryOf(root: string): string {
+  const folder = gitFolder(root);
+  const common = readLine(join(folder, 'commondir'));
+  if (common === undefined) return root;
+  const shared = resolve(folder, common);
+  return basename(shared) === '.git' ? dirname(shared) : shared;
+}
+
+function realFolder(folder: string): string {
+  return existsSync(folder) ? realpathSync.native(folder) : resolve(folder);
+}
+
+function projectAt(root: string, repository: string): Project {
+  return { root, repository, name: projectName(root) };
+}
+
+/** The git work tree around a folder, or else the folder. A dotfiles repository at home does not swallow the rest. */
+export function findProject(folder: string, home: string): Project {
+  const start = realFolder(folder);
+  const stop = realFolder(home);
+  for (let root = start; root !== stop && root !== dirname(root); root = dirname(root)) {
+    if (existsSync(join(root, '.git'))) return projectAt(root, repositoryOf(root));
+  }
+  return projectAt(start, start);
+}
+
+/** The branch name, or a short commit id on a detached HEAD. */
+export function branchOf(root: string): string | null {
+  const head = readLine(join(gitFolder(root), 'HEAD'));
+  if (head === undefined) return null;
+  return head.startsWith('ref: ') ? head.replace(/^ref: (refs\/heads\/)?/, '') : head.slice(0, 7);
+}
+
+export function rememberProject(db: Database, project: Project, at: number): void {
+  db.run('INSERT OR REPLACE INTO projects VALUES (?, ?, ?)', project.root, project.repository, at);
+}
+
+/** Most recently used first. */
+export function knownProjects(db: Database): Project[] {
+  return db
+    .all<{ root: string; repository: string }>('SELECT root, repository FROM projects ORDER BY last_seen_at DESC')
+    .map(({ root, repository }) => projectAt(root, repository));
+}

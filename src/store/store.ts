@@ -1,0 +1,24 @@
+import { Config } from './config';
+import type { Database } from './database';
+import { openDatabase } from './database-file';
+import type { Locations } from './locations';
+
+/** The data folder. The database opens on first use. */
+export class Store {
+  readonly config: Config;
+  private connection: Database | undefined;
+
+  constructor(readonly locations: Locations) {
+    this.config = new Config(locations.data);
+  }
+
+  get db(): Database {
+    this.connection ??= openDatabase(this.locations.data);
+    return this.connection;
+  }
+
+  close(): void {
+    this.connection?.close();
+    this.connection = undefined;
+  }
+}

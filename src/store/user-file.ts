@@ -1,0 +1,62 @@
+import { accessSync, constants, lstatSync, mkdirSync, readFileSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { codeOf, messageOf, Problem } from '../text/problem';
+
+const MAX_LINKS = 40;
+
+/** The file that a chain of symlinks ends at, whether or not it exists. */
+export function followLinks(path: string): string {
+  let target = path;
+  for (let links = 0; lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink(); links++) {
+    if (links === MAX_LINKS) throw new Problem(`${path} is a loop of symlinks.`, `${path} 是循环的符号链接。`);
+    target = resolve(realpathSync(dirname(target)), readlinkSync(target));
+  }
+  return target;
+}
+
+/** The exact text of a file that a person also edits, byte order mark included, or null if there is none. */
+export function readUserFile(path: string): string | null {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return null;
+    if (codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
+      throw new Problem(`${path} is not UTF-8 text. Save it as UTF-8.`, `${path} 不是 UTF-8 文本。请以 UTF-8 保存。`);
+    }
+    throw new Problem(`Cannot read ${path}: ${messageOf(error)}`, `无法读取 ${path}：${messageOf(error)}`);
+  }
+}
+
+function assertWritable(path: string, target: string): void {
+  // Replacing by rename needs no write permission on the file itself, so the person's choice is checked here.
+  try {
+    accessSync(target, constants.W_OK);
+    if (lstatSync(target).mode & 0o222) return;
+  } catch {}
+  throw new Problem(`${path} is read-only. Make it writable and try again.`, `${path} 是只读文件。请设为可写后重试。`);
+}
+
+/**
+ * Atomically replaces `expected` with `next`, keeping symlinks, mode and owner. Null stands for "no file".
+ * Throws if the file no longer holds `expected`.
+ */
+export async function writeUserFile(path: string, expected: string | null, next: string | null): Promise<void> {
+  if (next === expected) return;
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  // Synchronous from here, so that two writes of this process cannot interleave.
+  const target = followLinks(path);
+  if (readUserFile(target) !== expected) {
+    throw new Problem(
+      `${path} changed on disk meanwhile, so nothing was written. Look at it and try again.`,
+      `${path} 已在磁盘上被修改，因此未写入任何内容。请查看后重试。`,
+    );
+  }
+  if (expected !== null) assertWritable(path, target);
+  try {
+    if (next === null) return rmSync(target);
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileAtomic.sync(target, next, expected === null ? { mode: 0o600 } : {});
+  } catch (error) {
+    throw new Problem(`Cannot write ${path}: ${messageOf(error)}`, `无法写入 ${path}：${messageOf(error)}`);
+  }
+}

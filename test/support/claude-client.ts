@@ -1,0 +1,98 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect } from 'vitest';
+import { isRunning } from '../../src/store/processes';
+import { ROOT } from './sandbox';
+import { startScriptedModel } from './scripted-model';
+
+const CLIENT = join(ROOT, `node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`);
+const API_KEY = 'made-up-key-for-the-scripted-model';
+
+export const bash = (command, more = {}) => ({ name: 'Bash', input: { command, description: 'Run it', ...more } });
+
+async function prepare(sandbox, { steps = [], model: modelOptions = {}, cwd = sandbox.project, env = {} }) {
+  const model = await startScriptedModel(steps, modelOptions);
+  sandbox.onCleanup(() => model.close());
+  const state = join(sandbox.claude, '.claude.json');
+  if (!existsSync(state)) {
+    const approved = { approved: [API_KEY.slice(-20)], rejected: [] };
+    const projects = { [cwd]: { hasTrustDialogAccepted: true }, [sandbox.home]: { hasTrustDialogAccepted: true } };
+    writeFileSync(state, JSON.stringify({ hasCompletedOnboarding: true, customApiKeyResponses: approved, projects }));
+  }
+  return {
+    model,
+    cwd,
+    env: {
+      ...sandbox.env,
+      TERM: 'xterm-256color',
+      CLAUDE_CODE_TMPDIR: sandbox.env.TMPDIR,
+      XDG_RUNTIME_DIR: sandbox.env.TMPDIR,
+      ANTHROPIC_BASE_URL: model.url,
+      ANTHROPIC_API_KEY: API_KEY,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      DISABLE_AUTOUPDATER: '1',
+      ...env,
+    },
+  };
+}
+
+/**
+ * Starts the project's own Claude Code with `-p` against a scripted model. The steps really run, so they must be
+ * harmless. `allow` lists tools that need no permission.
+ */
+export async function startHeadless(sandbox, { prompt = 'go', mode = 'default', allow = [], args = [], ...options }) {
+  const { model, cwd, env } = await prepare(sandbox, options);
+  const flags = ['--output-format', 'stream-json', '--verbose', '--include-hook-events', '--permission-mode', mode];
+  const allowed = allow.length > 0 ? ['--allowedTools', allow.join(',')] : [];
+  const { child, done } = sandbox.start(CLIENT, ['-p', prompt, ...flags, ...allowed, ...args], { cwd, env });
+  const finished = done.then(({ code, stdout, stderr }) => {
+    const events = stdout
+      .split('\n')
+      .filter((line) => line.startsWith('{'))
+      .map((line) => JSON.parse(line));
+    return {
+      ...{ code, stderr, events },
+      sessionId: events.find((event) => event.session_id)?.session_id,
+      hooks: events.filter((event) => event.subtype === 'hook_response'),
+      results: model.results(),
+      requests: model.requests,
+    };
+  });
+  return { child, model, done: finished };
+}
+
+export const runHeadless = async (sandbox, options) => (await startHeadless(sandbox, options)).done;
+
+/** The interactive client in a tmux server of its own, ready for a prompt. */
+export async function startInteractive(sandbox, { mode = 'default', args = [], ...options }) {
+  const { model, cwd, env } = await prepare(sandbox, options);
+  const socket = join(sandbox.root, 'tmux');
+  const tmux = (...words) =>
+    execFileSync('tmux', ['-u', '-S', socket, '-f', '/dev/null', ...words], { encoding: 'utf8', env }).trimEnd();
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const [pid, pane] = tmux(
+    ...['new-session', '-d', '-P', '-F', '#{pane_pid} #{pane_id}', '-x', '140', '-y', '60', '-c', cwd],
+    ...['env', ...variables, CLIENT, '--permission-mode', mode, ...args],
+  ).split(' ');
+  sandbox.onCleanup(async () => {
+    if (isRunning(Number(pid))) process.kill(Number(pid), 'SIGKILL');
+    await sleep(100);
+  });
+  const screen = () => tmux('capture-pane', '-p', '-t', pane);
+  const waitFor = (pattern) => expect.poll(screen, { timeout: 30_000, interval: 100 }).toMatch(pattern);
+  await waitFor(/❯/);
+  return {
+    ...{ model, tmux, socket, pane, screen, waitFor },
+    pid: Number(pid),
+    keys: (...keys) => tmux('send-keys', '-t', pane, ...keys),
+    async prompt(text) {
+      tmux('send-keys', '-t', pane, '-l', text);
+      await waitFor(text);
+      // Enter right after the text would count as part of a paste.
+      await sleep(400);
+      tmux('send-keys', '-t', pane, 'Enter');
+    },
+  };
+}

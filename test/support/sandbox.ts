@@ -1,0 +1,92 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { Engine } from '../../src/engine/engine';
+
+export const ROOT = resolve(import.meta.dirname, '../..');
+export const CLI = join(ROOT, 'out/node/cli.cjs');
+
+export type Sandbox = ReturnType<typeof createSandbox>;
+
+export function start(command, args, { input = '', ...options } = {}) {
+  const child = spawn(command, args, options);
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (chunk) => {
+      output[name] += chunk;
+    });
+  }
+  child.stdin.on('error', () => {}).end(input);
+  return { child, output, done: once(child, 'close').then(([code]) => ({ code, ...output })) };
+}
+
+export const run = (command, args, options = {}) => start(command, args, options).done;
+
+/** A throwaway home with a project in it, removed when the current test ends. */
+export function createSandbox({ projectName = 'project' } = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'hooktray-')));
+  const home = join(root, 'home');
+  const locations = { home, data: join(home, '.hooktray'), claude: join(home, '.claude') };
+  const project = join(home, projectName);
+  for (const folder of [project, locations.claude, join(root, 'tmp')]) mkdirSync(folder, { recursive: true });
+  const env = {
+    PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
+    LANG: 'C.UTF-8',
+    HOME: home,
+    TMPDIR: join(root, 'tmp'),
+    CLAUDE_CONFIG_DIR: locations.claude,
+    HOOKTRAY_HOME: locations.data,
+  };
+  const cleanups = [];
+  onTestFinished(async () => {
+    for (const cleanup of cleanups.reverse()) await cleanup();
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  const sandbox = {
+    ...locations,
+    root,
+    locations,
+    project,
+    env,
+    settingsFile: join(locations.claude, 'settings.json'),
+    onCleanup: (cleanup) => cleanups.push(cleanup),
+
+    /** Paths are relative to the project. */
+    write(path, content, options?) {
+      const file = resolve(project, path);
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, content, options);
+      return file;
+    },
+    read: (path) => readFileSync(resolve(project, path), 'utf8'),
+    configure: (config) => sandbox.write(join(locations.data, 'config.json'), JSON.stringify(config)),
+
+    /** Starts a process that is killed with the sandbox. */
+    start(command, args, options = {}) {
+      const started = start(command, args, { cwd: project, ...options, env: { ...env, ...options.env } });
+      cleanups.push(() => started.child.kill('SIGKILL') && once(started.child, 'exit'));
+      return started;
+    },
+
+    /** Runs the built `hooktray` command. */
+    cli: (args, options = {}) => sandbox.start(process.execPath, [CLI, ...args], options).done,
+
+    async install() {
+      const { code, stderr } = await sandbox.cli(['install']);
+      if (code !== 0) throw new Error(stderr);
+      return sandbox;
+    },
+
+    /** An engine inside the test's own process, on this sandbox's data folder. */
+    engine(host = 'once') {
+      const engine = new Engine(locations, host);
+      cleanups.push(() => engine.close());
+      return engine;
+    },
+  };
+  return sandbox;
+}
