@@ -1,0 +1,60 @@
+import { type ReactElement, useMemo, useState } from 'react';
+import { type DiffLine, diffLines } from '../../src/text/line-diff';
+import { commonText } from '../locales/common';
+import { useText } from '../shell/appearance';
+import { Button } from './button';
+import { classes } from './classes';
+import { LongText } from './code';
+
+const LINES_AT_FIRST = 200;
+const GROUNDS: Partial<Record<DiffLine['kind'], string>> = { added: 'bg-success-soft', removed: 'bg-danger-soft' };
+const NUMBER = 'w-px select-none whitespace-nowrap pl-2 text-right align-top text-muted';
+
+function Line({ line, path }: { line: DiffLine; path?: string }): ReactElement {
+  const text = useText(commonText);
+  if (line.kind === 'gap' || line.kind === 'no-newline') {
+    return (
+      <tr className="bg-hover text-muted">
+        <td colSpan={4} className="px-2 font-sans">
+          {line.kind === 'gap' ? '⋯' : text.noFinalNewline}
+        </td>
+      </tr>
+    );
+  }
+  return (
+    <tr className={GROUNDS[line.kind]} data-kind={line.kind}>
+      <td className={NUMBER}>{line.oldNumber}</td>
+      <td className={NUMBER}>{line.newNumber}</td>
+      <td className={classes(NUMBER, 'pr-1.5')}>{{ added: '+', removed: '−', same: ' ' }[line.kind]}</td>
+      <td className="whitespace-break-spaces pr-2 [overflow-wrap:anywhere] [tab-size:4]">
+        <LongText language={path}>{line.text}</LongText>
+      </td>
+    </tr>
+  );
+}
+
+/** A unified diff, highlighted by the ending of `path`. */
+export function DiffView({ before, after, path }: { before: string; after: string; path?: string }): ReactElement {
+  const text = useText(commonText);
+  const lines = useMemo(() => diffLines(before, after), [before, after]);
+  const [limit, setLimit] = useState(LINES_AT_FIRST);
+  if (lines.length === 0)
+    return <div className="rounded-lg border bg-panel px-3 py-2 text-muted">{text.noChanges}</div>;
+  return (
+    <div className="overflow-hidden rounded-lg border bg-panel">
+      <table aria-label={text.changes} className="w-full font-mono text-xs">
+        <tbody>
+          {lines.slice(0, limit).map((line, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: lines have no identity but their place
+            <Line key={index} line={line} path={path} />
+          ))}
+        </tbody>
+      </table>
+      {lines.length > limit && (
+        <Button className="m-2" onClick={() => setLimit(limit * 5)}>
+          {text.showMore(lines.length - limit)}
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+import { FolderPlus } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { call } from '../bridge/call';
+import { useQuery } from '../bridge/use-query';
+import { commonText } from '../locales/common';
+import { useText } from '../shell/appearance';
+import { Button, IconButton } from './button';
+import { Dialog } from './dialog';
+import { Select } from './fields';
+import { useShortPath } from './path';
+import { PathInput } from './path-input';
+import { attempt } from './toast';
+
+interface ProjectPickerProps {
+  /** A project's root, or '' for none. */
+  value: string;
+  onChange(root: string): void;
+  /** What '' is called. "All projects" unless given. */
+  noneLabel?: string;
+}
+
+export function ProjectPicker({ value, onChange, noneLabel }: ProjectPickerProps): ReactElement {
+  const text = useText(commonText);
+  const shortPath = useShortPath();
+  const projects = useQuery('app.projects').data ?? [];
+  const options = projects.map(({ root, name }) => ({
+    value: root,
+    label: projects.some((other) => other.name === name && other.root !== root) ? shortPath(root) : name,
+  }));
+  return (
+    <Select
+      aria-label={text.project}
+      className="max-w-48"
+      value={value}
+      onChange={onChange}
+      options={[{ value: '', label: noneLabel ?? text.allProjects }, ...options]}
+    />
+  );
+}
+
+export function AddProjectButton({ onAdded }: { onAdded(root: string): void }): ReactElement {
+  const text = useText(commonText);
+  const [folder, setFolder] = useState<string | null>(null);
+  const add = async (): Promise<void> => {
+    const project = await attempt(call('app.addProject', { folder: folder ?? '' }));
+    if (!project) return;
+    setFolder(null);
+    onAdded(project.root);
+  };
+  return (
+    <>
+      <IconButton icon={FolderPlus} label={text.addProject} onClick={() => setFolder('')} />
+      {folder !== null && (
+        <Dialog
+          title={text.addProject}
+          onClose={() => setFolder(null)}
+          onSubmit={add}
+          actions={
+            <Button type="submit" variant="primary" disabled={folder === ''}>
+              {text.add}
+            </Button>
+          }
+        >
+          <PathInput label={text.folder} kind="folder" placeholder="~/code/app" value={folder} onChange={setFolder} />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import { splitHidden } from '../../src/text/hidden-characters';
+import { commonText } from '../locales/common';
+import { useText } from '../shell/appearance';
+
+/** Text from outside, with hidden and direction-changing characters spelled out. */
+export function VisibleText({ children }: { children: string }): ReactNode {
+  const { hiddenCharacter } = useText(commonText);
+  return splitHidden(children).map(({ text, hidden }, index) =>
+    hidden ? (
+      // biome-ignore lint/suspicious/noArrayIndexKey: runs have no identity but their place
+      <mark
+        key={index}
+        title={hiddenCharacter}
+        className="mx-px rounded bg-danger-fill px-1 font-mono text-[10px] text-white"
+      >
+        {text}
+      </mark>
+    ) : (
+      text
+    ),
+  );
+}

@@ -1,0 +1,31 @@
+import { create } from 'zustand';
+import { VIEWS, type View, type ViewLink } from '../../src/features/inbox/types';
+import { addressParameters, setAddressParameters } from '../bridge/address';
+import { onPush } from '../bridge/call';
+
+interface Place {
+  view: View;
+  params: Record<string, string | undefined>;
+}
+
+function placeInAddress(): Place {
+  const { view, ...params } = Object.fromEntries(addressParameters());
+  return { view: VIEWS.find((name) => name === view) ?? 'inbox', params };
+}
+
+/** The open view and its parameters, which other views and notices link to. */
+export const usePlace = create<Place>(placeInAddress);
+
+export function navigate({ view, params = {} }: ViewLink): void {
+  usePlace.setState({ view, params });
+  setAddressParameters(new URLSearchParams({ view, ...params }));
+}
+
+/** Changes some parameters of the open view. `undefined` removes one. */
+export function setParams(changes: Place['params']): void {
+  const { view, params } = usePlace.getState();
+  const entries = Object.entries({ ...params, ...changes }).filter(([, value]) => value !== undefined);
+  navigate({ view, params: Object.fromEntries(entries) as Record<string, string> });
+}
+
+onPush((push) => push.type === 'navigate' && navigate(push.link));
