@@ -8,8 +8,8 @@ export function VisibleText({ children }: { children: string }): ReactNode {
   const { hiddenCharacter } = useText(commonText);
   return splitHidden(children).map(({ text, hidden }, index) =>
     hidden ? (
-      // biome-ignore lint/suspicious/noArrayIndexKey: runs have no identity but their place
       <mark
+        // biome-ignore lint/suspicious/noArrayIndexKey: runs have no identity but their place
         key={index}
         title={hiddenCharacter}
         className="mx-px rounded bg-danger-fill px-1 font-mono text-[10px] text-white"
