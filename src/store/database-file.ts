@@ -1,22 +1,22 @@
 import { existsSync, linkSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../text/problem';
-import { Database } from './database';
+import { Database, type Schema } from './database';
 import { prepareDataFolder } from './locations';
 
-export function databaseFile(data: string): string {
-  return join(data, 'hooktray.db');
+export function databaseFile(data: string, name = 'hooktray.db'): string {
+  return join(data, name);
 }
 
 /**
  * Builds the database aside and links it into place. SQLite does not wait for the lock when it switches to WAL,
  * so hooks that start together must never see a half-made file.
  */
-function createDatabase(file: string): void {
+function createDatabase(file: string, schema?: Schema): void {
   const draft = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}`;
   try {
     writeFileSync(draft, '', { mode: 0o600 });
-    new Database(draft).close();
+    new Database(draft, schema).close();
     linkSync(draft, file);
   } catch (error) {
     if (codeOf(error) !== 'EEXIST') throw error;
@@ -25,11 +25,11 @@ function createDatabase(file: string): void {
   }
 }
 
-export function openDatabase(data: string): Database {
-  const file = databaseFile(data);
+export function openDatabase(data: string, name?: string, schema?: Schema): Database {
+  const file = databaseFile(data, name);
   if (!existsSync(file)) {
     prepareDataFolder(data);
-    createDatabase(file);
+    createDatabase(file, schema);
   }
-  return new Database(file);
+  return new Database(file, schema);
 }

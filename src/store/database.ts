@@ -1,11 +1,17 @@
 import { createRequire } from 'node:module';
 import type * as Sqlite from '@photostructure/sqlite';
 import { Problem } from '../text/problem';
-import { FORMAT_VERSION, migrationTo } from './migrations';
+import { MAIN_SCHEMA } from './migrations';
 
 export type SqlValue = string | number | bigint | Uint8Array | null;
 /** Positional values for `?`, or one object for `:name`. */
 export type SqlParameters = SqlValue[] | [Record<string, SqlValue>];
+
+export interface Schema {
+  version: number;
+  /** The SQL that takes a database from the version before to this one. */
+  migrationTo(version: number): string;
+}
 
 const BUSY_TIMEOUT_MS = 10_000;
 
@@ -14,12 +20,15 @@ export class Database {
   private readonly connection: Sqlite.DatabaseSyncInstance;
   private readonly statements = new Map<string, Sqlite.StatementSyncInstance>();
 
-  constructor(readonly file: string) {
+  constructor(
+    readonly file: string,
+    schema: Schema = MAIN_SCHEMA,
+  ) {
     // Loaded here, so that a guard verdict needs neither the time nor the success of this.
     const { DatabaseSync } = createRequire(__filename)('@photostructure/sqlite') as typeof Sqlite;
     this.connection = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
     try {
-      this.migrate();
+      this.migrate(schema);
     } catch (error) {
       this.connection.close();
       throw error;
@@ -79,21 +88,21 @@ export class Database {
     return this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
   }
 
-  private migrate(): void {
+  private migrate(schema: Schema): void {
     const found = this.formatVersion();
-    if (found > FORMAT_VERSION) {
+    if (found > schema.version) {
       throw new Problem(
         `${this.file} was written by a newer Hooktray (format ${found}) and was left untouched. Upgrade Hooktray.`,
         `${this.file} 由更新版本的 Hooktray 写入（格式 ${found}），未作任何改动。请升级 Hooktray。`,
       );
     }
     this.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
-    if (found === FORMAT_VERSION) return;
-    this.exec('PRAGMA journal_mode = WAL');
+    if (found === schema.version) return;
+    this.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
     this.transaction(() => {
       // Read again under the lock: another process may have migrated meanwhile.
-      for (let version = this.formatVersion() + 1; version <= FORMAT_VERSION; version++) {
-        this.exec(`${migrationTo(version)}\nPRAGMA user_version = ${version}`);
+      for (let version = this.formatVersion() + 1; version <= schema.version; version++) {
+        this.exec(`${schema.migrationTo(version)}\nPRAGMA user_version = ${version}`);
       }
     });
   }

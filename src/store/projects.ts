@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { type Project, projectName } from '../claude/project';
 import type { Database } from './database';
 
-function readLine(file: string): string | undefined {
+export function readLine(file: string): string | undefined {
   try {
     return readFileSync(file, 'utf8').trim();
   } catch {
@@ -12,7 +12,7 @@ function readLine(file: string): string | undefined {
 }
 
 /** In a worktree or submodule, `.git` is a file that names the real folder. */
-function gitFolder(root: string): string {
+export function gitFolder(root: string): string {
   const dotGit = join(root, '.git');
   if (!statSync(dotGit, { throwIfNoEntry: false })?.isFile()) return dotGit;
   return resolve(root, readLine(dotGit)?.replace(/^gitdir:\s*/, '') ?? '.git');

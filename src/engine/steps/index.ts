@@ -16,6 +16,8 @@ export interface StepEntry {
 
 const TURN_ENDS = ['Stop', 'StopFailure', 'SubagentStop', 'Interrupt', 'SessionEnd'] as const;
 
+const hasSession = ({ payload }: Delivery): boolean => payload.session_id !== '';
+
 const mayChangeFiles = ({ tool }: Delivery): boolean =>
   !tool || editedPath(tool) !== undefined || commandOf(tool) !== undefined || tool.name.startsWith('mcp__');
 
@@ -27,7 +29,7 @@ export const STEPS: readonly StepEntry[] = [
     events: ['PreToolUse'],
     askOnFailure: () => 'Hooktray could not check this call',
   },
-  { name: 'sessions', load: () => import('./sessions'), events: CONNECTED_EVENTS },
+  { name: 'sessions', load: () => import('./sessions'), events: CONNECTED_EVENTS, wants: hasSession },
   { name: 'environment', load: () => import('./environment'), events: ['SessionStart', 'CwdChanged'] },
   {
     name: 'format',
@@ -35,6 +37,7 @@ export const STEPS: readonly StepEntry[] = [
     events: ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop'],
     wants: ({ tool }) => !tool || editedPath(tool) !== undefined,
   },
+  { name: 'backups', load: () => import('./backups-pending'), events: ['PermissionRequest'], wants: mayChangeFiles },
   {
     name: 'requests',
     load: () => import('./requests'),
@@ -57,5 +60,5 @@ export const STEPS: readonly StepEntry[] = [
   },
   { name: 'log', load: () => import('./log'), events: CONNECTED_EVENTS },
   { name: 'hooks', load: () => import('./hooks'), events: CONNECTED_EVENTS, wants: (_, isLive) => isLive },
-  { name: 'inbox', load: () => import('./inbox'), events: CONNECTED_EVENTS },
+  { name: 'inbox', load: () => import('./inbox'), events: CONNECTED_EVENTS, wants: hasSession },
 ];
