@@ -9,9 +9,7 @@ export const RELAYED_VARIABLES = [
   'TMPDIR',
   'TMUX',
   'TMUX_PANE',
-  'WINDOWID',
   'DISPLAY',
-  'TERM_PROGRAM',
   '__CFBundleIdentifier',
   'VIRTUAL_ENV',
   'CONDA_EXE',
@@ -19,9 +17,27 @@ export const RELAYED_VARIABLES = [
   'NVM_DIR',
   'FNM_DIR',
   'MISE_DATA_DIR',
+  'MISE_CONFIG_DIR',
+  'POETRY_VIRTUALENVS_PATH',
+  'POETRY_CACHE_DIR',
+  'UV_PROJECT_ENVIRONMENT',
+  'CONDA_ENVS_PATH',
+  'MAMBA_ROOT_PREFIX',
+  'RUSTUP_HOME',
+  'CARGO_HOME',
+  'XDG_STATE_HOME',
   'XDG_DATA_HOME',
   'XDG_CACHE_HOME',
   'XDG_CONFIG_HOME',
 ] as const;
 
 export type ClientEnvironment = Partial<Record<(typeof RELAYED_VARIABLES)[number], string>>;
+
+export function clientPid(env: ClientEnvironment): number | undefined {
+  return /^[1-9]\d{0,9}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined;
+}
+
+/** A `-p` or SDK run, which has no permission dialog of its own. */
+export function isHeadless(env: ClientEnvironment): boolean {
+  return env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') ?? false;
+}

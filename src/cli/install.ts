@@ -1,10 +1,16 @@
-import { connect, disconnect } from '../features/hooks/connection/connection';
+import { connect, disconnect, planConnection } from '../features/hooks/connection/connection';
+import { probeConnection } from '../features/hooks/connection/probe';
+import { connectionStatus } from '../features/hooks/connection/status';
 import { withEngineChanging } from './with-engine';
 
 export function install(): Promise<void> {
   return withEngineChanging(async ({ store }) => {
-    const { path, before, after } = await connect(store);
+    const { path, before, after } = await connect(store, planConnection(store.locations));
     console.log(after === before ? `Hooktray is already in ${path}.` : `Added Hooktray's handlers to ${path}.`);
+    console.log(`A test event went through the helper in ${Math.round(await probeConnection(store.locations))} ms.`);
+    if (connectionStatus(store).state === 'disabled') {
+      console.error(`Warning: "disableAllHooks" is true in ${path}. No hook runs until you remove it.`);
+    }
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Locations } from '../store/locations';
 import { Store } from '../store/store';
-import type { Push, Topic } from './push';
+import { type Push, TOPICS, type Topic } from './push';
 
 const CHANGE_INTERVAL_MS = 100;
 
@@ -52,6 +52,10 @@ export class Engine {
       this.recent.delete(topic);
       if (again) this.changed(topic);
     }, CHANGE_INTERVAL_MS).unref();
+  }
+
+  changedAll(): void {
+    for (const topic of TOPICS) this.changed(topic);
   }
 
   onClose(closer: () => void | Promise<void>): void {

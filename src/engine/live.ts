@@ -6,8 +6,8 @@ import { REFRESH_EVENT, refreshRunningApp } from './channel/client';
 import { listenForHooks } from './channel/server';
 import { Engine } from './engine';
 import { reportFault } from './faults';
+import { watchOutsideEdits } from './outside-edits';
 import { handleFrame } from './pipeline';
-import { TOPICS } from './push';
 import { STEPS } from './steps';
 
 /** Starts the engine that stays up and takes the helpers' events. A data folder has one at most. */
@@ -28,8 +28,9 @@ export async function startLiveEngine(locations: Locations, host: 'tray' | 'serv
       reportFault(engine, `starting ${name}`, error);
     }
   }
+  watchOutsideEdits(engine);
   const stop = await listenForHooks(locations.data, async (frame, signal) => {
-    if (frame.event === REFRESH_EVENT) for (const topic of TOPICS) engine.changed(topic);
+    if (frame.event === REFRESH_EVENT) engine.changedAll();
     return handleFrame(engine, frame, signal);
   });
   engine.onClose(stop);

@@ -1,5 +1,6 @@
 import { ENGINE_DEADLINE_SECONDS } from '../claude/deadlines';
 import { type ConnectedEvent, isConnectedEvent, parsePayload } from '../claude/payload';
+import { PROBE_TYPE } from '../claude/probe';
 import { type Reply, serializeReply, stopCall } from '../claude/reply';
 import { findProject } from '../store/projects';
 import { messageOf } from '../text/problem';
@@ -68,7 +69,9 @@ export async function handleFrame(
   if (!isConnectedEvent(event)) return '';
   const reply: Reply = { context: [], notes: [] };
   try {
-    await runSteps(engine, toDelivery(engine, frame, event, signal, reply), options);
+    const delivery = toDelivery(engine, frame, event, signal, reply);
+    if (delivery.payload.notification_type === PROBE_TYPE) reply.notes.push(delivery.payload.message ?? '');
+    else await runSteps(engine, delivery, options);
   } catch (error) {
     if (event === 'PreToolUse') stopCall(reply, 'ask', `Hooktray could not check this call: ${messageOf(error)}`);
     await report(engine, `reading ${event}`, error);

@@ -1,3 +1,4 @@
+import type { Sound } from '../features/inbox/preferences';
 import type { Alert, Utterance } from '../features/inbox/types';
 
 /** The part of a call's name before the dot. */
@@ -6,6 +7,9 @@ export const TOPICS = [
   'connection',
   'inbox',
   'requests',
+  'speech',
+  'preferences',
+  'desktop',
   'hooks',
   'backups',
   'log',
@@ -19,5 +23,5 @@ export type Push =
   | { type: 'changed'; topic: Topic }
   | { type: 'alert'; alert: Alert }
   | { type: 'withdraw'; id: number }
-  | { type: 'sound'; name: string }
+  | { type: 'sound'; sound: Sound }
   | { type: 'speak'; utterance: Utterance };

@@ -31,3 +31,7 @@ export function splitHidden(text: string): TextRun[] {
 export function revealHidden(text: string): string {
   return text.replace(HIDDEN, (character) => `⟨${label(character)}⟩`);
 }
+
+export function hasHidden(text: string): boolean {
+  return text.search(HIDDEN) >= 0;
+}

@@ -12,6 +12,9 @@ export interface AppInfo {
 
 export const appCalls = {
   'app.info': call(noInput).returns<AppInfo>(),
+  /** A window's host has arrived, with the system language where the person sits. Everything is shown afresh. */
+  'app.setLocale': call(z.object({ locale: z.string() })).returns<void>(),
+  'app.diagnostics': call(noInput).returns<string>(),
   'app.appearance': call(noInput).returns<Appearance>(),
   'app.setAppearance': call(z.partial(z.object(appearanceSection.shape))).returns<void>(),
   /** Projects of the sessions seen and folders added, most recently used first. */

@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
-import { call } from './call';
+import type { HotkeyAction } from '../../features/inbox/preferences';
+import { VIEWS } from '../../features/inbox/types';
+import { call, noInput } from './call';
 
 /** Calls that only the tray app answers. In a browser, offer a text field or a download in their place. */
 export const desktopCalls = {
@@ -7,5 +9,13 @@ export const desktopCalls = {
   'desktop.pickPath': call(
     z.object({ kind: z.enum(['file', 'folder', 'save']), defaultPath: z.optional(z.string()) }),
   ).returns<string | null>(),
+  /** Shows the popup at the height of its content, without focus. Zero hides it. */
+  'desktop.fitPopup': call(z.object({ height: z.number().check(z.gte(0)) })).returns<void>(),
+  'desktop.focusPopup': call(noInput).returns<void>(),
+  'desktop.openWindow': call(
+    z.object({ view: z.enum(VIEWS), params: z.optional(z.record(z.string(), z.string())) }),
+  ).returns<void>(),
+  'desktop.status': call(noInput).returns<{ startsAtLogin: boolean; unusableHotkeys: HotkeyAction[] }>(),
+  'desktop.setStartAtLogin': call(z.object({ enabled: z.boolean() })).returns<void>(),
   'desktop.revealPath': call(z.object({ path: z.string() })).returns<void>(),
 };

@@ -2,19 +2,23 @@ import type { Localized } from '../../text/localized';
 import { appCalls } from './app';
 import { backupsCalls } from './backups';
 import type { InputOf, OutputOf } from './call';
+import { connectionCalls } from './connection';
 import type { desktopCalls } from './desktop';
 import { guardCalls } from './guard';
 import { hooksCalls } from './hooks';
 import { inboxCalls } from './inbox';
 import { logCalls } from './log';
 import { projectsCalls } from './projects';
+import { requestsCalls } from './requests';
 
 export type { Push, Topic } from '../../engine/push';
 
 /** Everything a window may ask of the engine, over IPC in the tray app and over HTTP in `serve`. */
 export const engineCalls = {
   ...appCalls,
+  ...connectionCalls,
   ...inboxCalls,
+  ...requestsCalls,
   ...hooksCalls,
   ...backupsCalls,
   ...logCalls,

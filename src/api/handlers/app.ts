@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { version } from '../../../package.json';
+import { diagnosticsReport } from '../../engine/diagnostics-report';
+import { surroundings } from '../../engine/inbox/person';
 import { findProject, knownProjects, rememberProject } from '../../store/projects';
 import { appearanceSection } from '../../text/appearance';
 import { Problem } from '../../text/problem';
@@ -14,6 +16,11 @@ export const appHandlers: Handlers<typeof appCalls> = {
     home: locations.home,
     data: locations.data,
   }),
+  'app.setLocale': (engine, { locale }) => {
+    surroundings(engine).locale = locale;
+    engine.changedAll();
+  },
+  'app.diagnostics': diagnosticsReport,
   'app.appearance': (engine) => engine.store.config.read(appearanceSection),
   'app.setAppearance': async (engine, changes) => {
     await engine.store.config.update(appearanceSection, changes);

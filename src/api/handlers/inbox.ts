@@ -1,4 +1,51 @@
-import type { inboxCalls } from '../contract/inbox';
+import type { Engine } from '../../engine/engine';
+import { languageOf, quietOf, setQuietUntil } from '../../engine/inbox/person';
+import { requestDesk } from '../../engine/inbox/request-desk';
+import { say, speechStatus } from '../../engine/inbox/speech';
+import { readTerminal, setMuted } from '../../features/inbox/activity';
+import { countUnread, deleteNotices, listNotices, markRead } from '../../features/inbox/history';
+import { listLiveSessions } from '../../features/inbox/live-sessions';
+import { alertsSection } from '../../features/inbox/preferences';
+import { jumpTo } from '../../features/inbox/terminal/jump';
+import type { inboxCalls, Overview } from '../contract/inbox';
 import type { Handlers } from './handlers';
 
-export const inboxHandlers: Handlers<typeof inboxCalls> = {};
+function overview(engine: Engine): Overview {
+  const { db, config } = engine.store;
+  let waiting = 0;
+  const sessions = listLiveSessions(db).map((session) => {
+    const open = requestDesk(engine).countFor(session.id);
+    waiting += open || Number(session.status === 'waiting');
+    return open > 0 ? { ...session, status: 'waiting' as const } : session;
+  });
+  const { muted } = config.read(alertsSection);
+  return { sessions, waiting, muted, unread: countUnread(db), quiet: quietOf(engine), language: languageOf(engine) };
+}
+
+const changing =
+  <Input>(change: (engine: Engine, input: Input) => unknown) =>
+  async (engine: Engine, input: Input): Promise<void> => {
+    await change(engine, input);
+    engine.changed('inbox');
+  };
+
+export const inboxHandlers: Handlers<typeof inboxCalls> = {
+  'inbox.overview': overview,
+  'inbox.history': ({ store }, filter) => listNotices(store.db, filter),
+  'inbox.markRead': changing(({ store }, { id }) => markRead(store.db, id)),
+  'inbox.clearHistory': changing(({ store }) => deleteNotices(store.db, {})),
+  'inbox.muteSession': changing(({ store }, { sessionId, muted }) => setMuted(store.db, sessionId, muted)),
+  'inbox.jump': ({ store }, { sessionId }) => jumpTo(readTerminal(store.db, sessionId) ?? {}),
+  'inbox.setQuietUntil': changing((engine, { until }) => setQuietUntil(engine, until)),
+  'preferences.alerts': ({ store }) => store.config.inspect(alertsSection),
+  'preferences.setAlerts': changing(async (engine, changes) => {
+    await engine.store.config.update(alertsSection, changes);
+    engine.changed('preferences');
+  }),
+  'speech.status': speechStatus,
+  'speech.test': async (engine, { kind }) => {
+    const { sound } = engine.store.config.read(alertsSection)[kind];
+    engine.push({ type: 'sound', sound });
+    await say(engine, [{ id: 0, kind, project: 'Hooktray', durationMs: 180_000 }]);
+  },
+};

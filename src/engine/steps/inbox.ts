@@ -1,1 +1,41 @@
-export function handle(): void {}
+import type { Activity } from '../../features/inbox/activity';
+import { hasNoticeSince } from '../../features/inbox/history';
+import { transitionFor } from '../../features/inbox/transitions';
+import type { AlertKind } from '../../features/inbox/types';
+import type { Delivery } from '../delivery';
+import type { Engine } from '../engine';
+import { activityOf, changeStatus, recordOccasion } from '../inbox/recording';
+
+/** The client repeats a permission request as a Notification six seconds later. */
+const ECHO_WINDOW_MS = 10_000;
+
+/** Whether the person was already told of the same cause. */
+async function isRepeat(
+  kind: AlertKind,
+  { payload, at }: Delivery,
+  activity: Activity,
+  engine: Engine,
+): Promise<boolean> {
+  if (kind === 'idle') {
+    const { alertsSection } = await import('../../features/inbox/preferences');
+    const wasTold = activity.status === 'done' || activity.status === 'failed';
+    return wasTold && !engine.store.config.read(alertsSection).idleAfterFinished;
+  }
+  if (kind !== 'permission') return false;
+  const sessionId = payload.session_id;
+  if (activity.status === 'waiting') return true;
+  if (engine.isLive && (await import('../inbox/request-desk')).requestDesk(engine).countFor(sessionId) > 0) return true;
+  return hasNoticeSince(engine.store.db, sessionId, ['permission', 'question'], at - ECHO_WINDOW_MS);
+}
+
+export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
+  const { event, payload, at } = delivery;
+  if (event === 'SessionStart' || event === 'SessionEnd') engine.changed('inbox');
+  const activity = activityOf(delivery, engine);
+  const { status, alert } = transitionFor(event, payload, activity, at);
+  if (alert && (await isRepeat(alert.kind, delivery, activity, engine))) return;
+  if (status && status !== activity.status) changeStatus(engine, payload.session_id, status);
+  const occasion = alert && recordOccasion(delivery, engine, alert);
+  // Not awaited: the hook does not wait for the desktop.
+  if (occasion && engine.hasAudience) (await import('../inbox/alerts')).alertUnlessSeen(engine, occasion);
+}

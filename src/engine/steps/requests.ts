@@ -1,1 +1,14 @@
-export function handle(): void {}
+import { summarize } from '../../features/inbox/requests/summary';
+import type { Delivery } from '../delivery';
+import type { Engine } from '../engine';
+import { activityOf, changeStatus, recordOccasion } from '../inbox/recording';
+
+export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
+  const live = engine.isLive ? await import('../inbox/ask-person') : undefined;
+  if (delivery.event !== 'PermissionRequest' || !delivery.tool) return live?.followCalls(delivery, engine);
+  delivery.answeredBy = 'terminal';
+  activityOf(delivery, engine);
+  changeStatus(engine, delivery.payload.session_id, 'waiting');
+  const occasion = recordOccasion(delivery, engine, summarize(delivery.tool));
+  if (occasion) await live?.askPerson(delivery, delivery.tool, occasion, engine);
+}

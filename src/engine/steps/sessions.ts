@@ -1,3 +1,4 @@
+import { clientPid } from '../../claude/environment';
 import { endSession, recordPrompt, recordSession } from '../../store/sessions';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
@@ -9,7 +10,7 @@ export function handle({ id, at, event, payload, env, cwd, project }: Delivery, 
     endSession(db, sessionId, at);
     return;
   }
-  const pid = Number(env.CLAUDE_PID) > 0 ? Math.trunc(Number(env.CLAUDE_PID)) : null;
+  const pid = clientPid(env) ?? null;
   if (recordSession(db, { id: sessionId, project, startDir: env.CLAUDE_PROJECT_DIR ?? cwd, pid, at })) {
     engine.changed('app');
   }

@@ -80,3 +80,11 @@ export function deleteNotices(db: Database, { sessionId, project }: { sessionId?
     { session: sessionId ?? null, project: project ?? null },
   );
 }
+
+export function hasNoticeSince(db: Database, sessionId: string, kinds: NoticeKind[], since: number): boolean {
+  const found = db.get(
+    'SELECT 1 FROM notices WHERE session_id = ? AND at >= ? AND kind IN (SELECT value FROM json_each(?))',
+    ...[sessionId, since, JSON.stringify(kinds)],
+  );
+  return found !== undefined;
+}

@@ -75,3 +75,23 @@ export interface Utterance {
   voice: string;
   rate: number;
 }
+
+export type SessionStatus = 'ready' | 'working' | 'waiting' | 'done' | 'failed';
+
+export interface LiveSession {
+  id: string;
+  project: string;
+  branch: string | null;
+  firstPrompt: string;
+  status: SessionStatus;
+  changedAt: number;
+  startedAt: number;
+  muted: boolean;
+  canJump: boolean;
+}
+
+export interface Voice {
+  id: string;
+  label: string;
+  language: Language;
+}

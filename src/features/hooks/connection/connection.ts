@@ -4,6 +4,8 @@ import { readState, writeState } from '../../../store/state';
 import type { Store } from '../../../store/store';
 import { readUserFile } from '../../../store/user-file';
 import { parseJsonObject } from '../../../text/json-document';
+import { applyJsonEdits, type JsonEdit } from '../../../text/json-edit';
+import type { JsonObject } from '../../../text/json-value';
 import { type SettingsChange, writeSettings } from '../settings-writer';
 import { writeHelper } from './helper';
 import { helperPlace } from './place';
@@ -20,14 +22,24 @@ export function wasConnected(store: Store): boolean {
   return readState(store.db, receiptKey(userSettingsFile(store.locations))) !== undefined;
 }
 
-export function planConnection(locations: Locations): SettingsChange & { after: string; receipt: Receipt } {
+/** Throws if the client would not load the file. */
+export function readUsableSettings(text: string | null, path: string): JsonObject {
+  return parseJsonObject(text ?? '', path);
+}
+
+export type ConnectionPlan = SettingsChange & { after: string; receipt: Receipt };
+
+/** With `enableHooks`, a `disableAllHooks` that would silence the handlers is removed too. */
+export function planConnection(locations: Locations, enableHooks = false): ConnectionPlan {
   const path = userSettingsFile(locations);
   const before = readUserFile(path);
   const { text, receipt } = withHandlers(before, path, helperPlace(locations));
-  return { path, before, after: text, receipt };
+  const isDisabled = readUsableSettings(text, path).disableAllHooks === true;
+  const edits: JsonEdit[] = isDisabled && enableHooks ? [{ op: 'remove', path: ['disableAllHooks'] }] : [];
+  return { path, before, after: applyJsonEdits(text, edits, path), receipt };
 }
 
-export async function connect(store: Store, plan = planConnection(store.locations)): Promise<SettingsChange> {
+export async function connect(store: Store, plan: ConnectionPlan): Promise<SettingsChange> {
   await writeHelper(store.locations.data, helperPlace(store.locations).shell);
   await writeSettings(store.db, plan, 'connect');
   const isRepair = hasOwnHandlers(parseJsonObject(plan.before ?? '', plan.path)) && wasConnected(store);

@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Store } from '../../../store/store';
+import { readUserFile } from '../../../store/user-file';
+import { textOf } from '../../../text/problem';
+import { readUsableSettings, userSettingsFile, wasConnected } from './connection';
+import { HELPER_NAME } from './handlers';
+import { helperPlace } from './place';
+import { hasOwnHandlers, missingEvents } from './settings-text';
+import type { ConnectionStatus } from './types';
+
+export function connectionStatus(store: Store): ConnectionStatus {
+  const path = userSettingsFile(store.locations);
+  const place = helperPlace(store.locations);
+  const isExpected = wasConnected(store);
+  try {
+    const settings = readUsableSettings(readUserFile(path), path);
+    if (!isExpected && !hasOwnHandlers(settings)) return { state: 'new', path };
+    if (settings.disableAllHooks === true) return { state: 'disabled', path };
+    const hasHelper = existsSync(join(store.locations.data, HELPER_NAME[place.shell]));
+    return { state: hasHelper && missingEvents(settings, place).length === 0 ? 'connected' : 'removed', path };
+  } catch (error) {
+    return { state: 'broken', path, problem: textOf(error) };
+  }
+}

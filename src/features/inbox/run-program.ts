@@ -1,0 +1,20 @@
+import { execFile } from 'node:child_process';
+
+interface RunOptions {
+  input?: string;
+  timeout?: number;
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Runs a program without a shell and gives its trimmed output. `env` adds to this process's environment. */
+export function runProgram(
+  program: string,
+  args: string[],
+  { input, timeout = 5_000, env }: RunOptions = {},
+): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const options = { timeout, env: { ...process.env, ...env }, windowsHide: true };
+    const child = execFile(program, args, options, (error, output) => (error ? reject(error) : resolve(output.trim())));
+    child.stdin?.on('error', () => {}).end(input);
+  });
+}
