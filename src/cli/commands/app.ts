@@ -7,6 +7,15 @@ function parsePort(text: string): number {
 
 export function registerApp(program: Command): void {
   program
+    .command('start', { isDefault: true })
+    .description('start the tray app, or serve where it cannot run')
+    .option('--hidden', 'do not open the window')
+    .allowExcessArguments()
+    .action(async ({ hidden = false }: { hidden?: boolean }, { args: [unknown] }: Command) => {
+      if (unknown !== undefined) program.error(`error: unknown command '${unknown}'`);
+      await (await import('../start')).start(hidden);
+    });
+  program
     .command('serve')
     .description('run the engine and the same UI for a browser')
     .option('--port <number>', 'the loopback port (default: any free one)', parsePort)
