@@ -6,7 +6,7 @@ interface SegmentedProps<Value> {
   label: string;
   value: Value;
   options: readonly Option<Value>[];
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 /** One choice of a few, all in sight. Also serves as the tabs of a view. */

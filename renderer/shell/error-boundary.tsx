@@ -1,21 +1,30 @@
-import { Component, type ReactNode } from 'react';
+import { Component, type ReactElement, type ReactNode } from 'react';
 import { messageOf } from '../../src/text/problem';
 import { Callout } from '../components/status';
+import { shellText } from '../locales/shell';
+import { useText } from './appearance';
 
-export class ErrorBoundary extends Component<{ message: string; children: ReactNode }, { error?: string }> {
+function Crash({ error }: { error: string }): ReactElement {
+  return (
+    <Callout tone="danger" className="m-4">
+      {useText(shellText).crashed}
+      <div className="font-mono text-xs">{error}</div>
+    </Callout>
+  );
+}
+
+export class ErrorBoundary extends Component<{ onError?(): void; children: ReactNode }, { error?: string }> {
   override state: { error?: string } = {};
 
   static getDerivedStateFromError(error: unknown): { error: string } {
     return { error: messageOf(error) };
   }
 
+  override componentDidCatch(): void {
+    this.props.onError?.();
+  }
+
   override render(): ReactNode {
-    if (this.state.error === undefined) return this.props.children;
-    return (
-      <Callout tone="danger" className="m-4">
-        {this.props.message}
-        <div className="font-mono text-xs">{this.state.error}</div>
-      </Callout>
-    );
+    return this.state.error === undefined ? this.props.children : <Crash error={this.state.error} />;
   }
 }

@@ -1,6 +1,8 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import icon from '../../assets/icon.svg';
 import { VIEWS } from '../../src/features/inbox/types';
+import { isDesktop } from '../bridge/call';
+import { useQuery } from '../bridge/use-query';
 import { classes } from '../components/classes';
 import { shellText } from '../locales/shell';
 import { useText } from './appearance';
@@ -10,6 +12,17 @@ import { VIEW_TABLE } from './views';
 export function Sidebar(): ReactElement {
   const text = useText(shellText);
   const current = usePlace((place) => place.view);
+  const unread = useQuery('inbox.overview').data?.unread ?? 0;
+  useEffect(() => {
+    // A browser keeps these keys for its tabs.
+    if (!isDesktop) return;
+    const onKey = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent): void => {
+      const view = (ctrlKey || metaKey) && !altKey ? VIEWS[Number(key) - 1] : undefined;
+      if (view) navigate({ view });
+    };
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
   return (
     <nav aria-label={text.navigation} className="flex w-40 shrink-0 flex-col gap-0.5 border-r bg-panel p-2">
       <div className="mb-1 flex h-9 items-center gap-2 px-1.5 font-semibold">
@@ -31,6 +44,15 @@ export function Sidebar(): ReactElement {
           >
             <Icon />
             {text.views[view]}
+            {view === 'inbox' && unread > 0 && (
+              <span
+                role="img"
+                aria-label={text.unread(unread)}
+                className="ml-auto rounded-full bg-accent-fill px-1.5 text-white text-xs"
+              >
+                {unread > 99 ? '99+' : unread}
+              </span>
+            )}
           </button>
         );
       })}

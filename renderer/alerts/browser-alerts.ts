@@ -1,0 +1,65 @@
+import { create } from 'zustand';
+import icon from '../../assets/icons/notification.png';
+import type { WindowPush } from '../../src/api/contract/bridge';
+import { call, onPush } from '../bridge/call';
+import { useLink } from '../bridge/http-bridge';
+import { shellText } from '../locales/shell';
+import { useLanguage } from '../shell/appearance';
+import { navigate } from '../shell/navigation';
+import { speakInBrowser } from './browser-voices';
+import { playSound } from './sounds';
+
+export const useNotificationPermission = create<NotificationPermission>(
+  () => window.Notification?.permission ?? 'denied',
+);
+
+export async function askForNotifications(): Promise<void> {
+  useNotificationPermission.setState(await Notification.requestPermission(), true);
+}
+
+const shown = new Map<number | string, Notification>();
+
+function notify(id: number | string, title: string, body: string, onClick?: () => void): void {
+  if (window.Notification?.permission !== 'granted') return;
+  const notification = new Notification(title, {
+    body,
+    icon,
+    tag: String(id),
+    silent: true,
+    requireInteraction: id === 'link',
+  });
+  notification.onclose = () => shown.get(id) === notification && shown.delete(id);
+  notification.onclick = () => {
+    window.focus();
+    onClick?.();
+  };
+  shown.set(id, notification);
+}
+
+function present(push: WindowPush): void {
+  if (push.type === 'sound') playSound(push.sound);
+  if (push.type === 'speak') speakInBrowser(push.utterance);
+  if (push.type === 'withdraw') shown.get(push.id)?.close();
+  if (push.type === 'alert') {
+    const { id, title, body, sessionId } = push.alert;
+    notify(id, title, body, () => navigate({ view: 'inbox', params: { session: sessionId } }));
+  }
+}
+
+function presentLink(state: string, before: string): void {
+  if (state === 'up') shown.get('link')?.close();
+  if (before !== 'up') return;
+  const text = shellText[useLanguage.getState()];
+  notify('link', text.linkDown, text.linkDownDetail);
+  playSound('fall');
+}
+
+/** Does in a browser what the tray app does natively. Of several tabs, only one notifies and speaks. */
+export function startBrowserAlerts(): void {
+  call('app.setLocale', { locale: navigator.language }).catch(() => {});
+  navigator.locks.request('hooktray-alerts', () => {
+    onPush(present);
+    useLink.subscribe(({ state }, before) => state !== before.state && presentLink(state, before.state));
+    return new Promise(() => {});
+  });
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import { useQuery } from '../bridge/use-query';
+import { Button } from '../components/button';
+import { Callout } from '../components/status';
+import { connectionText } from '../locales/connection';
+import { useText } from '../shell/appearance';
+import { navigate, usePlace } from '../shell/navigation';
+
+/** Shown above every view that does not already deal with the connection. */
+export function ConnectionBanner(): ReactNode {
+  const text = useText(connectionText);
+  const state = useQuery('connection.status').data?.state;
+  const { view, params } = usePlace();
+  const isShownByView = view === 'settings' ? params.section === 'connection' : view === 'inbox' && state === 'new';
+  if (!state || state === 'connected' || isShownByView) return null;
+  const open = (): void => navigate({ view: 'settings', params: { section: 'connection' } });
+  return (
+    <Callout
+      tone={state === 'new' ? 'accent' : 'danger'}
+      className="rounded-none! px-4!"
+      actions={<Button onClick={open}>{state === 'new' ? text.connect : text.review}</Button>}
+    >
+      {text.states[state]}
+    </Callout>
+  );
+}

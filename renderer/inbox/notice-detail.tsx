@@ -1,0 +1,72 @@
+import { lazy, type ReactElement, Suspense } from 'react';
+import type { Notice } from '../../src/features/inbox/types';
+import { call } from '../bridge/call';
+import { Button } from '../components/button';
+import { CodeBlock } from '../components/code';
+import { Facts, Scroller } from '../components/layout';
+import { Path } from '../components/path';
+import { Badge } from '../components/status';
+import { Time } from '../components/time';
+import { attempt } from '../components/toast';
+import { VisibleText } from '../components/visible-text';
+import { inboxText } from '../locales/inbox';
+import { shellText } from '../locales/shell';
+import { useText } from '../shell/appearance';
+import { navigate } from '../shell/navigation';
+import { OUTCOME_TONES } from './notice-look';
+
+const Markdown = lazy(async () => ({ default: (await import('../components/markdown')).Markdown }));
+
+function Body({ notice: { kind, body } }: { notice: Notice }): ReactElement {
+  if (kind === 'permission' || kind === 'blocked') return <CodeBlock>{body}</CodeBlock>;
+  const plain = (
+    <p className="whitespace-pre-wrap [overflow-wrap:anywhere]">
+      <VisibleText>{body}</VisibleText>
+    </p>
+  );
+  if (kind !== 'finished' && kind !== 'question') return plain;
+  return (
+    <Suspense fallback={plain}>
+      <Markdown>{body}</Markdown>
+    </Suspense>
+  );
+}
+
+export function NoticeDetail({ notice, canJump }: { notice: Notice; canJump: boolean }): ReactElement {
+  const text = useText(inboxText);
+  const { views } = useText(shellText);
+  const title = useText(notice.title);
+  const { link, outcome, project, sessionId } = notice;
+  return (
+    <Scroller label={title} className="gap-3!">
+      <h2 className="font-semibold text-[15px] [overflow-wrap:anywhere]">
+        <VisibleText>{title}</VisibleText>
+      </h2>
+      {notice.body && <Body notice={notice} />}
+      <Facts
+        facts={[
+          [text.when, <Time key="when" at={notice.at} exact />],
+          [text.project, project && <Path key="project" path={project} className="block leading-5" />],
+          [
+            text.outcome,
+            outcome && (
+              <Badge key="outcome" tone={OUTCOME_TONES[outcome]}>
+                {text.outcomes[outcome]}
+              </Badge>
+            ),
+          ],
+        ]}
+      />
+      <div className="flex flex-wrap gap-2">
+        {link && (
+          <Button variant="primary" onClick={() => navigate(link)}>
+            {text.open(views[link.view])}
+          </Button>
+        )}
+        {canJump && sessionId && (
+          <Button onClick={() => attempt(call('inbox.jump', { sessionId }))}>{text.jump}</Button>
+        )}
+      </div>
+    </Scroller>
+  );
+}

@@ -1,0 +1,34 @@
+import {
+  CircleCheck,
+  CircleX,
+  Clock,
+  Hand,
+  Info,
+  Lightbulb,
+  type LucideIcon,
+  MessageCircleQuestion,
+  ShieldX,
+  TriangleAlert,
+} from 'lucide-react';
+import type { NoticeKind, Outcome } from '../../src/features/inbox/types';
+import type { Tone } from '../components/status';
+
+export const NOTICE_LOOK: Record<NoticeKind, { icon: LucideIcon; tone: Tone }> = {
+  permission: { icon: Hand, tone: 'warning' },
+  question: { icon: MessageCircleQuestion, tone: 'accent' },
+  finished: { icon: CircleCheck, tone: 'success' },
+  failed: { icon: CircleX, tone: 'danger' },
+  idle: { icon: Clock, tone: 'neutral' },
+  blocked: { icon: ShieldX, tone: 'danger' },
+  offer: { icon: Lightbulb, tone: 'accent' },
+  problem: { icon: TriangleAlert, tone: 'danger' },
+  info: { icon: Info, tone: 'neutral' },
+};
+
+export const OUTCOME_TONES: Record<Outcome, Tone> = {
+  allowed: 'success',
+  always: 'success',
+  answered: 'success',
+  denied: 'danger',
+  terminal: 'neutral',
+};

@@ -1,0 +1,78 @@
+import { type ReactElement, useState } from 'react';
+import type { Answer, PendingRequest } from '../../src/features/inbox/requests/types';
+import { Button } from '../components/button';
+import { isSubmitKey, TextInput } from '../components/fields';
+import { VisibleText } from '../components/visible-text';
+import { popupText } from '../locales/popup';
+import { useText } from '../shell/appearance';
+import { describeAlways } from './always-wording';
+
+interface ActionsProps {
+  request: PendingRequest;
+  /** For questions: undefined until each has an answer. */
+  answers: Answer | undefined;
+  onAnswer(answer: Answer): void;
+}
+
+export function RequestActions({ request, answers, onAnswer }: ActionsProps): ReactElement {
+  const text = useText(popupText);
+  const [reason, setReason] = useState('');
+  const { type } = request.content;
+  const isPlain = type !== 'questions' && type !== 'plan';
+  const deny = (stop?: boolean): void => onAnswer({ type: 'deny', reason, stop });
+  const reasonLabel = type === 'plan' ? text.feedback : text.reason;
+  return (
+    <>
+      {type !== 'questions' && (
+        <TextInput
+          aria-label={reasonLabel}
+          placeholder={reasonLabel}
+          value={reason}
+          onChange={setReason}
+          onKeyDown={(event) => isSubmitKey(event) && reason.trim() !== '' && deny()}
+        />
+      )}
+      {isPlain && request.suggestions.length > 0 && (
+        <button
+          type="button"
+          onClick={() => onAnswer({ type: 'always' })}
+          className="max-h-24 overflow-y-auto rounded-md border border-edge bg-raised px-2.5 py-[3px] text-left [overflow-wrap:anywhere] enabled:hover:bg-hover disabled:opacity-50"
+        >
+          <span className="font-medium">{text.always}</span>{' '}
+          <VisibleText>{describeAlways(request.suggestions, text)}</VisibleText>
+        </button>
+      )}
+      <div className="flex flex-wrap items-center justify-end gap-2">
+        <Button variant="ghost" className="mr-auto -ml-2.5" onClick={() => onAnswer({ type: 'terminal' })}>
+          {request.isHeadless ? text.handBack : text.terminal}
+        </Button>
+        {isPlain && (
+          <>
+            <Button onClick={() => deny(true)}>{text.denyAndStop}</Button>
+            <Button onClick={() => deny()}>{text.deny}</Button>
+            <Button variant="primary" onClick={() => onAnswer({ type: 'allow' })}>
+              {text.allow}
+            </Button>
+          </>
+        )}
+        {type === 'plan' && (
+          <>
+            <Button onClick={() => deny()}>{text.revise}</Button>
+            <Button onClick={() => onAnswer({ type: 'approve', mode: 'acceptEdits' })}>{text.approveEdits}</Button>
+            <Button variant="primary" onClick={() => onAnswer({ type: 'approve', mode: 'default' })}>
+              {text.approve}
+            </Button>
+          </>
+        )}
+        {type === 'questions' && (
+          <>
+            <Button onClick={() => deny()}>{text.decline}</Button>
+            <Button variant="primary" disabled={!answers} onClick={() => answers && onAnswer(answers)}>
+              {text.send}
+            </Button>
+          </>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import { useCallback, useEffect, useRef, useState } from 'react';
+
+const DEAF_MS = 600;
+
+export interface Arming {
+  isArmed: boolean;
+  /** For a hotkey: whether it counts. One that comes too early starts the wait again. */
+  accepts(): boolean;
+}
+
+/**
+ * A request is deaf until it has been in sight for a moment. Input during that moment prolongs it, so that neither
+ * a held key nor a run of clicks can carry over from one request into the next.
+ */
+export function useArmed(): Arming {
+  const [isArmed, setIsArmed] = useState(false);
+  const state = useRef({ isArmed: false, timer: 0 });
+
+  const wait = useCallback((isOpenEnded = false): void => {
+    const set = (value: boolean): void => {
+      state.current.isArmed = value;
+      setIsArmed(value);
+    };
+    set(false);
+    clearTimeout(state.current.timer);
+    if (!isOpenEnded && !document.hidden) state.current.timer = window.setTimeout(() => set(true), DEAF_MS);
+  }, []);
+
+  const accepts = useCallback((): boolean => {
+    if (!state.current.isArmed) wait();
+    return state.current.isArmed;
+  }, [wait]);
+
+  useEffect(() => {
+    const stop = new AbortController();
+    const options = { capture: true, signal: stop.signal };
+    document.addEventListener('pointerdown', () => state.current.isArmed || wait(true), options);
+    for (const type of ['pointerup', 'pointercancel', 'keydown']) document.addEventListener(type, accepts, options);
+    document.addEventListener('visibilitychange', () => wait(), options);
+    const { current } = state;
+    wait();
+    return () => {
+      stop.abort();
+      clearTimeout(current.timer);
+    };
+  }, [wait, accepts]);
+
+  return { isArmed, accepts };
+}

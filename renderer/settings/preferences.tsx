@@ -1,0 +1,54 @@
+import type { ReactElement } from 'react';
+import { type AlertPreferences, alertsSection } from '../../src/features/inbox/preferences';
+import { call } from '../bridge/call';
+import { CommitInput, Switch } from '../components/fields';
+import { Row } from '../components/layout';
+import { attempt, toast } from '../components/toast';
+import { settingsText } from '../locales/settings';
+import { useText } from '../shell/appearance';
+
+export interface PreferencesProps {
+  preferences: AlertPreferences;
+}
+
+export const savePreferences = (changes: Partial<AlertPreferences>): unknown =>
+  attempt(call('preferences.setAlerts', changes));
+
+type KeyOf<Type> = {
+  [Key in keyof AlertPreferences]: AlertPreferences[Key] extends Type ? Key : never;
+}[keyof AlertPreferences];
+
+interface RowProps<Type> extends PreferencesProps {
+  name: KeyOf<Type>;
+  label: string;
+  hint?: string;
+}
+
+export function SwitchRow({ preferences, name, label, hint }: RowProps<boolean>): ReactElement {
+  return (
+    <Row label={label} hint={hint}>
+      <Switch label={label} checked={preferences[name]} onChange={(value) => savePreferences({ [name]: value })} />
+    </Row>
+  );
+}
+
+export function SecondsRow({ preferences, name, label, hint }: RowProps<number>): ReactElement {
+  const text = useText(settingsText);
+  const save = (typed: string): void => {
+    const seconds = alertsSection.shape[name].safeParse(typed.trim() === '' ? Number.NaN : Number(typed));
+    if (seconds.success) savePreferences({ [name]: seconds.data });
+    else toast(text.badSeconds, { isError: true });
+  };
+  return (
+    <Row label={label} hint={hint}>
+      <CommitInput
+        aria-label={label}
+        inputMode="numeric"
+        className="w-16 text-right"
+        value={String(preferences[name])}
+        onChange={save}
+      />
+      <span className="text-muted">{text.seconds}</span>
+    </Row>
+  );
+}
