@@ -1,0 +1,53 @@
+/**
+ * An expanded word is a plain string in which Unicode noncharacters stand for what is not literal text. Words can
+ * then be joined, split, stored in variables and parsed again as a script without losing that knowledge.
+ */
+
+/** The shell's `*`, which skips a leading dot. */
+export const STAR = '\uFDD0';
+export const ONE = '\uFDD1';
+/** Opens a bracket expression, which runs to the next `]`. */
+export const SET = '\uFDD2';
+/** A whole segment that stands for any number of folders. */
+export const DEEP = '\uFDD3';
+/** The `*` of `find` and of rules, which takes a leading dot too. */
+export const ANY = '\uFDD4';
+/** Names chosen at run time: never empty, and never outside their folder. */
+export const SOME = '\uFDD5';
+/** Any text, or none. */
+export const UNKNOWN = '\uFDD6';
+/** Text fetched from the network. */
+export const DOWNLOAD = '\uFDD7';
+
+const MARKS = /[\uFDD0-\uFDD7]/g;
+const SPELLINGS = ['*', '?', '[', '**', '*', '…', '…', '…'];
+
+export const firstMark = (word: string): number => word.search(MARKS);
+export const isLiteral = (word: string): boolean => firstMark(word) < 0;
+export const isUnknown = (word: string): boolean => /[\uFDD6\uFDD7]/.test(word);
+/** Literal text and wildcards only: the file system can say what it names. */
+export const isResolved = (word: string): boolean => !/[\uFDD5-\uFDD7]/.test(word);
+
+/** Input must not be able to pose as a mark. */
+export const withoutMarks = (text: string): string => text.replace(MARKS, '\uFFFD');
+
+/** As a person would write it. */
+export function spell(word: string): string {
+  return word.replace(MARKS, (mark) => SPELLINGS[mark.charCodeAt(0) - STAR.charCodeAt(0)] as string);
+}
+
+/** Makes the wildcards of a pattern live. A backslash keeps the next character literal. */
+export function markWildcards(pattern: string, star: string = ANY): string {
+  return pattern.replace(/\\(.)|(?<=^|\/)\*\*(?=\/|$)|\*+|\?|\[(?=[^\]/]{1,64}\])/gs, (found, escaped?: string) => {
+    if (escaped !== undefined) return escaped;
+    if (found === '**' && pattern.includes('/')) return DEEP;
+    return found === '?' ? ONE : found === '[' ? SET : star;
+  });
+}
+
+export const escapeWildcards = (text: string): string => text.replace(/[\\*?[{]/g, '\\$&');
+
+/** In the syntax of glob libraries, with literal punctuation escaped. */
+export function toGlob(word: string): string {
+  return spell(word.replace(/\uFDD2[^\]]*\]|[\\*?[\]{}()!+@|]/g, (found) => (found[0] === SET ? found : `\\${found}`)));
+}

@@ -1,0 +1,55 @@
+import { DOWNLOAD, firstMark, UNKNOWN } from './marks';
+
+/** Paths here use forward slashes on every system: `/home/dev`, `C:/Users/dev`. */
+
+const DRIVE = /^[a-z]:(?:[\\/]|$)/i;
+
+export const isWindowsPath = (path: string): boolean => DRIVE.test(path) || path.startsWith('\\\\');
+export const withSlashes = (path: string): string => (isWindowsPath(path) ? path.replaceAll('\\', '/') : path);
+
+/** Absolute, with `.` and `..` still in it. A word that starts with unknown text may be absolute, so it stays. */
+export function joinPath(cwd: string, word: string): string {
+  if (word[0] === UNKNOWN || word[0] === DOWNLOAD) return word;
+  if (!DRIVE.test(cwd)) return word[0] === '/' || DRIVE.test(word) ? withSlashes(word) : `${cwd}/${word}`;
+  // Git Bash writes C:\ as /c/.
+  const path = word.replaceAll('\\', '/').replace(/^\/([a-z])(?:\/|$)/i, (_, drive) => `${drive.toUpperCase()}:/`);
+  return path[0] === '/' || DRIVE.test(path) ? path : `${cwd}/${path}`;
+}
+
+export function normalizePath(path: string): string {
+  const [root = '', ...rest] = path.split('/');
+  const kept: string[] = [];
+  for (const segment of rest) {
+    if (segment === '..') kept.pop();
+    else if (segment !== '' && segment !== '.') kept.push(segment);
+  }
+  return kept.length === 0 && root !== '' && !DRIVE.test(root) ? root : `${root}/${kept.join('/')}`;
+}
+
+export const resolvePath = (cwd: string, word: string): string => normalizePath(joinPath(cwd, word));
+
+export function baseName(path: string): string {
+  return path.split('/').findLast((segment) => segment !== '') ?? path;
+}
+
+export function parentOf(path: string): string {
+  const parent = path.slice(0, Math.max(0, path.lastIndexOf('/')));
+  return parent.includes('/') ? parent : `${parent}/`;
+}
+
+export const childOf = (folder: string, name: string): string => (folder.endsWith('/') ? folder : `${folder}/`) + name;
+
+/** True for the folder itself too. */
+export function isWithin(path: string, folder: string): boolean {
+  return (
+    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder.endsWith('/'))
+  );
+}
+
+export const isBelow = (path: string, folder: string): boolean => path !== folder && isWithin(path, folder);
+
+/** The path itself, or the deepest folder before its first wildcard or unknown part. */
+export function literalPart(path: string): string {
+  const mark = firstMark(path);
+  return mark < 0 ? path : parentOf(path.slice(0, mark));
+}

@@ -1,0 +1,232 @@
+import { ANY, DEEP, DOWNLOAD, markWildcards, SOME } from '../marks';
+import { isOneOf, type Options } from '../options';
+import { baseName, childOf } from '../paths';
+import type { Call, Program } from '../reader';
+import type { TouchDetails } from '../types';
+
+const isRemote = (word: string): boolean => /^(?:[\w.-]+@)?[\w.-]{2,}:/.test(word);
+
+/** What a copy or a move writes: the destination itself, or a name inside it if it is a folder. */
+export function land(call: Call, sources: readonly string[], destination: string, details: TouchDetails = {}): void {
+  const mayBeFile = sources.length === 1 && !/(?:^|\/)\.{0,2}$/.test(destination);
+  const from = (source: string): string | undefined => (details.recursive ? call.resolve(source) : undefined);
+  if (mayBeFile) call.touch('write', destination, { how: details.how, mayBeFolder: true });
+  for (const source of sources) {
+    call.touch('write', childOf(destination, baseName(source)), { ...details, from: from(source) });
+  }
+}
+
+function endpoints(options: Options): { sources: string[]; destination: string | undefined } {
+  const folder = options.value('-t --target-directory');
+  if (folder !== undefined) return { sources: options.operands, destination: `${folder}/` };
+  return { sources: options.operands.slice(0, -1), destination: options.operands.at(-1) };
+}
+
+const keepsExisting = (options: Options): 'create' | undefined =>
+  options.has('-n --no-clobber --ignore-existing') ? 'create' : undefined;
+
+const copy: Program = (call) => {
+  const options = call.options('-t --target-directory -S --suffix -m --mode -o --owner -g --group');
+  if (call.run.program === 'install' && options.has('-d'))
+    return call.touch('write', options.operands, { how: 'create' });
+  const { sources, destination } = endpoints(options);
+  const recursive = options.has('-r -R -a --rec* --archive') || call.run.program === 'ditto';
+  call.touch('read', sources, { recursive });
+  const contents = options.has('-T') ? sources.map((source) => `${source}/.`) : sources;
+  if (destination !== undefined) land(call, contents, destination, { recursive, how: keepsExisting(options) });
+};
+
+const sync: Program = (call) => {
+  const isRsync = call.run.program === 'rsync';
+  const options = call.options(
+    isRsync ? '-e --rsh --exclude --include --filter -f --exclude-from' : '-i -P -o -F -J -l',
+  );
+  call.mayChangeAnything();
+  if (isRsync && options.has('-n --dry-run --list-only')) return;
+  const { operands } = options;
+  const [sources, destination] = [operands.slice(0, -1), operands.at(-1)];
+  const except = options.values('--exclude').map((pattern) => markWildcards(baseName(pattern)));
+  const recursive = options.has('-r -a --recursive --archive');
+  const local = sources.filter((source) => !isRemote(source));
+  call.touch('read', local, { recursive, except });
+  if (options.has('--remove-source-files')) call.touch('delete', local, { recursive, except, how: 'move' });
+  if (destination === undefined || isRemote(destination)) return;
+  const contents = sources.map((source) => (isRsync && source.endsWith('/') ? `${source}.` : source));
+  land(call, contents, destination, { recursive, except, how: keepsExisting(options) });
+  if (!options.has('--del*')) return;
+  for (const source of contents) {
+    call.touch('delete', `${childOf(destination, baseName(source))}/${SOME}`, { recursive: true, except });
+  }
+};
+
+const permissions: Program = (call) => {
+  // `chmod -x file` has a mode that looks like an option.
+  const args = call.args.filter((word) => !/^-[RfvchHLP]+$|^--/.test(word));
+  const options = call.options();
+  const files = options.has('--reference') ? args : args.slice(1);
+  call.touch('write', files, { how: 'permissions', recursive: options.has('-R --rec*') });
+};
+
+const tar: Program = (call) => {
+  const [first = '', ...rest] = call.args;
+  const { reader, scope, run } = call;
+  const dashed = reader.prepare(['tar', first.replace(/^(?=[a-z])/i, '-'), ...rest], scope, run.stdin, run.source);
+  const options = dashed.options('-f --file -C --directory --exclude -T -X');
+  const inFolder = call.in(options.value('-C --directory'));
+  if (options.has('-c -r -u --create --append --update')) {
+    const except = options.values('--exclude').map((pattern) => markWildcards(baseName(pattern)));
+    call.touch('write', options.value('-f --file'));
+    inFolder.touch('read', options.operands, { recursive: true, except });
+    if (options.has('--remove-files')) inFolder.touch('delete', options.operands, { recursive: true, how: 'move' });
+  } else if (options.has('-x --extract --get') && !options.has('-O --to-stdout')) {
+    inFolder.touch('write', options.operands.length > 0 ? options.operands : '.', { mayBeFolder: true });
+  }
+};
+
+const compress: Program = (call) => {
+  const options = call.options('-S -T -o');
+  call.touch('read', options.operands);
+  if (options.has('-c -l -t --stdout --list --test') || options.operands.length === 0) return;
+  call.mayChangeAnything();
+  if (!options.has('-k --keep')) call.touch('delete', options.operands, { how: 'move' });
+};
+
+function download(call: Call, file: string | undefined): string {
+  if (file === undefined || file === '-') return DOWNLOAD;
+  call.touch('write', file);
+  call.stores(file, DOWNLOAD);
+  return '';
+}
+
+const remoteName = (options: Options): string =>
+  baseName(options.operands.find((word) => word.includes('://'))?.split('?')[0] ?? SOME);
+
+const CURL_DATA = '-d --data --data-binary --data-ascii --data-urlencode --json -F --form';
+const CURL_VALUED = `${CURL_DATA} -o --output -T --upload-file -H --header -X --request -u -A -e -w -m -b -c -x -D -K`;
+
+/** Formatters and linters, which rewrite the files they are given when `flags` (if any) are present. */
+const rewriter =
+  (flags: string, valued: string): Program =>
+  (call) => {
+    const options = call.options(valued);
+    call.mayChangeAnything();
+    if (flags ? options.has(flags) : !options.has('--check --diff')) {
+      call.touch('write', options.operands, { mayBeFolder: true });
+    }
+  };
+
+export const FILE_PROGRAMS: Record<string, Program> = {
+  'rm grm srm': (call) => {
+    const options = call.options();
+    if (options.has('--help --version')) return;
+    call.touch('delete', options.operands, { recursive: options.has('-r -R --r*'), how: 'unlink' });
+    return '';
+  },
+  'rimraf del-cli': (call) => {
+    const paths = call.options().operands.map((word) => markWildcards(word));
+    if (!call.options().has('--dry-run')) call.touch('delete', paths, { recursive: true, how: 'unlink' });
+  },
+  'trash trash-put': (call) => call.touch('delete', call.options().operands, { recursive: true, how: 'move' }),
+  'unlink rmdir': (call) => call.touch('delete', call.options().operands, { how: 'unlink' }),
+  shred: (call) => {
+    const options = call.options('-n -s --iterations --size');
+    call.touch(options.has('-u --remove') ? 'delete' : 'write', options.operands);
+  },
+  'cp gcp install ditto': copy,
+  'rsync scp': sync,
+  'mv gmv': (call) => {
+    const options = call.options('-t --target-directory -S --suffix');
+    const { sources, destination } = endpoints(options);
+    call.touch('delete', sources, { recursive: true, how: 'move' });
+    if (destination !== undefined) land(call, sources, destination, { how: keepsExisting(options) });
+  },
+  ln: (call) => {
+    const options = call.options('-t --target-directory -S');
+    const { sources, destination = '.' } = endpoints(options);
+    const how = options.has('-f --force') ? 'unlink' : 'create';
+    if (sources.length > 0) land(call, sources, destination, { how });
+    else land(call, [destination], '.', { how });
+  },
+  'chmod chown chgrp chattr chflags': permissions,
+  touch: (call) => call.touch('write', call.options('-d -r -t --date --reference').operands, { how: 'create' }),
+  mkdir: (call) => {
+    for (const folder of call.options('-m --mode').operands) call.creates(folder);
+    return '';
+  },
+  mktemp: (call) => {
+    const options = call.options('-p --suffix');
+    const [template] = options.operands;
+    const isInTemp = template === undefined || options.has('-t --tmpdir');
+    const folder = options.value('-p --tmpdir') ?? (isInTemp ? (call.scope.get('TMPDIR')?.[0] ?? '/tmp') : '.');
+    const path = call.in(folder).resolve(template ?? 'tmp.XXXXXXXXXX');
+    call.creates(path);
+    return `${path}\n`;
+  },
+  truncate: (call) => call.touch('write', call.options('-s --size -r --reference').operands),
+  'tee sponge': (call) => {
+    const { operands } = call.options();
+    call.touch('write', operands);
+    for (const file of operands) call.stores(file, call.run.stdin ?? '');
+    return call.run.stdin;
+  },
+  dd: (call) => {
+    for (const word of call.args) {
+      const file = word.slice(3).replace(/^~(?=\/)/, call.reader.context.home);
+      if (isOneOf(word, 'if=* of=*')) call.touch(word[0] === 'i' ? 'read' : 'write', file);
+    }
+  },
+  patch: (call) => {
+    const options = call.options('-p -i -d -o --input --directory --output');
+    if (options.has('--dry-run')) return;
+    call.mayChangeAnything();
+    call.in(options.value('-d')).touch('write', options.operands[0] ?? patchedFiles(call, options.value('-i --input')));
+  },
+  'tar gtar bsdtar': tar,
+  zip: (call) => {
+    const excludeAt = call.args.indexOf('-x');
+    const except = excludeAt < 0 ? [] : call.args.slice(excludeAt + 1);
+    const options = call.options();
+    const [archive, ...files] = options.operands.filter((word) => !except.includes(word));
+    call.touch('write', archive);
+    call.touch('read', files, { recursive: options.has('-r'), except: except.map((word) => markWildcards(word)) });
+  },
+  'gzip gunzip bzip2 bunzip2 xz unxz': compress,
+  curl: (call) => {
+    const options = call.options(CURL_VALUED);
+    const sent = options.values(CURL_DATA).flatMap((value) => /^(?:[\w-]+=)?[@<]([^;]+)/.exec(value)?.[1] ?? []);
+    call.touch('read', [...sent, ...options.values('-T --upload-file')]);
+    call.touch('write', options.values('-c -D'));
+    // A request may make a local server change files.
+    call.mayChangeAnything();
+    return download(call, options.has('-O --remote-name') ? remoteName(options) : options.value('-o --output'));
+  },
+  wget: (call) => {
+    const options = call.options('-O --output-document -P --directory-prefix -o --post-file --header -T -t');
+    call.touch('read', options.values('--post-file'));
+    call.mayChangeAnything();
+    const named = options.value('-O --output-document');
+    return download(named ? call : call.in(options.value('-P --directory-prefix')), named ?? remoteName(options));
+  },
+  'http https xh fetch': (call) => {
+    call.mayChangeAnything();
+    return DOWNLOAD;
+  },
+  'ssh-keygen': (call) => {
+    const options = call.options('-f -t -b -C -N -P -R -F -E -m');
+    if (options.has('-l -y -F -R -e -L')) return;
+    const key = `${call.reader.context.home}/.ssh/id_${options.value('-t') ?? 'ed25519'}`;
+    call.touch('write', options.value('-f') ?? key);
+  },
+  'vi vim nvim nano ed ex emacs': (call) => call.touch('write', call.options('-c -S -u --cmd --eval').operands),
+  'dos2unix unix2dos black rustfmt isort': rewriter('', '--config -l --line-length --edition'),
+  'prettier eslint biome ruff gofmt clang-format shfmt': rewriter('-w -i --write --fix', '-c --config --ignore-path'),
+};
+
+/** The files named by a diff that the command line itself holds. */
+export function patchedFiles(call: Call, file: string | undefined): string[] {
+  const diff = (file === undefined || file === '-' ? call.run.stdin : call.contentOf(file)) ?? '';
+  return Array.from(diff.matchAll(/^(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)/gm), (match) => match[1] as string);
+}
+
+/** Everything below a folder whose name matches. */
+export const below = (folder: string, name: string = ANY): string => `${childOf(folder, DEEP)}/${name}`;

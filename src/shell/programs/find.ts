@@ -1,0 +1,102 @@
+import { ANY, markWildcards, SOME, STAR } from '../marks';
+import { isOneOf, Options } from '../options';
+import { baseName, childOf } from '../paths';
+import type { Call, Program } from '../reader';
+import { below } from './files';
+
+/** Tests that say nothing about which names are found. */
+const NEUTRAL = '-type -maxdepth -mindepth -depth -xdev -mount -print* -ls -follow -o -or -a -and -prune -not ! ( ) ,';
+
+interface Query {
+  names: string[];
+  except: string[];
+  /** Some test narrows the result in a way that cannot be followed. */
+  isNarrowed: boolean;
+  actions: (string[] | 'delete')[];
+}
+
+function readExpression(call: Call, words: readonly string[]): Query {
+  const query: Query = { names: [], except: [], isNarrowed: false, actions: [] };
+  let negatedGroups = 0;
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] as string;
+    const isNegated = negatedGroups > 0 || isOneOf(words[at - 1], '! -not');
+    if (word === '(' && isNegated) negatedGroups++;
+    else if (word === ')' && negatedGroups > 0) negatedGroups--;
+    else if (word === '-delete') query.actions.push('delete');
+    else if (word === '-prune') {
+      // `-name x -prune -o …` leaves x out; `-name x -prune -exec …` acts on it.
+      if (isOneOf(words[at + 1], '-o -or')) query.except.push(...query.names.splice(0));
+    } else if (isOneOf(word, '-exec -execdir -ok -okdir')) {
+      const start = at + 1;
+      while (at < words.length && words[at] !== ';' && !(words[at] === '+' && words[at - 1] === '{}')) at++;
+      query.actions.push(words.slice(start, at));
+    } else if (isOneOf(word, '-name -iname -path -ipath -wholename')) {
+      const pattern = (words[++at] ?? '').replaceAll(STAR, '*').replace(/\/\*$/, '');
+      (isNegated ? query.except : query.names).push(markWildcards(baseName(pattern)));
+    } else if (isOneOf(word, '-fprint* -fls')) call.touch('write', words[++at]);
+    else if (word[0] === '-' && !isOneOf(word, NEUTRAL)) query.isNarrowed = true;
+  }
+  return query;
+}
+
+/** Runs `read`, and notes on all that it touches which names were left out. */
+function leavingOut(call: Call, except: readonly string[], read: () => void): void {
+  const { touches } = call.reader.reading;
+  const start = touches.length;
+  read();
+  for (const touch of touches.slice(start)) touch.except = [...(touch.except ?? []), ...except];
+}
+
+function runOnEach(call: Call, command: readonly string[], found: readonly string[], placeholder: string): string {
+  const withName = (name: string): string[] => command.map((word) => word.replaceAll(placeholder, () => name));
+  return found.map((name) => call.spawn(withName(name), call.scope, '')).join('');
+}
+
+const find: Program = (call) => {
+  const args = call.args.filter((word) => !/^-[HLPEXdsx]$/.test(word));
+  const start = args.findIndex((word) => /^[-(!]/.test(word));
+  const roots = start < 0 ? args : args.slice(0, start);
+  const { names, except, isNarrowed, actions } = readExpression(call, args.slice(roots.length));
+  const depth = args[args.indexOf('-maxdepth') + 1];
+  // What an empty file or folder holds cannot be lost.
+  if (args.includes('-empty') && !args.includes('-o')) names.splice(0, names.length, `${SOME}.empty`);
+  if (names.length === 0) names.push(isNarrowed ? SOME : ANY);
+  const found = (roots.length > 0 ? roots : ['.']).flatMap((root) =>
+    names.map((name) => (depth === '0' ? root : depth === '1' ? childOf(root, name) : below(root, name))),
+  );
+  leavingOut(call, except, () => {
+    for (const action of actions) {
+      if (action === 'delete') call.touch('delete', found, { how: 'unlink' });
+      else runOnEach(call, action, found, '{}');
+    }
+  });
+  // The reader of this list cannot know what was left out.
+  return found.map((path) => (except.length > 0 ? path.replace(/(?<=\/)\uFDD4/, SOME) : path)).join('\n');
+};
+
+const fd: Program = (call) => {
+  const execAt = call.args.findIndex((word) => isOneOf(word, '-x -X --exec --exec-batch'));
+  const options = new Options(execAt < 0 ? call.args : call.args.slice(0, execAt), '-e --extension -t --type -E -d');
+  const [pattern = '.', root = '.'] = options.operands;
+  const extension = options.value('-e --extension');
+  const found = below(root, extension ? `${STAR}.${extension}` : pattern === '.' ? STAR : SOME);
+  const command = execAt < 0 ? [] : call.args.slice(execAt + 1);
+  if (command.length === 0) return found;
+  return runOnEach(call, command.some((word) => word.includes('{}')) ? command : [...command, '{}'], [found], '{}');
+};
+
+const xargs: Program = (call) => {
+  const options = call.options('-I -J -n -P -L -d -s -E -a -j --max-args --max-procs --delimiter --arg-file', true);
+  const listAt = options.operands.indexOf(':::');
+  const command = listAt < 0 ? options.operands : options.operands.slice(0, listAt);
+  const input = listAt < 0 ? (call.run.stdin ?? call.unknownOutput()) : options.operands.slice(listAt + 1).join('\n');
+  if (command.length === 0) return input;
+  const placeholder = options.value('-I -J --replace') ?? (command.includes('{}') ? '{}' : undefined);
+  const items = input.split(placeholder || options.has('-0 -d --null') ? '\n' : /\s+/).filter(Boolean);
+  return placeholder
+    ? runOnEach(call, command, items, placeholder)
+    : call.spawn([...command, ...items], call.scope, '');
+};
+
+export const FIND_PROGRAMS: Record<string, Program> = { 'find gfind': find, 'fd fdfind': fd, 'xargs parallel': xargs };

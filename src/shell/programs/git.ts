@@ -1,0 +1,100 @@
+import { SOME } from '../marks';
+import { isOneOf, Options } from '../options';
+import { baseName, isWithin, resolvePath } from '../paths';
+import type { Program } from '../reader';
+import type { Run } from '../types';
+import { below, land, patchedFiles } from './files';
+
+const VALUED: Record<string, string> = {
+  checkout: '-b -B --orphan',
+  switch: '-c -C',
+  restore: '-s --source',
+  clean: '-e --exclude',
+  push: '-o --push-option --repo',
+  clone: '-b --branch --depth -o --origin -c --config --filter --reference -j',
+  worktree: '-b -B',
+  stash: '-m --message',
+  config: '-f --file',
+};
+
+const READ_ONLY =
+  'status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list describe shortlog cat-file merge-base show-ref for-each-ref name-rev check-ignore diff-tree count-objects version help';
+/** These only list when they are given no operand. */
+const LISTING = 'branch tag remote reflog';
+
+export interface GitCommand {
+  /** Where it runs, after `-C` and `--work-tree`. */
+  folder: string;
+  subcommand: string;
+  options: Options;
+}
+
+export function gitCommand({ args, cwd }: Run): GitCommand {
+  const global = new Options(args, '-C -c --git-dir --work-tree --namespace', true);
+  const [subcommand = '', ...rest] = global.operands;
+  const valued = Object.hasOwn(VALUED, subcommand) ? VALUED[subcommand] : '';
+  return {
+    folder: global.values('-C --work-tree').reduce(resolvePath, cwd),
+    subcommand,
+    options: new Options(rest, valued),
+  };
+}
+
+export const git: Program = (outer) => {
+  const { folder, subcommand, options } = gitCommand(outer.run);
+  const { operands, separatorAt } = options;
+  const call = folder === outer.scope.cwd ? outer : outer.in(folder);
+  const isDryRun = options.has('-n --dry-run');
+  if (!isOneOf(subcommand, READ_ONLY) && !(isOneOf(subcommand, LISTING) && operands.length === 0)) {
+    call.mayChangeAnything();
+  }
+  switch (subcommand) {
+    case 'rev-parse': {
+      const { projectRoot } = call.reader.context;
+      if (!options.has('--show-toplevel')) return options.has('--git*') ? '.git\n' : `${SOME}\n`;
+      return `${projectRoot !== undefined && isWithin(folder, projectRoot) ? projectRoot : folder}\n`;
+    }
+    case 'ls-files':
+      return below('.', SOME);
+    case 'diff':
+    case 'log':
+      call.touch('write', options.value('--output'));
+      return options.has('--name-only') ? below('.', SOME) : undefined;
+    case 'show':
+      return call.touch(
+        'read',
+        operands.flatMap((word) => /^[^:]*:(.+)/.exec(word)?.[1] ?? []),
+      );
+    case 'clone':
+      return call.creates(operands[1] ?? baseName(operands[0] ?? '').replace(/\.git$/, ''));
+    case 'worktree':
+      return operands[0] === 'add' && operands[1] ? call.creates(operands[1]) : undefined;
+    case 'rm':
+      if (isDryRun || options.has('--cached')) return;
+      // Without -f, git refuses to remove what it could not bring back.
+      return call.touch('delete', operands, {
+        recursive: options.has('-r'),
+        how: options.has('-f --force') ? 'unlink' : 'move',
+      });
+    case 'mv':
+      if (isDryRun) return;
+      call.touch('delete', operands.slice(0, -1), { recursive: true, how: 'move' });
+      return land(call, operands.slice(0, -1), operands.at(-1) ?? '.');
+    case 'checkout':
+      return call.touch('write', separatorAt === undefined ? [] : operands.slice(separatorAt), { mayBeFolder: true });
+    case 'restore':
+      if (options.has('-S --staged') && !options.has('-W --worktree')) return;
+      return call.touch('write', operands, { mayBeFolder: true });
+    case 'apply':
+      return options.has('--check --stat --cached') ? undefined : call.touch('write', patchedFiles(call, operands[0]));
+    case 'submodule':
+      return operands[0] === 'foreach'
+        ? call.script(
+            call.args
+              .slice(call.args.indexOf('foreach') + 1)
+              .join(' ')
+              .replace(/^(?:--\w+ )+/, ''),
+          )
+        : undefined;
+  }
+};

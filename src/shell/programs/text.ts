@@ -1,0 +1,158 @@
+import { expandBraces } from '../braces';
+import { ANY, isLiteral, markWildcards, SOME, STAR, UNKNOWN } from '../marks';
+import { Options } from '../options';
+import { baseName, childOf, isWithin, parentOf } from '../paths';
+import type { Call, Program } from '../reader';
+import { below } from './files';
+
+const withEscapes = (text: string): string =>
+  text.replaceAll('\\n', '\n').replaceAll('\\t', '\t').replaceAll('\\0', '\n');
+
+/** A filter lets only some of a list of names through. */
+const narrowed = (call: Call): string | undefined => call.run.stdin?.replace(/(?<=^|\/)[\uFDD0\uFDD4]$/gm, SOME);
+
+/** Prints its files, or else its input. */
+const printer =
+  (valued = ''): Program =>
+  (call) => {
+    const options = call.options(valued);
+    const files = options.operands.filter((word) => word !== '-');
+    call.touch('read', files);
+    if (call.run.program === 'sort') call.touch('write', options.value('-o --output'));
+    if (files.length > 0) return files.map((file) => call.contentOf(file) ?? UNKNOWN).join('');
+    return /^(?:cat|sort|uniq|tac)$/.test(call.run.program) ? call.run.stdin : narrowed(call);
+  };
+
+/** Reads its files and prints something else. */
+const reader =
+  (valued = ''): Program =>
+  (call) =>
+    call.touch('read', call.options(valued).operands);
+
+/** The first operand is a script, unless an option gave one. The rest are files, which `inPlace` rewrites. */
+function edit(call: Call, options: Options, scriptOptions: string, inPlace: boolean): void {
+  const operands = options.operands.filter((word) => word !== '').slice(options.has(scriptOptions) ? 0 : 1);
+  call.touch(inPlace ? 'write' : 'read', operands);
+}
+
+const SEARCH_VALUED =
+  '-e -f -m -A -B -C -d --regexp --file --include --exclude --exclude-dir --max-count --context --after-context --before-context';
+const RIPGREP_VALUED = `${SEARCH_VALUED} -g --glob --iglob -t --type -T --type-not -r --replace -j -M --max-depth --sort`;
+
+/** What a search reads: the paths, or the files below them that its name filters let through. */
+export function search(call: Call, paths: readonly string[], filters: readonly string[], recursive: boolean): void {
+  const names = (patterns: readonly string[]): string[] =>
+    patterns
+      .flatMap((pattern) => expandBraces(pattern) ?? [])
+      .map((pattern) => markWildcards(baseName(pattern.replace(/\/\*+$/, ''))));
+  const only = names(filters.filter((filter) => filter[0] !== '!'));
+  const except = names(filters.filter((filter) => filter[0] === '!').map((filter) => filter.slice(1)));
+  call.touch('read', paths, { how: 'search', except, recursive: recursive && only.length === 0 });
+  if (!recursive) return;
+  for (const path of paths)
+    call.touch(
+      'read',
+      only.map((name) => below(path, name)),
+      { how: 'search', except },
+    );
+}
+
+const grep: Program = (call) => {
+  const isGrep = call.run.program.endsWith('grep');
+  const options = call.options(isGrep ? SEARCH_VALUED : RIPGREP_VALUED);
+  const paths = options.operands.slice(options.has('-e -f --regexp --file --files') ? 0 : 1);
+  const recursive = isGrep ? options.has('-r -R --recursive') : paths.length > 0 || call.run.stdin === undefined;
+  if (paths.length === 0 && !recursive) return narrowed(call);
+  if (paths.length === 0) paths.push('.');
+  const included = options.values('--include -g --glob --iglob');
+  if (options.has('-l -L --files*')) {
+    const [name = ''] = included.length === 1 && included[0]?.[0] !== '!' ? included : [];
+    const found = SOME + markWildcards(baseName(name)).replace(ANY, '');
+    return paths.map((path) => (recursive ? below(path, found) : path)).join('\n');
+  }
+  if (options.has('-q -c --quiet --silent --count')) return;
+  const excluded = options.values('--exclude --exclude-dir').map((pattern) => `!${pattern}`);
+  search(call, paths, [...included, ...excluded], recursive);
+};
+
+const printf: Program = (call) => {
+  const [format = '', ...values] = call.args;
+  if (format === '-v') return call.scope.set(values[0] ?? '', [UNKNOWN]);
+  let output = '';
+  let next = 0;
+  do {
+    call.reader.spend(format.length);
+    output += withEscapes(format).replace(/%[-\d.]{0,8}[a-z]/g, () => values[next++] ?? '');
+  } while (next > 0 && next < values.length);
+  return output;
+};
+
+const eachOperand =
+  (change: (word: string, call: Call) => string): Program =>
+  (call) =>
+    `${change(call.options().operands[0] ?? UNKNOWN, call)}\n`;
+
+export const TEXT_PROGRAMS: Record<string, Program> = {
+  'cat tac bat batcat less more zcat': printer(),
+  'head tail': printer('-n -c --lines --bytes'),
+  'sort uniq': printer('-k -t -o --output -S -T'),
+  'nl od xxd hexdump strings rev fold column paste join comm expand iconv diff sdiff colordiff': reader(),
+  cut: reader('-d -f -c -b'),
+  base64: (call) => {
+    const options = call.options('-w -i -o');
+    call.touch('read', [...options.operands, ...options.values('-i')]);
+    call.touch('write', options.value('-o'));
+    const encoded = call.run.stdin?.trim() ?? '';
+    const isDecodable = encoded.length % 4 === 0 && /^[a-z\d+/]+={0,2}$/i.test(encoded);
+    if (options.has('-d -D --decode') && isDecodable) return atob(encoded);
+  },
+  'grep egrep fgrep ggrep zgrep rg ag ack': grep,
+  'sed gsed': (call) => {
+    // The suffix of -i is attached, so -i.bak and -ie are not clusters.
+    const args = call.args.map((word) => word.replace(/^(-[nErsuz]*i).+/, '$1'));
+    const options = new Options(args, '-e -f --expression --file');
+    edit(call, options, '-e -f --expression --file', options.has('-i -I --in*'));
+    // Its `w` and `e` commands write files and run programs.
+    if (args.some((word) => /(?:^|[;/\d$ ])[gp]?[wWe](?: |$)/.test(word))) call.mayChangeAnything();
+  },
+  'awk gawk mawk': (call) => {
+    const options = call.options('-F -v -f -i');
+    edit(call, options, '-f', options.value('-i') === 'inplace');
+    if (options.has('-f') || /system|[>|] *["a-z$]/.test(options.operands[0] ?? '')) call.mayChangeAnything();
+  },
+  'jq yq': (call) => {
+    const args = call.args.filter((word, index, all) => {
+      const isVariable = [all[index - 1], all[index - 2]].some((option) => /^--arg(?:json)?$/.test(option ?? ''));
+      return !isVariable && !(index === 0 && /^(?:e|eval)$/.test(word));
+    });
+    const options = new Options(args, '-f --from-file --indent -o');
+    edit(call, options, '-f --from-file', options.has('-i --inplace --in-place'));
+  },
+  sd: (call) => call.touch(call.options().has('-p --preview') ? 'read' : 'write', call.options().operands.slice(2)),
+  'echo print': ({ args }) => {
+    const start = args.findIndex((word) => !/^-[neErl]+$/.test(word));
+    const text = start < 0 ? '' : args.slice(start).join(' ');
+    return `${start > 0 && args[0]?.includes('e') ? withEscapes(text) : text}\n`;
+  },
+  printf,
+  pwd: (call) => `${call.scope.cwd}\n`,
+  whoami: (call) => `${call.scope.get('USER')?.[0] ?? SOME}\n`,
+  dirname: eachOperand((word) =>
+    word.includes('/') ? parentOf(word).replace(/(?<=.)\/$/, '') : isLiteral(word) ? '.' : UNKNOWN,
+  ),
+  basename: eachOperand((word) => (isLiteral(baseName(word)) ? baseName(word) : SOME)),
+  'realpath readlink': eachOperand((word, call) => call.resolve(word)),
+  which: eachOperand((word) => word),
+  ls: (call) => {
+    const options = call.options();
+    if (options.has('-l')) return;
+    const all = options.has('-a -A') ? ANY : STAR;
+    const listed = options.operands.map((word) => (options.has('-d') || !isLiteral(word) ? word : SOME));
+    const isHere = options.operands.every((word) => isWithin(call.scope.cwd, call.resolve(word)));
+    return listed.length === 0 || (isHere && !options.has('-d')) ? childOf('.', all) : listed.join('\n');
+  },
+  'date uuidgen seq hostname uname id nproc wc': () => `${SOME}\n`,
+  'true false : test [ sleep wait exit return break continue shopt setopt unsetopt umask ulimit hash alias': () => '',
+  'type whereis stat file du df tree ps pgrep lsof printenv tr cmp md5 md5sum shasum sha1sum sha256sum sha512sum cksum free uptime groups locale getconf expr bc cal man tput yes jobs':
+    () => {},
+};

@@ -1,0 +1,171 @@
+import { isLiteral, UNKNOWN } from './marks';
+import { Options } from './options';
+import { baseName, joinPath, normalizePath, resolvePath } from './paths';
+import { Scope } from './scope';
+import type { Access, Dialect, Place, Reading, Run, ShellContext, TouchDetails, Unreadable } from './types';
+
+export const MAX_COMMAND_LENGTH = 4 * 2 ** 20;
+export const MAX_NESTING = 64;
+/** In characters of expanded text. Loops, functions and variables can multiply a short command. */
+const MAX_WORK = 16 * MAX_COMMAND_LENGTH;
+const WORK_PER_RUN = 256;
+
+/** Records what a program does to files, and returns what it prints if that can be known. */
+// biome-ignore lint/suspicious/noConfusingVoidType: most programs print nothing that matters
+export type Program = (call: Call) => string | void;
+export type ScriptReader = (reader: Reader, script: string, scope: Scope, origin?: Run) => string;
+
+export class PastLimit extends Error {
+  constructor(readonly kind: 'nesting' | 'work') {
+    super(kind);
+  }
+}
+
+const STREAMS = /^(?:\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/.*|tcp\/.*|udp\/.*)|-|)$/;
+
+export function programName(word: string): string {
+  return baseName(word.replaceAll('\\', '/'))
+    .toLowerCase()
+    .replace(/^=|\.(?:exe|cmd|com)$/g, '');
+}
+
+/** Follows one command line without running it. */
+export class Reader {
+  readonly reading: Reading = { runs: [], touches: [], created: [], readOnly: true };
+  /** What the command itself has written to each path. */
+  readonly files = new Map<string, string>();
+  /** Exit traps. */
+  readonly deferred: (() => void)[] = [];
+  private depth = 0;
+  private work = 0;
+
+  constructor(
+    readonly context: ShellContext,
+    private readonly programOf: (name: string) => Program | undefined,
+    readonly dialects: Record<Dialect | 'cmd', ScriptReader>,
+  ) {}
+
+  spend(work: number): void {
+    this.work += work;
+    if (this.work > MAX_WORK) throw new PastLimit('work');
+  }
+
+  nested<T>(read: () => T): T {
+    if (++this.depth > MAX_NESTING) throw new PastLimit('nesting');
+    const result = read();
+    this.depth--;
+    return result;
+  }
+
+  giveUp(why: Unreadable): void {
+    this.reading.unreadable ??= why;
+    this.reading.readOnly = false;
+  }
+
+  /** A call that is not yet recorded as a run. */
+  prepare(words: readonly string[], scope: Scope, stdin: string | undefined, source: string): Call {
+    this.spend(WORK_PER_RUN + words.length);
+    const [name = '', ...args] = words;
+    const run = { program: programName(name), args, cwd: scope.cwd, stdin, place: scope.place, source };
+    return new Call(this, scope, run, name);
+  }
+
+  start(call: Call, program: Program | undefined = this.programOf(call.run.program)): string {
+    this.reading.runs.push(call.run);
+    if (program) return program(call) ?? call.unknownOutput();
+    call.mayChangeAnything();
+    const script = call.name.includes('/') ? call.contentOf(call.name) : undefined;
+    if (script !== undefined && !/^#!(?!.*sh\b)/.test(script)) return call.script(script, [call.name, ...call.args]);
+    // `$SUDO rm …` runs rm when the variable is empty.
+    if (call.name === UNKNOWN) call.spawn(call.args);
+    return call.unknownOutput();
+  }
+}
+
+/** One run, as the table entry of its program sees it. */
+export class Call {
+  constructor(
+    readonly reader: Reader,
+    readonly scope: Scope,
+    readonly run: Run,
+    /** The program as written. */
+    readonly name: string,
+  ) {}
+
+  get args(): readonly string[] {
+    return this.run.args;
+  }
+
+  options(valued?: string, untilOperand?: boolean): Options {
+    return new Options(this.args, valued, untilOperand);
+  }
+
+  resolve(word: string): string {
+    return resolvePath(this.scope.cwd, word);
+  }
+
+  touch(access: Access, words: string | readonly string[] | undefined, details: TouchDetails = {}): void {
+    const { cwd, uncheckedCd, absent, isLoading } = this.scope;
+    for (const word of typeof words === 'string' ? [words] : (words ?? [])) {
+      if (STREAMS.test(word)) continue;
+      const written = joinPath(cwd, word);
+      this.reader.spend(written.length);
+      const path = normalizePath(written);
+      const how =
+        access === 'read' && isLoading ? 'load' : access === 'write' && path === absent ? 'create' : details.how;
+      const ifCdFails = uncheckedCd && { folder: uncheckedCd.to, path: resolvePath(uncheckedCd.from, word) };
+      this.reader.reading.touches.push({ ...details, how, access, path, written, ifCdFails, run: this.run });
+      if (access !== 'read') this.mayChangeAnything();
+    }
+  }
+
+  mayChangeAnything(): void {
+    this.reader.reading.readOnly = false;
+  }
+
+  creates(word: string): void {
+    if (this.scope.place === 'here') this.reader.reading.created.push(this.resolve(word));
+    this.mayChangeAnything();
+  }
+
+  contentOf(word: string): string | undefined {
+    return this.reader.files.size > 0 ? this.reader.files.get(this.resolve(word)) : undefined;
+  }
+
+  stores(word: string, content: string): void {
+    if (isLiteral(word) && !STREAMS.test(word)) this.reader.files.set(this.resolve(word), content);
+  }
+
+  /** A download stays a download through any filter. */
+  unknownOutput(): string {
+    return this.run.stdin?.match(/\uFDD7/)?.[0] ?? UNKNOWN;
+  }
+
+  /** Starts another program, as `sudo` and `xargs` do. */
+  spawn(words: readonly string[], scope: Scope = this.scope, stdin: string | undefined = this.run.stdin): string {
+    if (words.length === 0) return UNKNOWN;
+    return this.reader.nested(() => this.reader.start(this.reader.prepare(words, scope, stdin, this.run.source)));
+  }
+
+  /** Runs a script in a new shell. */
+  script(text: string, positional: readonly string[] = [UNKNOWN], dialect: Dialect | 'cmd' = 'bash'): string {
+    return this.evaluate(text, Object.assign(this.scope.fork(), { positional }), dialect);
+  }
+
+  evaluate(text: string, scope: Scope = this.scope, dialect: Dialect | 'cmd' = 'bash'): string {
+    this.reader.spend(text.length);
+    return this.reader.nested(() => this.reader.dialects[dialect](this.reader, text, scope, this.run));
+  }
+
+  /** The same call, started in another folder. */
+  in(folder: string | undefined): Call {
+    if (folder === undefined) return this;
+    const scope = Object.assign(this.scope.fork(), { cwd: this.resolve(folder), uncheckedCd: undefined });
+    return new Call(this.reader, scope, this.run, this.name);
+  }
+
+  elsewhere(place: Place): Scope {
+    this.mayChangeAnything();
+    return new Scope(UNKNOWN, place);
+  }
+}

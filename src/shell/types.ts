@@ -1,0 +1,66 @@
+export type Dialect = 'bash' | 'powershell';
+export type Access = 'read' | 'write' | 'delete';
+/** `host` is behind ssh. */
+export type Place = 'here' | 'host' | 'container';
+
+export interface ShellContext {
+  cwd: string;
+  home: string;
+  dialect?: Dialect;
+  /** What `git rev-parse --show-toplevel` prints. */
+  projectRoot?: string;
+  /** Environment variables whose values are known. */
+  variables?: Readonly<Record<string, string | undefined>>;
+}
+
+/** One program that would start, with wrappers taken off. Words hold the marks of `marks.ts`. */
+export interface Run {
+  /** Lower case, without its folder or `.exe`. */
+  program: string;
+  args: readonly string[];
+  cwd: string;
+  stdin: string | undefined;
+  place: Place;
+  /** The part of the command line that it comes from. */
+  source: string;
+}
+
+export interface TouchDetails {
+  /** Everything inside a folder is affected too. */
+  recursive?: boolean;
+  /**
+   * `create` leaves an existing file as it is. `load` reads into the environment, and prints nothing. `search` prints
+   * matching lines. `unlink` and `move` act on a symlink itself.
+   */
+  how?: 'create' | 'load' | 'search' | 'unlink' | 'move' | 'permissions';
+  /** The folder whose files are copied over this one. */
+  from?: string;
+  /** Marked patterns for names that are left out. */
+  except?: readonly string[];
+  /** The destination of a copy or a move: if it is a folder, only what lands inside it changes. */
+  mayBeFolder?: boolean;
+}
+
+export interface Touch extends TouchDetails {
+  access: Access;
+  /** Absolute and normalised, unless it starts with unknown text. */
+  path: string;
+  /** Before normalising: `link/..` and `link/` mean something else on disk. */
+  written: string;
+  /** Where the path lies if an unchecked `cd` to `folder` fails. */
+  ifCdFails?: { folder: string; path: string };
+  run: Run;
+}
+
+export type Unreadable = { kind: 'syntax'; message: string } | { kind: 'size' | 'nesting' | 'work' };
+
+export interface Reading {
+  runs: Run[];
+  touches: Touch[];
+  /** Folders that the command makes itself. */
+  created: string[];
+  /** Every program is known, and none changes a file. */
+  readOnly: boolean;
+  /** Why some or all of the command is missing from the above. */
+  unreadable?: Unreadable;
+}

@@ -1,0 +1,126 @@
+import { changeFolder } from '../bash/builtins';
+import { ANY, DOWNLOAD, isLiteral, SOME } from '../marks';
+import { byName } from '../options';
+import { childOf } from '../paths';
+import { below, land } from '../programs/files';
+import type { Call, Program } from '../reader';
+import { windowsPath } from './cmd';
+
+/** Joins the items of `a, b` into one argument. */
+export const LIST_SEPARATOR = '\n';
+
+const VALUED =
+  'path literalpath filepath destination newname value filter include exclude pattern encoding erroraction ea itemtype name outfile uri totalcount tail childpath depth'.split(
+    ' ',
+  );
+
+/** Parameters ignore case, and any prefix of a name will do. */
+class Parameters {
+  readonly positional: string[] = [];
+  private readonly named: [string, string][] = [];
+
+  constructor(private readonly call: Call) {
+    const { args } = call;
+    for (let at = 0; at < args.length; at++) {
+      const [, given, attached] = /^-([a-z]+)(?::(.*))?$/is.exec(args[at] as string) ?? [];
+      const name = given?.toLowerCase();
+      if (name === undefined) this.positional.push(args[at] as string);
+      else if (name === 'rf' || name === 'fr') this.named.push(['recurse', '']);
+      else {
+        const takesValue = name !== 'f' && VALUED.some((valued) => valued.startsWith(name));
+        this.named.push([name, attached ?? (takesValue ? (args[++at] ?? '') : '')]);
+      }
+    }
+  }
+
+  get(...names: string[]): string | undefined {
+    return this.named.find(([given]) => names.some((name) => name.startsWith(given)))?.[1];
+  }
+
+  has(name: string): boolean {
+    return (this.get(name) ?? 'false') !== 'false';
+  }
+
+  /** Named, else the next positional argument, else piped in. Drives such as Env: hold no files. */
+  paths(...names: string[]): string[] {
+    const list = this.get(...names) || this.positional.shift() || this.call.run.stdin || '';
+    const home = this.call.reader.context.home;
+    const words = list.split(LIST_SEPARATOR).filter((word) => word !== '' && !/^[a-z]{2,}:/i.test(word));
+    return words.map((word) => windowsPath(word).replace(/^~(?=\/|$)/, home));
+  }
+}
+
+const PATH = ['path', 'literalpath', 'filepath'];
+
+const cmdlet =
+  (read: (call: Call, parameters: Parameters) => ReturnType<Program>): Program =>
+  (call) => {
+    const parameters = new Parameters(call);
+    return parameters.has('whatif') ? '' : read(call, parameters);
+  };
+
+function filtered(folders: string[], parameters: Parameters, fallback?: string): string[] {
+  const names = (parameters.get('filter', 'include') || fallback)?.split(LIST_SEPARATOR).map(windowsPath);
+  if (!names) return folders;
+  const inside = parameters.has('recurse') ? below : childOf;
+  return folders.flatMap((folder) => names.map((name) => inside(folder.replace(/\/?\uFDD4$/, '') || '.', name)));
+}
+
+const transfer = (isMove: boolean): Program =>
+  cmdlet((call, parameters) => {
+    const sources = parameters.paths(...PATH);
+    const recursive = isMove || parameters.has('recurse');
+    call.touch(isMove ? 'delete' : 'read', sources, { recursive, how: isMove ? 'move' : undefined });
+    land(call, sources, parameters.paths('destination', 'newname')[0] ?? '.', { recursive: recursive && !isMove });
+  });
+
+export const CMDLETS = byName<Program>({
+  'remove-item ri rm del erase rd rmdir': cmdlet((call, parameters) => {
+    const recursive = parameters.has('recurse') || parameters.positional.some((word) => /^\/s$/i.test(word));
+    parameters.positional.splice(
+      0,
+      Infinity,
+      parameters.positional.filter((word) => !/^\/[sqf]$/i.test(word)).join(LIST_SEPARATOR),
+    );
+    const except = parameters.get('exclude')?.split(LIST_SEPARATOR).map(windowsPath);
+    call.touch('delete', filtered(parameters.paths(...PATH), parameters), { recursive, except, how: 'unlink' });
+  }),
+  'get-childitem gci ls dir': cmdlet((_, parameters) => {
+    const folders = parameters.paths(...PATH);
+    const name = parameters.positional[0] ?? (parameters.get('exclude') ? SOME : ANY);
+    if (!folders.every(isLiteral) && !parameters.get('filter', 'include')) return folders.join(LIST_SEPARATOR);
+    return filtered(folders.length > 0 ? folders : ['.'], parameters, name).join(LIST_SEPARATOR);
+  }),
+  'get-item gi resolve-path': cmdlet((_, parameters) => parameters.paths(...PATH).join(LIST_SEPARATOR)),
+  'join-path': cmdlet((_, parameters) => [...parameters.paths(...PATH), ...parameters.paths('childpath')].join('/')),
+  'where-object where ? select-object select sort-object': (call) => call.run.stdin?.replace(/\uFDD4$/gm, SOME),
+  'get-content gc cat type': cmdlet((call, parameters) => call.touch('read', parameters.paths(...PATH))),
+  'select-string sls': cmdlet((call, parameters) => {
+    if (parameters.get('pattern') === undefined) parameters.positional.shift();
+    call.touch('read', parameters.paths(...PATH), { how: 'search' });
+  }),
+  'set-content add-content ac clear-content clc out-file tee-object tee': cmdlet((call, parameters) =>
+    call.touch('write', parameters.paths(...PATH)),
+  ),
+  'new-item ni': cmdlet((call, parameters) =>
+    call.touch('write', parameters.paths(...PATH), {
+      how: parameters.has('force') ? undefined : 'create',
+      mayBeFolder: true,
+    }),
+  ),
+  'copy-item cpi copy cp': transfer(false),
+  'move-item mi move mv rename-item ren rni': transfer(true),
+  'set-location sl cd chdir push-location pushd': cmdlet((call, parameters) =>
+    changeFolder(call, parameters.paths(...PATH)[0]),
+  ),
+  'get-location gl pwd': (call) => call.scope.cwd,
+  'invoke-webrequest iwr invoke-restmethod irm': cmdlet((call, parameters) => {
+    call.mayChangeAnything();
+    call.touch('write', parameters.get('outfile'));
+    return DOWNLOAD;
+  }),
+  'invoke-expression iex': (call) => call.evaluate(call.args.at(-1) ?? call.run.stdin ?? '', call.scope, 'powershell'),
+  'write-output write-host echo': (call) => call.args.join(' '),
+  'test-path measure-object format-table format-list out-string out-null get-process get-command get-date if else elseif foreach foreach-object % try catch finally while':
+    () => {},
+});
