@@ -1,7 +1,9 @@
+import { CheckCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Answer, PendingRequest } from '../../src/features/inbox/requests/types';
 import { Button } from '../components/button';
 import { isSubmitKey, TextInput } from '../components/fields';
+import { useShortPath } from '../components/path';
 import { VisibleText } from '../components/visible-text';
 import { popupText } from '../locales/popup';
 import { useText } from '../shell/appearance';
@@ -16,6 +18,7 @@ interface ActionsProps {
 
 export function RequestActions({ request, answers, onAnswer }: ActionsProps): ReactElement {
   const text = useText(popupText);
+  const shortPath = useShortPath();
   const [reason, setReason] = useState('');
   const { type } = request.content;
   const isPlain = type !== 'questions' && type !== 'plan';
@@ -23,6 +26,19 @@ export function RequestActions({ request, answers, onAnswer }: ActionsProps): Re
   const reasonLabel = type === 'plan' ? text.feedback : text.reason;
   return (
     <>
+      {isPlain && request.suggestions.length > 0 && (
+        <button
+          type="button"
+          onClick={() => onAnswer({ type: 'always' })}
+          className="flex max-h-24 gap-2 overflow-y-auto rounded-md bg-accent-soft px-2.5 py-1 text-left text-accent [overflow-wrap:anywhere] enabled:hover:brightness-95 disabled:opacity-50"
+        >
+          <CheckCheck className="mt-0.5" />
+          <span>
+            <span className="font-semibold">{text.always}</span>{' '}
+            <VisibleText>{describeAlways(request.suggestions, text, shortPath)}</VisibleText>
+          </span>
+        </button>
+      )}
       {type !== 'questions' && (
         <TextInput
           aria-label={reasonLabel}
@@ -31,16 +47,6 @@ export function RequestActions({ request, answers, onAnswer }: ActionsProps): Re
           onChange={setReason}
           onKeyDown={(event) => isSubmitKey(event) && reason.trim() !== '' && deny()}
         />
-      )}
-      {isPlain && request.suggestions.length > 0 && (
-        <button
-          type="button"
-          onClick={() => onAnswer({ type: 'always' })}
-          className="max-h-24 overflow-y-auto rounded-md border border-edge bg-raised px-2.5 py-[3px] text-left [overflow-wrap:anywhere] enabled:hover:bg-hover disabled:opacity-50"
-        >
-          <span className="font-medium">{text.always}</span>{' '}
-          <VisibleText>{describeAlways(request.suggestions, text)}</VisibleText>
-        </button>
       )}
       <div className="flex flex-wrap items-center justify-end gap-2">
         <Button variant="ghost" className="mr-auto -ml-2.5" onClick={() => onAnswer({ type: 'terminal' })}>

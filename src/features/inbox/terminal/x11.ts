@@ -1,22 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { processInfo, readProc } from '../../../store/processes';
 import { runProgram } from '../run-program';
 import type { TerminalAddress } from './address';
 import type { WindowSystem } from './window-system';
-
-function readProc(pid: number, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  } catch {
-    return '';
-  }
-}
-
-function processInfo(pid: number): { parent: number; tty: number } {
-  const stat = readProc(pid, 'stat');
-  const [, parent, , , tty] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { parent: Number(parent ?? 0), tty: Number(tty ?? 0) };
-}
 
 function lineage(pid: number): number[] {
   return pid > 1 ? [pid, ...lineage(processInfo(pid).parent)] : [];

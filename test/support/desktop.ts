@@ -1,0 +1,121 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+import { expect } from 'vitest';
+import { sandboxFlags } from '../../src/store/launch-flags';
+import { ROOT } from './sandbox';
+
+export const electronBinary = () => createRequire(import.meta.url)('electron');
+
+const output = (program, ...args) => execFileSync(program, args, { encoding: 'utf8' }).trim();
+export const xdotool = (...args) => output('xdotool', ...args.map(String));
+
+export function desktopEnv() {
+  const { DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS } = process.env;
+  if (!DISPLAY || !DBUS_SESSION_BUS_ADDRESS)
+    throw new Error('Desktop tests need a throwaway X11 desktop: see docs/development.md');
+  return { DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS };
+}
+
+export async function photograph(name) {
+  await sleep(300);
+  mkdirSync(join(ROOT, 'screenshots'), { recursive: true });
+  output('import', '-window', 'root', join(ROOT, 'screenshots', `${name}.png`));
+}
+
+/** What the real notification daemon has been given since this call, oldest first. Reading closes them. */
+export function watchNotifications() {
+  const history = () => {
+    output('dunstctl', 'close-all');
+    const entries = JSON.parse(output('dunstctl', 'history')).data[0];
+    return entries.map((entry) => ({ id: entry.id.data, title: entry.summary.data, body: entry.body.data }));
+  };
+  const last = Math.max(0, ...history().map(({ id }) => id));
+  return () =>
+    history()
+      .filter(({ id }) => id > last)
+      .sort((a, b) => a.id - b.id);
+}
+
+export const notificationsOnScreen = () => Number(output('dunstctl', 'count', 'displayed'));
+
+/** Puts an `espeak-ng` first on PATH that notes the text and has the real one speak it into a file. */
+export function recordSpeech(sandbox) {
+  const [text, sound] = ['spoken.txt', 'spoken.wav'].map((name) => join(sandbox.root, name));
+  const real = output('which', 'espeak-ng');
+  const script = `#!/bin/sh\n[ "$1" = --voices ] && exec ${real} "$@"\ntee -a "${text}" | ${real} -w "${sound}" "$@"\n`;
+  sandbox.write(join(sandbox.root, 'bin/espeak-ng'), script, { mode: 0o755 });
+  return {
+    PATH: `${join(sandbox.root, 'bin')}:${sandbox.env.PATH}`,
+    sound,
+    spoken: () => (existsSync(text) ? readFileSync(text, 'utf8').trim().split('\n') : []),
+  };
+}
+
+/** The visible X window of a process with this exact title, if there is one. */
+export function windowTitled(pid, title) {
+  const { stdout } = spawnSync('xdotool', ['search', '--all', '--onlyvisible', '--pid', pid, '--name', `^${title}$`]);
+  return String(stdout).trim() || undefined;
+}
+
+/** Starts the real tray app and waits until its engine listens. Its pages are driven through the debugging port. */
+export async function startTray(sandbox, { args = ['--hidden'], env = {}, binary = undefined } = {}) {
+  const speech = recordSpeech(sandbox);
+  const flags = [...sandboxFlags(), '--remote-debugging-port=0', ...(binary ? [] : [ROOT]), ...args];
+  const { child, output, done } = sandbox.start(binary ?? electronBinary(), flags, {
+    env: { ...desktopEnv(), PATH: speech.PATH, ...env },
+  });
+  sandbox.onCleanup(() => child.kill() && done);
+  await expect.poll(() => output.stderr).toMatch(/DevTools listening on \S+\n/);
+  await expect.poll(() => existsSync(join(sandbox.data, 'endpoint'))).toBe(true);
+  const browser = await chromium.connectOverCDP(/listening on (\S+)/.exec(output.stderr)[1], { noDefaults: true });
+  const pageOf = async (name) => {
+    const find = () =>
+      browser
+        .contexts()[0]
+        .pages()
+        .find((page) => page.url().includes(name));
+    await expect.poll(find).toBeDefined();
+    find().setDefaultTimeout(15_000);
+    await find().waitForLoadState();
+    return find();
+  };
+  const popup = await pageOf('popup.html');
+  const call = async (name, input?) => {
+    const result = await popup.evaluate(([name, input]) => globalThis.hooktray.invoke(name, input), [name, input]);
+    if (result.error) throw new Error(result.error.en);
+    return result.value;
+  };
+  await call('app.info');
+  const popupWindow = () => windowTitled(child.pid, 'Hooktray request');
+
+  return {
+    ...{ child, done, popup, call, speech, popupWindow },
+    mainWindow: () => pageOf('index.html'),
+    isPopupVisible: () => popupWindow() !== undefined,
+
+    async armedButton(name) {
+      const button = popup.getByRole('button', { name, exact: true });
+      await expect.poll(() => button.isEnabled()).toBe(true);
+      return button;
+    },
+
+    /** With the X server's own pointer, as a person would. */
+    async clickInPopup(name, { repeat = 1 } = {}) {
+      const box = await (await this.armedButton(name)).boundingBox();
+      const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
+      xdotool('mousemove', '--window', popupWindow(), x, y, 'click', '--repeat', repeat, '--delay', 150, 1);
+    },
+  };
+}
+
+/** A real terminal window running `command`. Resolves with its X window once that has the focus. */
+export async function openTerminal(sandbox, command) {
+  const { child } = sandbox.start('xterm', ['-geometry', '80x24+0+0', '-e', ...command], { env: desktopEnv() });
+  const window = xdotool('search', '--sync', '--onlyvisible', '--pid', child.pid);
+  xdotool('windowactivate', '--sync', window);
+  return window;
+}

@@ -1,0 +1,134 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { bash, startInteractive } from '../support/claude-client';
+import { recorded } from '../support/hooks';
+import { attendedApp } from '../support/requests';
+
+async function asking(steps, options = {}, config = {}) {
+  const attended = await attendedApp(config);
+  const client = await startInteractive(attended.sandbox, { steps: steps(attended.sandbox), ...options });
+  await client.prompt('begin now');
+  return { ...attended, client, request: await attended.nextRequest() };
+}
+
+test.each([
+  ['a yes in the terminal, while the command still runs', (client) => client.keys('Enter'), ['working']],
+  ['Esc in the terminal', (client) => client.keys('Escape'), ['ready']],
+  ["the client's death", (client) => process.kill(client.pid, 'SIGKILL'), []],
+])('the popup goes after %s', async (_name, act, statuses) => {
+  const { app, client, shown, request } = await asking(() => [
+    bash('touch x; for i in $(seq 100); do test -e x && sleep 0.2; done'),
+  ]);
+  expect(request.handBackAt).toBeNull();
+  await client.waitFor(/Do you want to proceed/);
+  // The client's own dialog ignores keys at first.
+  await sleep(1_200);
+  act(client);
+  await expect.poll(shown, { timeout: 5_000 }).toBeUndefined();
+  await expect
+    .poll(async () => (await app.call('inbox.overview')).sessions.map(({ status }) => status))
+    .toEqual(statuses);
+  expect(client.model.results()[0].content).toBeUndefined();
+});
+
+test("a request that waits past the client's own notification stays, and alerts once", async () => {
+  const { sandbox, alerts, answerNext, client } = await asking(() => [bash('touch x')]);
+  await sleep(7_500);
+  expect(alerts()).toHaveLength(1);
+  await answerNext({ type: 'terminal' });
+  await sleep(500);
+  expect(client.screen()).toMatch(/Do you want to proceed/);
+  expect(existsSync(join(sandbox.project, 'x'))).toBe(false);
+});
+
+test('parallel requests are answered in any order', async () => {
+  const read = (sandbox, name) => ({
+    name: 'Read',
+    input: { file_path: sandbox.write(join(sandbox.root, name), `${name} text`) },
+  });
+  const { app, client } = await asking((sandbox) => [[read(sandbox, 'first'), read(sandbox, 'second')]]);
+  await expect.poll(async () => (await app.call('requests.queue', {})).ids).toHaveLength(2);
+  for (const id of (await app.call('requests.queue', {})).ids.reverse()) {
+    const { shown } = await app.call('requests.queue', { chosen: id });
+    const answer = shown.otherArguments.file_path.endsWith('second')
+      ? { type: 'allow' }
+      : { type: 'deny', reason: 'Not that' };
+    await app.call('requests.answer', { id, answer });
+    await sleep(800);
+  }
+  await expect
+    .poll(client.model.results)
+    .toMatchObject([
+      { content: expect.stringContaining('Not that') },
+      { content: expect.stringContaining('second text') },
+    ]);
+});
+
+test("Claude's questions get their answers", async () => {
+  const { client, answerNext } = await asking((sandbox) => [
+    { name: 'AskUserQuestion', input: recorded(sandbox, 'PermissionRequest.AskUserQuestion').tool_input },
+  ]);
+  await answerNext({ type: 'answers', answers: ['用 DuckDB', 'Lint, Tests'] });
+  await expect
+    .poll(() => client.model.results()[0].content)
+    .toMatch(/Which database\?.*用 DuckDB.*Which extras\?.*Lint, Tests/s);
+});
+
+test.each([
+  ['default', 'asks'],
+  ['acceptEdits', 'does not ask'],
+])('a plan is revised, then approved into %s mode, which %s before an edit', async (mode) => {
+  const exit = { name: 'ExitPlanMode', input: {} };
+  const writePlan = (body) => ({
+    name: 'Write',
+    input: {
+      file_path: /\/[\w/.-]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(body))[0],
+      content: '# Plan\n\n1. Do it\n',
+    },
+  });
+  const { sandbox, client, request, answerNext } = await asking(
+    (sandbox) => [
+      writePlan,
+      exit,
+      exit,
+      { name: 'Write', input: { file_path: join(sandbox.project, 'done'), content: 'x' } },
+    ],
+    { mode: 'plan' },
+  );
+  expect(request.content).toEqual({ type: 'plan', plan: '# Plan\n\n1. Do it\n' });
+  await answerNext({ type: 'deny', reason: 'Add tests' });
+  await answerNext({ type: 'approve', mode });
+  if (mode === 'default') expect((await answerNext({ type: 'allow' })).tool).toBe('Write');
+  await expect.poll(() => existsSync(join(sandbox.project, 'done'))).toBe(true);
+  expect(client.model.results()[1].content).toContain('Add tests');
+});
+
+test("a background subagent's request counts down and then reaches the terminal; the turn is not finished", async () => {
+  const isSubagent = (body) => JSON.stringify(body.messages[0]).includes('Look around');
+  const { client, request, shown, alerts } = await asking(
+    () => [
+      {
+        name: 'Agent',
+        input: {
+          description: 'Look',
+          prompt: 'Look around',
+          subagent_type: 'general-purpose',
+          run_in_background: true,
+        },
+      },
+    ],
+    {
+      model: {
+        isMain: (body) => body.tools?.length > 0 && !isSubagent(body),
+        side: (body) => (body.tools?.length > 0 ? bash('touch x') : { text: 'ok' }),
+      },
+    },
+    { alerts: { handBackSeconds: 2 } },
+  );
+  expect(request).toMatchObject({ agentType: 'general-purpose', handBackAt: expect.any(Number) });
+  await client.waitFor(/Do you want to proceed/);
+  expect(await shown()).toBeUndefined();
+  expect(alerts().map(({ kind }) => kind)).toEqual(['permission']);
+});
