@@ -1,4 +1,39 @@
+import { deleteFromLog, logWorkers, startUpkeep } from '../../engine/log-work';
+import { declineImport, findHistoryFile, isImportOffered, requireHistoryFile } from '../../features/log/import';
+import { entryById, entryOfCall } from '../../features/log/query';
+import { logSection } from '../../features/log/settings';
 import type { logCalls } from '../contract/log';
 import type { Handlers } from './handlers';
 
-export const logHandlers: Handlers<typeof logCalls> = {};
+export const logHandlers: Handlers<typeof logCalls> = {
+  'log.list': (engine, { filter, limit }) => logWorkers(engine).search.run('list', filter, limit),
+  'log.entry': ({ store: { db } }, input) =>
+    ('id' in input ? entryById(db, input.id) : entryOfCall(db, input.toolUseId, input.sessionId)) ?? null,
+  'log.activity': (engine, { filter }) => logWorkers(engine).chart.run('activity', filter),
+  'log.sessions': (engine, { project }) => logWorkers(engine).chart.run('sessions', project),
+  'log.export': (engine, { filter, format, path }) => logWorkers(engine).bulk.run('exportToFile', filter, format, path),
+  'log.exportPart': (engine, { filter, format, isFirst }) =>
+    logWorkers(engine).bulk.run('exportPart', filter, format, isFirst),
+  'log.delete': deleteFromLog,
+  'log.import': async (engine) => {
+    const report = await logWorkers(engine).bulk.run('importHistory', requireHistoryFile(engine.store.locations));
+    engine.changed('log');
+    startUpkeep(engine);
+    return report;
+  },
+  'log.declineImport': (engine) => {
+    declineImport(engine.store.db);
+    engine.changed('log');
+  },
+  'log.status': ({ store: { db, config, locations } }) => ({
+    ...config.read(logSection),
+    isEmpty: db.get('SELECT 1 FROM log_entries LIMIT 1') === undefined,
+    historyFile: findHistoryFile(locations) ?? null,
+    offersImport: isImportOffered(db, locations),
+  }),
+  'log.configure': async (engine, changes) => {
+    await engine.store.config.update(logSection, changes);
+    engine.changed('log');
+    startUpkeep(engine);
+  },
+};

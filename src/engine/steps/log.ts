@@ -1,1 +1,52 @@
-export function handle(): void {}
+import type { ToolCall } from '../../claude/payload';
+import { openCalls } from '../../features/log/open-calls';
+import { kindOf, recordCall } from '../../features/log/record';
+import { isLogged, logSection } from '../../features/log/settings';
+import type { Delivery } from '../delivery';
+import type { Engine } from '../engine';
+
+const TASK_STOPPING_TOOLS = ['TaskStop', 'KillShell'];
+const UPKEEP_EVENTS = ['SessionStart', 'Stop', 'SessionEnd'];
+/** With the app closed there is no background, so a turn's end does this much upkeep itself. */
+const UPKEEP_MS = 20;
+
+const silentEnds = () => import('../../features/log/silent-ends');
+
+async function handleCall(delivery: Delivery, tool: ToolCall, engine: Engine): Promise<void> {
+  const { event, payload } = delivery;
+  const { db, config } = engine.store;
+  if (event === 'PostToolUse' && TASK_STOPPING_TOOLS.includes(tool.name)) {
+    (await silentEnds()).settleStoppedTask(db, payload);
+    return engine.changed('log');
+  }
+  const kind = kindOf(tool);
+  if (!kind || !isLogged(config.read(logSection), delivery.project)) return;
+  recordCall(db, delivery, tool, kind);
+  engine.changed('log');
+  if (event !== 'PreToolUse') return;
+  // An earlier call of this agent either runs alongside, or was refused.
+  const earlier = openCalls(db, payload.session_id).filter(
+    ({ outcome, useId, agentId }) =>
+      outcome === 'running' && useId !== tool.useId && agentId === (payload.agent_id ?? null),
+  );
+  if (earlier.length > 0) (await silentEnds()).settleRefusals(db, payload, earlier);
+}
+
+async function handleTurn({ event, payload }: Delivery, engine: Engine): Promise<void> {
+  const { db, config } = engine.store;
+  (await silentEnds()).settleTurn(db, event, payload);
+  engine.changed('log');
+  if (!UPKEEP_EVENTS.includes(event)) return;
+  if (engine.isLive) return start(engine);
+  const { upkeepStep } = await import('../../features/log/upkeep');
+  const deadline = Date.now() + UPKEEP_MS;
+  while (upkeepStep(db, config.read(logSection).retentionDays) && Date.now() < deadline);
+}
+
+export function handle(delivery: Delivery, engine: Engine): Promise<void> {
+  return delivery.tool ? handleCall(delivery, delivery.tool, engine) : handleTurn(delivery, engine);
+}
+
+export async function start(engine: Engine): Promise<void> {
+  (await import('../log-work')).startUpkeep(engine);
+}

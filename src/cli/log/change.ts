@@ -1,0 +1,41 @@
+import { deleteFromLog } from '../../engine/log-work';
+import { activity } from '../../features/log/activity';
+import { importHistory, requireHistoryFile } from '../../features/log/import';
+import { JOBS } from '../../features/log/jobs';
+import { logSection } from '../../features/log/settings';
+import { withEngineChanging } from '../with-engine';
+import { type LogOptions, toFilter } from './options';
+
+const entries = (count: number): string => `${count} ${count === 1 ? 'entry' : 'entries'}`;
+
+export function importLog(query: string, options: LogOptions): Promise<void> {
+  if (query !== '') throw new Error('--import takes one file and no query.');
+  return withEngineChanging(async ({ store: { db, config, locations } }) => {
+    const file = typeof options.import === 'string' ? options.import : requireHistoryFile(locations);
+    const report = await importHistory(db, file);
+    const { added, known, unreadable, unreadableLines } = report;
+    const lines =
+      unreadable > 0 ? ` (line ${unreadableLines.join(', ')}${unreadable > unreadableLines.length ? ', …' : ''})` : '';
+    const summary = `Imported ${entries(added)}. Already in the log: ${known}. Unreadable lines: ${unreadable}${lines}.`;
+    console.log(options.json ? JSON.stringify(report) : summary);
+    await JOBS.upkeep(db, config.read(logSection).retentionDays);
+  });
+}
+
+export function deleteLog(query: string, options: LogOptions): Promise<void> {
+  return withEngineChanging(async (engine) => {
+    const filter = toFilter(engine.store, query, options);
+    const { sessionId, project } = filter;
+    const isWhole =
+      query === '' &&
+      [options.since, options.until, options.outcome, options.tool].every((value) => value === undefined);
+    if (!options.yes) {
+      const bars = activity(engine.store.db, isWhole ? { sessionId, project } : filter);
+      const count = bars.reduce((sum, bar) => sum + bar.total, 0);
+      const also = isWhole ? ', with their prompts and Inbox lines' : '';
+      throw new Error(`This would delete ${entries(count)} for good${also}. Add --yes to do it.`);
+    }
+    const count = await deleteFromLog(engine, isWhole ? { whole: { sessionId, project } } : { entries: filter });
+    console.log(`Deleted ${entries(count)}.`);
+  });
+}

@@ -1,0 +1,47 @@
+import { deleteNotices } from '../features/inbox/history';
+import { LogWorker } from '../features/log/log-worker';
+import { logSection } from '../features/log/settings';
+import type { LogTarget } from '../features/log/types';
+import { isUpkeepDue } from '../features/log/upkeep';
+import { type Engine, perEngine } from './engine';
+import { reportFault } from './faults';
+
+/** Three threads, so that typing a search waits neither for the chart nor for an export. */
+export const logWorkers = perEngine((engine) => {
+  const { file } = engine.store.db;
+  const workers = {
+    search: new LogWorker(file, 120_000),
+    chart: new LogWorker(file, 30_000),
+    bulk: new LogWorker(file, 2_000),
+  };
+  engine.onClose(async () => void (await Promise.all(Object.values(workers).map((worker) => worker.stop()))));
+  return workers;
+});
+
+const upkeep = perEngine(() => ({ isRunning: false }));
+
+/** Expires and indexes entries in the background, if there are any to. */
+export function startUpkeep(engine: Engine): void {
+  const state = upkeep(engine);
+  const { retentionDays } = engine.store.config.read(logSection);
+  if (state.isRunning || !isUpkeepDue(engine.store.db, retentionDays)) return;
+  state.isRunning = true;
+  logWorkers(engine)
+    .bulk.run('upkeep', retentionDays)
+    .catch((error: unknown) => reportFault(engine, 'log upkeep', error))
+    .finally(() => {
+      state.isRunning = false;
+      engine.changed('log');
+    });
+}
+
+/** Returns the number of entries deleted. The Inbox quotes commands too, so its lines go with their session. */
+export async function deleteFromLog(engine: Engine, target: LogTarget): Promise<number> {
+  if ('whole' in target) deleteNotices(engine.store.db, target.whole);
+  try {
+    return await logWorkers(engine).bulk.run('deleteTarget', target);
+  } finally {
+    engine.changed('inbox');
+    engine.changed('log');
+  }
+}

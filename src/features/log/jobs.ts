@@ -1,0 +1,43 @@
+import type { Database } from '../../store/database';
+import type { Localized } from '../../text/localized';
+import { activity } from './activity';
+import { inBatches } from './batches';
+import { deleteTarget } from './deletion';
+import { exportPart, exportToFile } from './export';
+import { importHistory } from './import';
+import { listLines, loggedSessions } from './query';
+import { settleDeadSessions } from './silent-ends';
+import type { LogFilter, LogLine } from './types';
+import { upkeepStep } from './upkeep';
+
+/** Everything whose time depends on the size of the log. A live engine runs these in workers. */
+export const JOBS = {
+  list(db: Database, filter: LogFilter, limit: number): LogLine[] {
+    settleDeadSessions(db);
+    return listLines(db, filter, limit);
+  },
+  sessions: loggedSessions,
+  activity,
+  exportPart,
+  exportToFile,
+  importHistory,
+  deleteTarget,
+  upkeep: (db: Database, retentionDays: number): Promise<void> => inBatches(() => upkeepStep(db, retentionDays)),
+};
+
+export type JobName = keyof typeof JOBS;
+export type JobArguments<Name extends JobName> = (typeof JOBS)[Name] extends (
+  db: Database,
+  ...rest: infer Rest
+) => unknown
+  ? Rest
+  : never;
+export type JobResult<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+
+export interface JobRequest {
+  id: number;
+  name: JobName;
+  input: unknown[];
+}
+
+export type JobReply = { id: number } & ({ value: unknown } | { problem: Localized } | { error: unknown });

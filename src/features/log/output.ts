@@ -1,0 +1,37 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { maskSecrets } from '../../text/secrets';
+import { MASKING_MARGIN } from './entries';
+
+export const MAX_OUTPUT_LENGTH = 4_000;
+const WINDOW = MAX_OUTPUT_LENGTH + MASKING_MARGIN;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these sequences start with the escape character
+const COLOUR_OR_CURSOR_CODE = /\u001b\[[\d;?]*[A-Za-z]/g;
+
+/** The masked end of some output, without colour codes, which can sit in the middle of a secret. */
+export function outputEnd(text: string): string {
+  const isCut = text.length > WINDOW;
+  const masked = maskSecrets(text.slice(-WINDOW).replace(COLOUR_OR_CURSOR_CODE, '')).trimEnd();
+  if (!isCut && masked.length <= MAX_OUTPUT_LENGTH) return masked;
+  // Masking shortens text, which could bring the window's start, perhaps half a secret, into view.
+  const end = (isCut ? masked.replace(/^\S{0,4000}/, '') : masked).slice(-MAX_OUTPUT_LENGTH);
+  return `…${end.replace(/^[^\n]{0,200}(?=\n)|^[\uDC00-\uDFFF]/, '')}`;
+}
+
+/** The last bytes of a file that the client wrote, or nothing if it is gone. */
+export function readEnd(file: string, bytes: number): Buffer | undefined {
+  let descriptor: number | undefined;
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile()) return undefined;
+    descriptor = openSync(file, 'r');
+    const buffer = Buffer.allocUnsafe(Math.min(bytes, stats.size));
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, stats.size - buffer.length));
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** Enough bytes to overfill the window, whatever the script. */
+export const readOutputFile = (file: string): string | undefined => readEnd(file, 4 * WINDOW)?.toString();

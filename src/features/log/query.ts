@@ -1,0 +1,120 @@
+import type { Database, SqlValue } from '../../store/database';
+import { truncate } from '../../text/excerpt';
+import { indexQuery, isShortQuery, SEARCHED_TEXT } from './search-index';
+import { fold, KINDS, type LogEntry, type LogFilter, type LogLine, type LogSession } from './types';
+
+/** A short query is looked for in this many entries before the index, which is slow only where it is common. */
+const SCANNED_FIRST = 5_000;
+const PREVIEW_LENGTH = 240;
+const PREVIEW_LEAD = 24;
+const MAX_SESSIONS = 200;
+
+export interface Selection {
+  sql: string;
+  parameters: Record<string, SqlValue>;
+}
+
+/** A query without order for `id` and other columns of the matching entries. */
+export function selectMatching(filter: LogFilter, columns: string, mayUseIndex = true): Selection {
+  const { project, sessionId, outcome, tool, from = 0, before = Number.MAX_SAFE_INTEGER } = filter;
+  const query = fold(filter.query ?? '');
+  // FTS5 ignores a bound that is not an integer, and large numbers are bound as reals.
+  const parameters: Selection['parameters'] = { from: BigInt(from), before: BigInt(before) };
+  const conditions: string[] = [];
+  const require = (name: string, value: string | undefined, condition: string): void => {
+    if (value === undefined) return;
+    parameters[name] = value;
+    conditions.push(condition);
+  };
+  require('tool', tool, KINDS.some((kind) => kind === tool) ? 'kind = :tool' : 'tool = :tool COLLATE NOCASE');
+  // `+` keeps the planner to the narrowest index.
+  const isRareOutcome = outcome !== undefined && outcome !== 'succeeded' && sessionId === undefined;
+  require('outcome', outcome, isRareOutcome ? "outcome = :outcome AND outcome <> 'succeeded'" : '+outcome = :outcome');
+  require('session', sessionId, 'session_id = :session');
+  require('project', project, `${isRareOutcome || sessionId !== undefined ? '+' : ''}project = :project`);
+  require('query', query || undefined, `instr(${SEARCHED_TEXT}, :query)`);
+
+  const select = (id: string, source: string, ...more: string[]): string =>
+    `SELECT ${id} AS id, ${columns} FROM ${source}
+     WHERE ${[`${id} >= :from AND ${id} < :before`, ...more, ...conditions].join(' AND ')}`;
+  if (!mayUseIndex || query === '' || sessionId !== undefined)
+    return { sql: select('e.id', 'log_entries e'), parameters };
+  const indexed = select('i.rowid', 'log_index i CROSS JOIN log_entries e ON e.id = i.rowid', 'log_index MATCH :grams');
+  const waiting = select('u.id', 'log_unindexed u CROSS JOIN log_entries e ON e.id = u.id');
+  return { sql: `${indexed} UNION ALL ${waiting}`, parameters: { ...parameters, grams: indexQuery(query) } };
+}
+
+/** The newest matches. For the next page, set `before` to the last id. */
+export function findNewest<Row extends { id: number }>(
+  db: Database,
+  filter: LogFilter,
+  columns: string,
+  limit: number,
+): Row[] {
+  const find = (part: LogFilter, count: number, mayUseIndex: boolean): Row[] => {
+    const { sql, parameters } = selectMatching(part, columns, mayUseIndex);
+    return db.all<Row>(`${sql} ORDER BY 1 DESC LIMIT :count`, { ...parameters, count });
+  };
+  if (!filter.query || !isShortQuery(fold(filter.query))) return find(filter, limit, true);
+  const edge = db.get<{ id: number }>(
+    'SELECT id FROM log_entries WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1 OFFSET ?',
+    ...[filter.from ?? 0, filter.before ?? Number.MAX_SAFE_INTEGER, SCANNED_FIRST],
+  )?.id;
+  if (edge === undefined) return find(filter, limit, false);
+  const rows = find({ ...filter, from: edge }, limit, false);
+  if (rows.length === limit) return rows;
+  // Where the scan found some, going on with it soon finds the rest.
+  return [...rows, ...find({ ...filter, before: edge }, limit - rows.length, rows.length * 20 < limit)];
+}
+
+const LINE_COLUMNS = 'kind, outcome, exit_code AS exitCode, duration_ms AS durationMs, agent_type AS agentType';
+
+function previewOf(command: string, query: string): string {
+  const match = query ? fold(command).indexOf(query) : 0;
+  if (match < 3 * PREVIEW_LEAD) return truncate(command, PREVIEW_LENGTH);
+  return truncate(`…${command.slice(match - PREVIEW_LEAD).replace(/^[\uDC00-\uDFFF]/, '')}`, PREVIEW_LENGTH);
+}
+
+export function listLines(db: Database, filter: LogFilter, limit: number): LogLine[] {
+  const query = fold(filter.query ?? '');
+  const lines = findNewest<LogLine>(db, filter, `${LINE_COLUMNS}, project, command AS preview`, limit);
+  for (const line of lines) line.preview = previewOf(line.preview, query);
+  return lines;
+}
+
+const ENTRY_COLUMNS = `${LINE_COLUMNS}, command, description, tool, nullif(project, '') AS project,
+  nullif(cwd, '') AS cwd, nullif(session_id, '') AS sessionId, iif(session_id = '', NULL, use_id) AS toolUseId,
+  agent_id AS agentId, permission_mode AS permissionMode, verdict, cautions, answered_by AS answeredBy, answer,
+  (SELECT text FROM prompts p WHERE p.session_id = e.session_id AND p.id = e.prompt_id) AS prompt,
+  (SELECT output FROM log_outputs o WHERE o.id = e.id) AS output`;
+
+export function listEntries(db: Database, filter: LogFilter, limit: number): LogEntry[] {
+  const rows = findNewest<Omit<LogEntry, 'cautions'> & { cautions: string | null }>(db, filter, ENTRY_COLUMNS, limit);
+  return rows.map((row) => ({ ...row, cautions: row.cautions === null ? [] : JSON.parse(row.cautions) }));
+}
+
+export function entryById(db: Database, id: number): LogEntry | undefined {
+  return listEntries(db, { from: id, before: id + 1 }, 1)[0];
+}
+
+/** For links from elsewhere, which know a call by the client's id. */
+export function entryOfCall(db: Database, useId: string, sessionId?: string): LogEntry | undefined {
+  const row = db.get<{ id: number }>(
+    `SELECT id FROM log_entries
+     WHERE use_id = :useId AND session_id IN (SELECT id FROM sessions WHERE id = coalesce(:session, id))`,
+    { useId, session: sessionId ?? null },
+  );
+  return row && entryById(db, row.id);
+}
+
+/** The latest sessions that have entries. */
+export function loggedSessions(db: Database, project?: string): LogSession[] {
+  return db.all(
+    `SELECT id, project, started_at AS startedAt,
+       (SELECT substr(text, 1, 80) FROM prompts WHERE session_id = s.id ORDER BY at LIMIT 1) AS firstPrompt
+     FROM (SELECT * FROM sessions
+           WHERE project = coalesce(?, project) AND EXISTS (SELECT 1 FROM log_entries WHERE session_id = sessions.id)
+           ORDER BY started_at DESC LIMIT ${MAX_SESSIONS}) s`,
+    project ?? null,
+  );
+}

@@ -1,0 +1,120 @@
+import type { Payload, ToolCall } from '../../claude/payload';
+import type { Project } from '../../claude/project';
+import type { Reply } from '../../claude/reply';
+import { commandOf, editedPath } from '../../claude/tools';
+import type { Database } from '../../store/database';
+import { stringAt } from '../../text/json-value';
+import {
+  addEntry,
+  CERTAINTY,
+  findEntry,
+  MAX_COMMAND_LENGTH,
+  maskedStart,
+  type NewEntry,
+  replaceCommand,
+  settleEntry,
+} from './entries';
+import { reportedResult } from './results';
+import type { LogCaution, LogEntry, LogKind } from './types';
+
+const MAX_MCP_INPUT_LENGTH = 4_000;
+const MAX_NOTE_LENGTH = 1_000;
+
+/** A tool event, with what the steps before the log concluded. */
+export interface CallEvent {
+  id: string;
+  at: number;
+  event: string;
+  payload: Payload;
+  cwd: string;
+  project: Project;
+  reply: Reply;
+  cautions: LogCaution[];
+  answeredBy?: NonNullable<LogEntry['answeredBy']>;
+}
+
+export function kindOf(tool: ToolCall): LogKind | undefined {
+  if (commandOf(tool) !== undefined) return 'shell';
+  if (editedPath(tool) !== undefined) return 'edit';
+  return tool.name.startsWith('mcp__') ? 'mcp' : undefined;
+}
+
+const note = (text: string): string => maskedStart(text, MAX_NOTE_LENGTH);
+
+function toEntry({ id, at, payload, cwd, project }: CallEvent, tool: ToolCall, kind: LogKind): NewEntry {
+  const description = kind === 'shell' ? stringAt(tool.input, 'description') : undefined;
+  const command =
+    kind === 'mcp'
+      ? maskedStart(`${tool.name} ${JSON.stringify(tool.input)}`, MAX_MCP_INPUT_LENGTH)
+      : maskedStart(commandOf(tool) ?? editedPath(tool) ?? '', MAX_COMMAND_LENGTH);
+  return {
+    ...{
+      at,
+      kind,
+      command,
+      cwd,
+      tool: tool.name,
+      project: project.root,
+      description: description && note(description),
+    },
+    ...{ sessionId: payload.session_id, useId: tool.useId ?? id, promptId: payload.prompt_id },
+    ...{ agentId: payload.agent_id, agentType: payload.agent_type, permissionMode: payload.permission_mode },
+  };
+}
+
+function recordVerdict(db: Database, id: number, { reply: { stop }, cautions }: CallEvent): void {
+  if (!stop) return;
+  const masked = cautions.map(({ title, ruleId, matched }) => ({
+    title: { en: note(title.en), zh: note(title.zh) },
+    ruleId,
+    matched: matched && note(matched),
+  }));
+  db.run('UPDATE log_entries SET verdict = ?, cautions = ? WHERE id = ?', stop.decision, JSON.stringify(masked), id);
+  if (stop.decision === 'deny') settleEntry(db, id, { outcome: 'denied', certainty: CERTAINTY.inferred });
+}
+
+function recordAnswer(db: Database, id: number, { reply: { decision }, answeredBy = 'terminal' }: CallEvent): void {
+  const answer = decision?.behavior === 'allow' && decision.updatedPermissions ? 'always' : decision?.behavior;
+  db.run(
+    'UPDATE log_entries SET answered_by = ?, answer = ? WHERE id = ? AND answer IS NULL',
+    ...[answeredBy, answer ?? null, id],
+  );
+  if (decision?.behavior !== 'deny') return;
+  settleEntry(db, id, { outcome: 'denied', certainty: CERTAINTY.inferred, output: note(decision.message ?? '') });
+}
+
+/** A request names no call. It is about the latest one like it that has not ended. */
+function requestedEntry(db: Database, { sessionId, agentId, command }: NewEntry): number | undefined {
+  return db.get<{ id: number }>(
+    `SELECT id FROM log_entries INDEXED BY log_outcome
+     WHERE outcome <> 'succeeded' AND outcome = 'running' AND session_id = ? AND agent_id IS ? AND command = ?
+     ORDER BY id DESC LIMIT 1`,
+    ...[sessionId, agentId ?? null, command],
+  )?.id;
+}
+
+/** Any event of a call may be the first to arrive, and each adds only what it alone knows. */
+export function recordCall(db: Database, call: CallEvent, tool: ToolCall, kind: LogKind): void {
+  const { event, payload } = call;
+  const entry = toEntry(call, tool, kind);
+  const result = reportedResult(event, kind, payload);
+  db.transaction(() => {
+    if (event === 'PermissionRequest' && tool.useId === undefined) {
+      const id = requestedEntry(db, entry);
+      return id === undefined ? undefined : recordAnswer(db, id, call);
+    }
+    const known = findEntry(db, entry.sessionId, entry.useId);
+    const id = known?.id ?? addEntry(db, { ...entry, at: entry.at - (result?.durationMs ?? 0) });
+    if (result) {
+      // A person or another hook may have changed the command. This is the one that ran.
+      if (known && known.command !== entry.command) replaceCommand(db, id, entry.command);
+      settleEntry(db, id, result);
+    } else if (event === 'PermissionRequest') {
+      recordAnswer(db, id, call);
+    } else {
+      // Later events have the folder that the command left the shell in.
+      if (known) db.run('UPDATE log_entries SET cwd = ? WHERE id = ?', entry.cwd, id);
+      recordVerdict(db, id, call);
+    }
+  });
+}

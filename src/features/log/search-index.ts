@@ -1,0 +1,71 @@
+import type { Database } from '../../store/database';
+
+const GRAM_LENGTH = 3;
+/** More would hardly narrow a search further, and each costs a seek in every segment of the index. */
+const GRAMS_PER_QUERY = 8;
+
+export const SEARCHED_TEXT = 'coalesce(folded, command)';
+
+/**
+ * Turns signs, blanks and surrogates into letters, so that FTS5 takes any gram as one word and none as syntax.
+ * Two characters may end up alike, which is harmless: every candidate is checked against its text.
+ */
+function asLetters(folded: string): string {
+  return folded.replace(/[^a-z0-9\u0080-\ud7ff\ue000-\uffff]/g, (unit) =>
+    String.fromCharCode(0x100 + (unit.charCodeAt(0) & 0x7ff)),
+  );
+}
+
+/** One gram starts at each character, shorter ones at the end, so that a query of one or two is a prefix of some. */
+function gramsOf(folded: string): string {
+  const letters = asLetters(folded);
+  const grams = new Set<string>();
+  for (let start = 0; start < letters.length; start++) grams.add(letters.slice(start, start + GRAM_LENGTH));
+  return [...grams].join(' ');
+}
+
+export const isShortQuery = (folded: string): boolean => folded.length < GRAM_LENGTH;
+
+/** An FTS5 query for every entry that holds the text, and perhaps a few more. */
+export function indexQuery(folded: string): string {
+  const letters = asLetters(folded);
+  if (isShortQuery(folded)) return `${letters}*`;
+  const last = letters.length - GRAM_LENGTH;
+  const step = Math.max(2, Math.ceil(last / GRAMS_PER_QUERY));
+  const grams = [letters.slice(last)];
+  for (let start = 0; start < last; start += step) grams.push(letters.slice(start, start + GRAM_LENGTH));
+  return grams.join(' ');
+}
+
+export function queueForIndex(db: Database, id: number): void {
+  db.run('INSERT INTO log_unindexed (id) VALUES (?)', id);
+}
+
+/** Call it in a transaction, while the entry still has the text that was indexed. */
+export function removeFromIndex(db: Database, id: number): void {
+  if (db.run('DELETE FROM log_unindexed WHERE id = ?', id).changes > 0) return;
+  const row = db.get<{ text: string }>(`SELECT ${SEARCHED_TEXT} AS text FROM log_entries WHERE id = ?`, id);
+  if (row) db.run("INSERT INTO log_index (log_index, rowid, grams) VALUES ('delete', ?, ?)", id, gramsOf(row.text));
+}
+
+/** Indexes the oldest entries of the queue, if that many are waiting. Fewer are quicker to scan. */
+export function indexBatch(db: Database, size: number): boolean {
+  const rows = db.all<{ id: number; text: string }>(
+    `SELECT id, ${SEARCHED_TEXT} AS text FROM log_unindexed CROSS JOIN log_entries USING (id) ORDER BY id LIMIT ?`,
+    size,
+  );
+  if (rows.length < size) return false;
+  // Worked out before the lock is taken, so an entry may have been changed or deleted meanwhile.
+  const prepared = rows.map((row) => ({ ...row, grams: gramsOf(row.text) }));
+  db.transaction(() => {
+    const unchanged = prepared.filter(
+      ({ id, text }) =>
+        db.run(
+          `DELETE FROM log_unindexed WHERE id = :id AND :text = (SELECT ${SEARCHED_TEXT} FROM log_entries WHERE id = :id)`,
+          { id, text },
+        ).changes > 0,
+    );
+    for (const { id, grams } of unchanged) db.run('INSERT INTO log_index (rowid, grams) VALUES (?, ?)', id, grams);
+  });
+  return true;
+}

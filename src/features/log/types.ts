@@ -1,0 +1,107 @@
+import type { Localized } from '../../text/localized';
+
+export const OUTCOMES = ['succeeded', 'failed', 'denied', 'interrupted', 'running', 'background', 'unknown'] as const;
+export type LogOutcome = (typeof OUTCOMES)[number];
+
+export const KINDS = ['shell', 'edit', 'mcp'] as const;
+export type LogKind = (typeof KINDS)[number];
+
+export const EXPORT_FORMATS = ['jsonl', 'csv'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export const MAX_QUERY_LENGTH = 10_000;
+export const MAX_PAGE_SIZE = 1_000;
+
+export interface LogFilter {
+  /** A plain substring, in any case. */
+  query?: string;
+  /** A project's root. */
+  project?: string;
+  sessionId?: string;
+  /** Milliseconds. `from` is included and `before` is not. */
+  from?: number;
+  before?: number;
+  outcome?: LogOutcome;
+  /** A kind, or a tool's own name. Everything when left out. */
+  tool?: string;
+}
+
+/** What to delete. A session, a project or everything takes its prompts along. */
+export type LogTarget = { entries: LogFilter } | { whole: { sessionId?: string; project?: string } };
+
+/** A line of the list. Its id is also its start, in milliseconds. */
+export interface LogLine {
+  id: number;
+  kind: LogKind;
+  outcome: LogOutcome;
+  exitCode: number | null;
+  durationMs: number | null;
+  project: string;
+  agentType: string | null;
+  /** The start of the command, or the part around the match. */
+  preview: string;
+}
+
+export interface LogCaution {
+  title: Localized;
+  ruleId?: string;
+  matched?: string;
+}
+
+export interface LogEntry extends Omit<LogLine, 'preview' | 'project'> {
+  /** The command line, the edited file, or the MCP tool with its input. */
+  command: string;
+  description: string | null;
+  tool: string;
+  /** Null, like `cwd` and `sessionId`, for an imported entry. */
+  project: string | null;
+  cwd: string | null;
+  sessionId: string | null;
+  toolUseId: string | null;
+  agentId: string | null;
+  prompt: string | null;
+  output: string | null;
+  permissionMode: string | null;
+  /** How Hooktray stopped the call, if it did. */
+  verdict: 'deny' | 'ask' | null;
+  cautions: LogCaution[];
+  /** Null when nobody was asked. */
+  answeredBy: 'popup' | 'hotkey' | 'terminal' | null;
+  /** The answer given in Hooktray. One given in the terminal shows only in the outcome. */
+  answer: 'allow' | 'always' | 'deny' | null;
+}
+
+export interface ActivityBar {
+  from: number;
+  before: number;
+  total: number;
+  failed: number;
+}
+
+export interface LogSession {
+  id: string;
+  project: string;
+  startedAt: number;
+  firstPrompt: string | null;
+}
+
+export interface ExportPart {
+  text: string;
+  count: number;
+  /** The `before` of the next part, or null after the last. */
+  next: number | null;
+}
+
+export interface ImportReport {
+  added: number;
+  /** Imported before, or recorded by Hooktray itself. */
+  known: number;
+  unreadable: number;
+  /** The numbers of the first few. */
+  unreadableLines: number[];
+}
+
+export const isOpen = (outcome: LogOutcome): boolean => outcome === 'running' || outcome === 'background';
+
+/** For searches that ignore case. A final sigma is the one letter whose lower case depends on its neighbours. */
+export const fold = (text: string): string => text.toLowerCase().replaceAll('ς', 'σ');
