@@ -5,13 +5,21 @@ import { Problem } from './problem';
 const BOM = '\uFEFF';
 
 /** A space in place of a byte order mark keeps every offset. */
-function withoutBom(text: string): string {
+export function withoutBom(text: string): string {
   return text.startsWith(BOM) ? ` ${text.slice(1)}` : text;
 }
 
-export function positionAt(text: string, offset: number): { line: number; column: number } {
-  const lines = text.slice(text.startsWith(BOM) ? 1 : 0, offset).split('\n');
-  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+/** Turns offsets into lines and columns, counted from 1. Each look-up is a binary search. */
+export function positionsIn(text: string): (offset: number) => { line: number; column: number } {
+  const starts = [text.startsWith(BOM) ? 1 : 0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return (offset) => {
+    let line = 0;
+    for (let step = 2 ** Math.floor(Math.log2(starts.length)); step >= 1; step /= 2) {
+      if ((starts[line + step] ?? Infinity) <= offset) line += step;
+    }
+    return { line: line + 1, column: Math.max(0, offset - (starts[line] ?? 0)) + 1 };
+  };
 }
 
 /** The syntax tree, as far as it can be read, and what strict JSON objects to. */
@@ -26,7 +34,7 @@ function syntaxProblem(text: string, name: string): Problem {
   const before = text.slice(0, offset).trimEnd();
   const trailingComma = before.endsWith(',') && /[\]}]/.test(text.charAt(offset));
   const code = error ? printParseErrorCode(error.error) : 'InvalidSymbol';
-  const { line, column } = positionAt(text, trailingComma ? before.length - 1 : offset);
+  const { line, column } = positionsIn(text)(trailingComma ? before.length - 1 : offset);
   const words = code.replace(/\B(?=[A-Z])/g, ' ').toLowerCase();
   const [en, zh] = trailingComma
     ? ['a trailing comma', '多余的逗号']
@@ -50,6 +58,16 @@ export function parseJsonObject(text: string, name: string): JsonObject {
   }
   if (isJsonObject(value)) return value;
   throw new Problem(`${name} must hold a JSON object ({ … }).`, `${name} 的内容必须是 JSON 对象（{ … }）。`);
+}
+
+/** The same, or undefined where the text is not such a file. */
+export function tryJsonObject(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = text.trim() === '' ? {} : JSON.parse(withoutBom(text));
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Of duplicate keys the last counts, as in `JSON.parse`. */

@@ -2,16 +2,29 @@ import type { Node } from 'jsonc-parser';
 import { jsonTree, nodeAt, parseJsonObject } from './json-document';
 import { type JsonObject, type JsonPath, valueAt } from './json-value';
 
-/** `set` replaces a value or adds a key. `insert` adds to an array, at the index that ends its path. */
+/**
+ * `set` replaces a value or adds a key. `insert` adds to an array, at the index that ends its path. `rename` gives
+ * a key a name that its object does not have yet.
+ */
 export type JsonEdit =
   | { op: 'set'; path: JsonPath; value: unknown }
   | { op: 'insert'; path: JsonPath; value: unknown }
+  | { op: 'rename'; path: JsonPath; key: string }
   | { op: 'remove'; path: JsonPath };
+
+export interface Splice {
+  from: number;
+  to: number;
+  insert: string;
+}
 
 const end = (node: Node): number => node.offset + node.length;
 
-const splice = (text: string, from: number, to: number, insert: string): string =>
-  text.slice(0, from) + insert + text.slice(to);
+const splice = (from: number, to: number, insert: string): Splice => ({ from, to, insert });
+
+export function applySplice(text: string, { from, to, insert }: Splice): string {
+  return text.slice(0, from) + insert + text.slice(to);
+}
 
 const lineEnding = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
@@ -39,7 +52,7 @@ function ownIndent(text: string, member: Node): string | null {
   return spaceBefore(text, member.offset).includes('\n') ? lineIndent(text, member.offset) : null;
 }
 
-function addMember(text: string, container: Node, index: number, key: string | null, value: unknown): string {
+function addMember(text: string, container: Node, index: number, key: string | null, value: unknown): Splice {
   const member = (indent: string | null): string =>
     (key === null ? '' : `${JSON.stringify(key)}: `) + render(text, value, indent);
   const members = container.children ?? [];
@@ -50,43 +63,67 @@ function addMember(text: string, container: Node, index: number, key: string | n
     const inner = `${outer}${indentUnit(text)}`;
     const eol = lineEnding(text);
     const body = outer === null ? member(null) : `${eol}${inner}${member(inner)}${eol}${outer}`;
-    return splice(text, container.offset + 1, end(container) - 1, body);
+    return splice(container.offset + 1, end(container) - 1, body);
   }
   const indent = ownIndent(text, neighbour);
   const separator = `,${indent === null ? spaceBefore(text, neighbour.offset) : lineEnding(text) + indent}`;
   return index < members.length
-    ? splice(text, neighbour.offset, neighbour.offset, member(indent) + separator)
-    : splice(text, end(neighbour), end(neighbour), separator + member(indent));
+    ? splice(neighbour.offset, neighbour.offset, member(indent) + separator)
+    : splice(end(neighbour), end(neighbour), separator + member(indent));
 }
 
 /** The exact inverse of `addMember`, except that a container left empty loses its inner white space. */
-function removeMember(text: string, container: Node, member: Node): string {
+export function removeMember(container: Node, member: Node): Splice {
   const members = container.children ?? [];
   const index = members.indexOf(member);
   const [previous, next] = [members[index - 1], members[index + 1]];
-  if (next) return splice(text, member.offset, next.offset, '');
-  if (previous) return splice(text, end(previous), end(member), '');
-  return splice(text, container.offset + 1, end(container) - 1, '');
+  if (next) return splice(member.offset, next.offset, '');
+  if (previous) return splice(end(previous), end(member), '');
+  return splice(container.offset + 1, end(container) - 1, '');
 }
 
-function editText(text: string, edit: JsonEdit): string {
+/** The next splice that an edit needs, and whether the edit must be made again for a duplicate of its key. */
+function planEdit(text: string, root: Node | undefined, edit: JsonEdit): { change?: Splice; again?: boolean } {
   const step = edit.path.at(-1);
-  const container = nodeAt(jsonTree(text).root, edit.path.slice(0, -1));
+  const container = nodeAt(root, edit.path.slice(0, -1));
   if (step === undefined || container?.type !== (typeof step === 'number' ? 'array' : 'object')) {
     throw new Error(`Cannot edit ${JSON.stringify(edit.path)}: there is no such place`);
   }
+  if (edit.op === 'insert') return { change: addMember(text, container, Number(step), null, edit.value) };
   const target = nodeAt(container, [step]);
-  if (edit.op === 'insert') return addMember(text, container, Number(step), null, edit.value);
-  if (!target) {
-    return edit.op === 'remove' ? text : addMember(text, container, Infinity, String(step), edit.value);
-  }
+  if (!target) return edit.op === 'set' ? { change: addMember(text, container, Infinity, String(step), edit.value) } : {};
   const member = target.parent?.type === 'property' ? target.parent : target;
   if (edit.op === 'set') {
-    return splice(text, target.offset, end(target), render(text, edit.value, ownIndent(text, member)));
+    return { change: splice(target.offset, end(target), render(text, edit.value, ownIndent(text, member))) };
   }
-  const shorter = removeMember(text, container, member);
   // An earlier duplicate of the key would otherwise come to life.
-  return typeof step === 'string' ? editText(shorter, edit) : shorter;
+  const again = member !== target && container.children?.find((other) => other.children?.[0]?.value === step) !== member;
+  if (edit.op === 'remove') return { change: removeMember(container, member), again };
+  return { change: splice(member.offset, end(member.children?.[0] ?? member), JSON.stringify(edit.key)), again };
+}
+
+/** Edits that go from the end of the text towards its start share one parse, so a long run of them stays fast. */
+function editText(original: string, edits: readonly JsonEdit[]): string {
+  let text = original;
+  let root: Node | undefined;
+  /** `root` still describes the text before this offset. */
+  let intact = -1;
+  for (const edit of edits) {
+    for (let again: boolean | undefined = true; again; ) {
+      const replaced = edit.op === 'set' && nodeAt(root, edit.path);
+      const touched = replaced || nodeAt(root, edit.path.slice(0, -1));
+      if (!touched || end(touched) > intact) root = jsonTree(text).root;
+      const plan = planEdit(text, root, edit);
+      again = plan.again;
+      intact = plan.change?.from ?? -1;
+      if (plan.change) text = applySplice(text, plan.change);
+    }
+  }
+  return text;
+}
+
+function define(container: object, key: string | number, value: unknown): void {
+  Object.defineProperty(container, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
 function editValue(root: JsonObject, edit: JsonEdit): void {
@@ -97,19 +134,24 @@ function editValue(root: JsonObject, edit: JsonEdit): void {
     else Reflect.deleteProperty(container, step);
     return;
   }
+  if (edit.op === 'rename') {
+    for (const [key, value] of Object.entries(container)) {
+      Reflect.deleteProperty(container, key);
+      define(container, key === step ? edit.key : key, value);
+    }
+    return;
+  }
   const value = structuredClone(edit.value);
   if (edit.op === 'insert' && Array.isArray(container)) container.splice(Number(step), 0, value);
-  else Object.defineProperty(container, step, { value, enumerable: true, writable: true, configurable: true });
+  else define(container, step, value);
 }
 
 /** Applies edits in order and leaves every other byte alone. The result is checked against the intended value. */
 export function applyJsonEdits(text: string, edits: readonly JsonEdit[], name: string): string {
   const intended = parseJsonObject(text, name);
-  let result = text;
-  for (const edit of edits) {
-    result = editText(result.trim() === '' ? `${result}{}${lineEnding(result)}` : result, edit);
-    editValue(intended, edit);
-  }
+  if (edits.length === 0) return text;
+  const result = editText(text.trim() === '' ? `${text}{}${lineEnding(text)}` : text, edits);
+  for (const edit of edits) editValue(intended, edit);
   if (JSON.stringify(parseJsonObject(result, name)) !== JSON.stringify(intended)) {
     throw new Error(`The edit of ${name} did not give the intended value, so it was dropped`);
   }

@@ -1,1 +1,47 @@
-export const hooksCalls = {};
+import * as z from 'zod/mini';
+import type { Finding } from '../../features/hooks/doctor/finding';
+import type { FileChange, SourceState, SwitchedOffHook, Trial, Version } from '../../features/hooks/types';
+import { isJsonObject, type JsonObject } from '../../text/json-value';
+import { call, noInput } from './call';
+
+/** Not a record schema: that would copy the object, and a user's keys must stay as they are. */
+const object = z.custom<JsonObject>(isJsonObject);
+const hook = { event: z.string(), matcher: z.optional(z.string()), handler: object, extras: z.optional(object) };
+const path = z.string();
+const text = z.nullable(z.string());
+/** The folder that a session starts in. Without it, only what applies to every session is meant. */
+const project = z.optional(z.string());
+
+const fileChange = z.object({
+  path,
+  before: text,
+  after: text,
+  switchOff: z.optional(z.array(z.object({ ...hook, place: z.object({ group: z.number(), index: z.optional(z.number()) }) }))),
+  release: z.optional(z.array(z.number())),
+});
+
+export interface HooksOverview {
+  project?: string;
+  sources: SourceState[];
+  /** Subfolders of the project in which sessions started, and which have settings of their own. */
+  subfolders: string[];
+}
+
+export const hooksCalls = {
+  'hooks.overview': call(z.object({ project })).returns<HooksOverview>(),
+  /** The doctor's findings in a text that is not saved yet. */
+  'hooks.check': call(z.object({ path, text: z.string() })).returns<Finding[]>(),
+  'hooks.fixAll': call(z.object({ path, text: z.string() })).returns<string>(),
+  'hooks.isTracked': call(z.object({ path })).returns<boolean>(),
+  'hooks.save': call(z.object({ changes: z.array(fileChange), cause: z.enum(['edit', 'revert']) })).returns<true>(),
+  'hooks.history': call(z.object({ path })).returns<Version[]>(),
+  'hooks.version': call(z.object({ id: z.number() })).returns<{ content: string | null; previous: string | null }>(),
+  'hooks.dismissLoss': call(z.object({ path })).returns<void>(),
+  'hooks.markReviewed': call(z.object({ path, fingerprints: z.array(z.string()) })).returns<void>(),
+  'hooks.switchedOff': call(noInput).returns<SwitchedOffHook[]>(),
+  'hooks.planSwitchingOn': call(z.object({ path })).returns<FileChange>(),
+  /** Secrets are masked. */
+  'hooks.recentPayloads': call(z.object({ event: z.string() })).returns<{ at: number; project: string; text: string }[]>(),
+  'hooks.runTrial': call(z.object({ id: z.string(), hook: z.object(hook), payload: z.string(), project, pluginRoot: z.optional(path) })).returns<Trial>(),
+  'hooks.stopTrial': call(z.object({ id: z.string() })).returns<void>(),
+};

@@ -1,4 +1,103 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Engine, perEngine } from '../../engine/engine';
+import { observe, watchSettings } from '../../engine/settings-watch';
+import { seenInSessions } from '../../engine/steps/hooks';
+import { runTrial } from '../../features/hooks/bench/trial';
+import { checkFile, surroundingsOf } from '../../features/hooks/doctor/check-file';
+import { fixAll } from '../../features/hooks/doctor/fixes';
+import { readVersion, versionsOf } from '../../features/hooks/history';
+import { dismissLoss } from '../../features/hooks/outside-changes';
+import { markReviewed } from '../../features/hooks/review';
+import { saveChanges } from '../../features/hooks/save';
+import { stateOf } from '../../features/hooks/source-state';
+import { editableSources, settingsVariables, sourceAt, sourcesFor } from '../../features/hooks/sources';
+import { planSwitchingOn, switchedOffHooks } from '../../features/hooks/switched-off';
+import { isTracked } from '../../features/hooks/tracked';
+import { isEditable, type Source } from '../../features/hooks/types';
+import { findProject } from '../../store/projects';
+import { Problem } from '../../text/problem';
+import { maskSecrets } from '../../text/secrets';
 import type { hooksCalls } from '../contract/hooks';
 import type { Handlers } from './handlers';
 
-export const hooksHandlers: Handlers<typeof hooksCalls> = {};
+const trials = perEngine((engine) => {
+  const running = new Map<string, { stop: AbortController; done: Promise<unknown> }>();
+  engine.onClose(async () => {
+    for (const { stop } of running.values()) stop.abort();
+    await Promise.allSettled([...running.values()].map(({ done }) => done));
+  });
+  return running;
+});
+
+function editable({ store }: Engine, path: string): Source {
+  const source = sourceAt(store.locations, path);
+  if (isEditable(source)) return source;
+  throw new Problem(`${path} is not a user, project or local settings file.`, `${path} 不是用户、项目或本地设置文件。`);
+}
+
+const variablesAround = ({ store }: Engine, project?: string): Record<string, string> => settingsVariables(editableSources(store.locations, project));
+
+function subfoldersOf({ store }: Engine, folder: string): string[] {
+  const { root } = findProject(folder, store.locations.home);
+  return store.db
+    .all<{ folder: string }>('SELECT DISTINCT start_dir AS folder FROM sessions WHERE project = ?1 AND start_dir != ?1', root)
+    .flatMap(({ folder }) => (existsSync(join(folder, '.claude')) ? folder : []));
+}
+
+/** A session's own PATH where one was seen: a tray app's lacks what the person's shell adds. */
+async function clientEnvironment(engine: Engine, project?: string): Promise<NodeJS.ProcessEnv> {
+  const { environments } = seenInSessions(engine);
+  const seen = environments.get(project ?? '') ?? [...environments.values()].at(-1);
+  const own = Object.entries(process.env).filter(([name]) => !name.startsWith('ELECTRON_'));
+  return { ...Object.fromEntries(own), ...seen, ...variablesAround(engine, project) };
+}
+
+export const hooksHandlers: Handlers<typeof hooksCalls> = {
+  'hooks.overview': async (engine, { project }) => {
+    const sources = sourcesFor(engine.store.locations, project);
+    watchSettings(engine, project);
+    for (const source of sources.filter(isEditable)) observe(engine, source);
+    const variables = Object.keys(settingsVariables(sources));
+    return {
+      project,
+      sources: await Promise.all(sources.map((source) => stateOf(engine.store, source, variables))),
+      subfolders: project ? subfoldersOf(engine, project) : [],
+    };
+  },
+  'hooks.check': (engine, { path, text }) => {
+    const source = editable(engine, path);
+    return checkFile(source, text, engine.store.locations.home, Object.keys(variablesAround(engine, source.project)));
+  },
+  'hooks.fixAll': (engine, { path, text }) => fixAll(text, surroundingsOf(editable(engine, path))).text,
+  'hooks.isTracked': (engine, { path }) => isTracked(editable(engine, path).path),
+  'hooks.save': async (engine, { changes, cause }) => {
+    for (const { path } of changes) editable(engine, path);
+    await saveChanges(engine.store, changes, cause).finally(() => engine.changed('hooks'));
+    return true as const;
+  },
+  'hooks.history': ({ store }, { path }) => versionsOf(store.db, path),
+  'hooks.version': ({ store }, { id }) => readVersion(store.db, id),
+  'hooks.dismissLoss': (engine, { path }) => {
+    dismissLoss(engine.store.db, path);
+    engine.changed('hooks');
+  },
+  'hooks.markReviewed': (engine, { path, fingerprints }) => {
+    markReviewed(engine.store.db, path, fingerprints);
+    engine.changed('hooks');
+  },
+  'hooks.switchedOff': ({ store }) => switchedOffHooks(store.db),
+  'hooks.planSwitchingOn': (engine, { path }) => planSwitchingOn(engine.store.db, editable(engine, path).path),
+  'hooks.recentPayloads': (engine, { event }) =>
+    seenInSessions(engine)
+      .payloads.of(event)
+      .map(({ raw, ...rest }) => ({ ...rest, text: JSON.stringify(raw, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value), 2) })),
+  'hooks.runTrial': async (engine, { id, hook, payload, project, pluginRoot }) => {
+    const place = { folder: project ?? engine.store.locations.home, pluginRoot, env: await clientEnvironment(engine, project) };
+    const stop = new AbortController();
+    const done = runTrial(hook, payload, place, stop.signal);
+    trials(engine).set(id, { stop, done });
+    return done.finally(() => trials(engine).delete(id));
+  },
+  'hooks.stopTrial': (engine, { id }) => trials(engine).get(id)?.stop.abort(),
+};

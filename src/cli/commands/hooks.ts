@@ -1,3 +1,12 @@
 import type { Command } from 'commander';
+import type { DoctorOptions } from '../doctor';
 
-export function registerHooks(_program: Command): void {}
+export function registerHooks(program: Command): void {
+  program
+    .command('doctor')
+    .description("check Claude Code's settings and hooks, without running any")
+    .argument('[file]', 'a settings or hooks.json file (default: all that apply in this folder)')
+    .option('--json', 'print the findings as a JSON array')
+    .option('--fix', 'apply the safe fixes first')
+    .action(async (file: string | undefined, options: DoctorOptions) => (await import('../doctor')).doctor(file, options));
+}

@@ -1,22 +1,7 @@
 import type { Database } from '../../store/database';
 import { writeUserFile } from '../../store/user-file';
-
-export type VersionCause = 'outside' | 'connect' | 'disconnect';
-
-/** Adds a state of the file to its history, unless it is already the latest. */
-export function recordVersion(db: Database, path: string, content: string | null, cause: VersionCause): void {
-  db.transaction(() => {
-    const latest = db.get<{ content: string | null }>(
-      'SELECT content FROM settings_versions WHERE path = ? ORDER BY id DESC LIMIT 1',
-      path,
-    );
-    if (latest?.content === content) return;
-    db.run(
-      'INSERT INTO settings_versions (path, content, cause, at) VALUES (?, ?, ?, ?)',
-      ...[path, content, cause, Date.now()],
-    );
-  });
-}
+import { recordVersion } from './history';
+import type { VersionCause } from './types';
 
 export interface SettingsChange {
   path: string;

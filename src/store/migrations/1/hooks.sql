@@ -1,9 +1,24 @@
--- Every state of a settings file that Hooktray saw or wrote. Null content means that there was no file.
+-- The latest states of each settings file that Hooktray saw or wrote. Null content means that there was no file.
 CREATE TABLE settings_versions (
   id INTEGER PRIMARY KEY,
   path TEXT NOT NULL,
-  content TEXT,
   cause TEXT NOT NULL,
-  at INTEGER NOT NULL
+  at INTEGER NOT NULL,
+  hook_count INTEGER,
+  content TEXT
 ) STRICT;
 CREATE INDEX settings_versions_path ON settings_versions (path, id);
+
+-- Hooks that are switched off. They cannot wait in their file: the client may skip it for that, or strip them.
+CREATE TABLE switched_off_hooks (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  path TEXT NOT NULL,
+  hook TEXT NOT NULL
+) STRICT;
+
+-- Hooks of project files that the person has seen.
+CREATE TABLE reviewed_hooks (
+  path TEXT NOT NULL,
+  fingerprint TEXT NOT NULL,
+  PRIMARY KEY (path, fingerprint)
+) STRICT, WITHOUT ROWID;

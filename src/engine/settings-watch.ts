@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { handlerText } from '../features/hooks/hook-list';
+import { noteOutsideChange } from '../features/hooks/outside-changes';
+import { unreviewedHooks } from '../features/hooks/review';
+import { editableSources } from '../features/hooks/sources';
+import type { Source } from '../features/hooks/types';
+import type { NewNotice } from '../features/inbox/types';
+import { readUserFile } from '../store/user-file';
+import { watchFile } from '../store/watch-file';
+import { type Localized, localized } from '../text/localized';
+import { Problem } from '../text/problem';
+import { type Engine, perEngine } from './engine';
+import { reportFault } from './faults';
+import { postNotice } from './notices';
+
+/** Other folders are caught up with when a session or the editor next comes to them. */
+const FOLDERS_WATCHED = 12;
+const LINES_IN_NOTICE = 5;
+
+function notify(engine: Engine, source: Source, key: string, kind: NewNotice['kind'], title: Localized, lines: string[]): void {
+  const { path, project } = source;
+  const body = [path, ...lines.slice(0, LINES_IN_NOTICE)].join('\n');
+  postNotice(engine, { key: `hooks:${path}:${key}`, kind, title, body, project, link: { view: 'hooks', params: project ? { project } : {} } });
+}
+
+/** Brings a file's history up to date, and tells the person what they would want to know of the change. */
+export function observe(engine: Engine, source: Source): void {
+  try {
+    const { db, locations } = engine.store;
+    const text = readUserFile(source.path);
+    const change = noteOutsideChange(db, source.path, text);
+    if (!change) return;
+    engine.changed('hooks');
+    const { version, broke, removed } = change;
+    if (broke) {
+      notify(engine, source, `broke:${version}`, 'problem', localized('A change broke a settings file: Claude Code now skips it', '一次修改损坏了设置文件：Claude Code 现在会跳过它'), []);
+    }
+    if (removed.length > 0) {
+      const title = localized('Hooks were removed outside Hooktray', '有钩子在 Hooktray 之外被删除');
+      notify(engine, source, `removed:${version}`, 'offer', title, removed.map(({ handler }) => handlerText(handler)));
+    }
+    const fresh = unreviewedHooks(db, source, text, locations.home).sort((a, b) => b.risks.length - a.risks.length);
+    if (fresh[0]) {
+      const title = localized('A project has new or changed hooks to review', '项目中有新的或已更改的钩子待审查');
+      const key = `review:${fresh.length}:${fresh[0].fingerprint}:${fresh.at(-1)?.fingerprint}`;
+      notify(engine, source, key, fresh[0].risks.length > 0 ? 'problem' : 'offer', title, fresh.map(({ handler }) => handlerText(handler)));
+    }
+  } catch (error) {
+    // The editor shows why a file cannot be read.
+    if (!(error instanceof Problem)) reportFault(engine, 'reading settings', error);
+  }
+}
+
+type Stop = () => Promise<unknown>;
+
+function watchSources(engine: Engine, sources: Source[]): Stop {
+  const stops = sources.map((source) => {
+    const onChange = (): void => {
+      observe(engine, source);
+      engine.changed('hooks');
+    };
+    return watchFile(source.path, onChange, (error) => reportFault(engine, 'watching settings', error));
+  });
+  return () => Promise.all(stops.map((stop) => stop()));
+}
+
+const watches = perEngine((engine) => {
+  const user = watchSources(engine, editableSources(engine.store.locations));
+  const folders = new Map<string, Stop>();
+  engine.onClose(async () => void (await Promise.all([user, ...folders.values()].map((stop) => stop()))));
+  return folders;
+});
+
+/** Watches the user's file, and the files of the folders most recently named here. */
+export function watchSettings(engine: Engine, folder?: string): void {
+  if (!engine.isLive) return;
+  const folders = watches(engine);
+  if (folder === undefined || (!folders.has(folder) && !existsSync(folder))) return;
+  const stop = folders.get(folder) ?? watchSources(engine, editableSources(engine.store.locations, folder).slice(1));
+  folders.delete(folder);
+  folders.set(folder, stop);
+  for (const [oldest, stopOldest] of folders) {
+    if (folders.size <= FOLDERS_WATCHED) break;
+    folders.delete(oldest);
+    stopOldest();
+  }
+}

@@ -1,0 +1,22 @@
+import { existsSync, realpathSync } from 'node:fs';
+import type { Source } from '../types';
+import type { Finding, Surroundings } from './finding';
+import { diagnose, placed } from './index';
+import { scriptObjections } from './script-rules';
+
+export function surroundingsOf({ scope }: Source, variables: Iterable<string> = []): Surroundings {
+  const hasPlainSh = existsSync('/bin/sh') && /\/(?:dash|busybox)$/.test(realpathSync('/bin/sh'));
+  return { scope, hasPlainSh, variables: new Set([...variables, ...Object.keys(process.env).filter((name) => !name.startsWith('CLAUDE_PLUGIN_') && name !== 'CLAUDE_ENV_FILE')]) };
+}
+
+/** The text's own findings, and those of the scripts that it names. `variables` are set by other settings files. */
+export async function checkFile(
+  source: Source,
+  text: string,
+  home: string,
+  variables?: Iterable<string>,
+): Promise<Finding[]> {
+  const { findings, subjects, root } = diagnose(text, surroundingsOf(source, variables));
+  const onDisk = await scriptObjections(subjects, { home, project: source.project, plugin: source.plugin?.root });
+  return findings.concat(placed(text, onDisk, root)).sort((a, b) => a.offset - b.offset);
+}

@@ -1,0 +1,73 @@
+import { type JsonObject, stringAt } from '../../../text/json-value';
+import { listAt } from '../hook-list';
+import { type Run, type ShellFacts, shellFacts } from './shell-facts';
+
+export type ScriptLanguage = 'sh' | 'bash' | 'node' | 'python' | 'other';
+
+export interface ScriptUse {
+  /** As written, variables included. */
+  path: string;
+  /** Absent when the file is started directly, by its first line. */
+  language?: ScriptLanguage;
+  isConditional: boolean;
+  /** An earlier `cd` decides what a relative path means. */
+  afterCd: boolean;
+}
+
+export interface HookReading {
+  /** Of the command line itself. Absent for exec form and PowerShell. */
+  shell?: ShellFacts;
+  /** The same, then each script passed with `sh -c` or `bash -c`. */
+  layers: ShellFacts[];
+  runs: Run[];
+  scripts: ScriptUse[];
+}
+
+const INTERPRETERS: [RegExp, ScriptLanguage][] = [
+  [/^(?:sh|dash)$/, 'sh'],
+  [/^bash$/, 'bash'],
+  [/^node$/, 'node'],
+  [/^python3$/, 'python'],
+  [/^(?:python[\d.w]*|zsh|ruby|perl|php|bun|deno|tsx|uv|pwsh|powershell|source|\.)$/, 'other'],
+];
+const PREFIXES = new Set(['exec', 'env', 'command', 'nohup', 'npx', 'bunx']);
+
+export const programName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+export function languageOf(program: string): ScriptLanguage | undefined {
+  return INTERPRETERS.find(([pattern]) => pattern.test(programName(program)))?.[1];
+}
+
+export function withoutPrefixes(words: string[]): string[] {
+  return words.slice(Math.max(0, words.findIndex((word) => !PREFIXES.has(programName(word)) && !/^\w+=|^-/.test(word))));
+}
+
+function scriptOf(words: string[]): Pick<ScriptUse, 'path' | 'language'> | undefined {
+  const [program = '', ...args] = withoutPrefixes(words);
+  const language = languageOf(program);
+  if (!language) return program.includes('/') ? { path: program } : undefined;
+  if (args.some((word) => /^-(?:[a-z]?[cemp]|-eval|-print|Command)$/.test(word))) return undefined;
+  const path = args.find((word) => /^[^-].*\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|php|ps1)$/.test(word));
+  return path ? { path, language } : undefined;
+}
+
+function inlineScript({ words }: Run): string | undefined {
+  const [program = '', flag = '', script] = withoutPrefixes(words);
+  return /^(?:ba|da|z)?sh$/.test(programName(program)) && /^-[a-z]*c$/.test(flag) ? script : undefined;
+}
+
+/** What a command handler would run. */
+export function readHook(handler: JsonObject): HookReading {
+  const command = handler.type === 'command' && handler.shell !== 'powershell' ? stringAt(handler, 'command') : undefined;
+  if (command === undefined) return { layers: [], runs: [], scripts: [] };
+  const shell = handler.args === undefined ? shellFacts(command) : undefined;
+  const own = shell?.runs ?? [{ words: [command, ...listAt(handler, ['args']).map(String)], isConditional: false }];
+  const inner = own.flatMap((run) => inlineScript(run) ?? []).map(shellFacts);
+  const runs = [...own, ...inner.flatMap((facts) => facts.runs)];
+  const firstCd = runs.findIndex(({ words }) => words[0] === 'cd');
+  const scripts = runs.flatMap(({ words, isConditional }, index) => {
+    const script = scriptOf(words);
+    return script ? { ...script, isConditional, afterCd: firstCd >= 0 && firstCd < index } : [];
+  });
+  return { shell, layers: shell ? [shell, ...inner] : inner, runs, scripts };
+}

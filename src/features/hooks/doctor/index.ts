@@ -1,0 +1,115 @@
+import type { Node } from 'jsonc-parser';
+import { isEventName } from '../../../claude/events';
+import { handlerTypeOf } from '../../../claude/handler-fields';
+import { jsonTree, nodeAt, positionsIn, tryJsonObject } from '../../../text/json-document';
+import { isJsonObject, type JsonObject } from '../../../text/json-value';
+import { type Localized, localized } from '../../../text/localized';
+import { Problem } from '../../../text/problem';
+import { isOwnHandler } from '../connection/handlers';
+import { groupPath, handlerPath, hooksIn, listAt } from '../hook-list';
+import { type Finding, type Objection, objection, type Surroundings } from './finding';
+import { handlerObjections, type Subject } from './handler-rules';
+import { readHook } from './hook-reading';
+import { matcherObjections } from './matcher-rules';
+import { settingObjections } from './setting-rules';
+import { handlerShape, shapeObjections } from './shape-rules';
+import { duplicateKeys, slips, syntaxObjection } from './syntax-rules';
+
+export const MAX_SETTINGS_LENGTH = 8_000_000;
+
+/** Gives each objection its place in the text, and puts them in the text's order. */
+export function placed(text: string, objections: Objection[], root?: Node): Finding[] {
+  if (objections.length === 0) return [];
+  const tree = root ?? jsonTree(text).root;
+  const positionOf = positionsIn(text);
+  const spanOf = ({ path, onKey }: Objection): { offset: number; length: number } => {
+    for (let length = path.length; length >= 0; length--) {
+      const node = nodeAt(tree, path.slice(0, length));
+      if (!node) continue;
+      const key = node.parent?.type === 'property' ? node.parent.children?.[0] : undefined;
+      // A whole object underlined would hide the marks inside it.
+      return (onKey || node.children ? key : node) ?? { offset: node.offset, length: node.children ? 1 : node.length };
+    }
+    return { offset: 0, length: 1 };
+  };
+  return objections
+    .map((entry) => {
+      const { onKey: _, span, ...rest } = entry;
+      const { offset, length } = span ?? spanOf(entry);
+      return { ...rest, offset, length, ...positionOf(offset) };
+    })
+    .sort((a, b) => a.offset - b.offset);
+}
+
+interface Loading {
+  /** Absent if the text cannot be read even without its comments and trailing commas. */
+  settings?: JsonObject;
+  objections: Objection[];
+}
+
+/** All that decides whether the client loads the file, and which entries it drops. */
+function load(text: string, surroundings: Surroundings): Loading {
+  const strict = tryJsonObject(text);
+  const lenient = strict ? { objections: [], text } : slips(text);
+  const settings = strict ?? tryJsonObject(lenient.text);
+  if (settings) {
+    return { settings, objections: [...lenient.objections, ...settingObjections(settings, surroundings), ...shapeObjections(settings)] };
+  }
+  const { errors } = jsonTree(lenient.text);
+  const broken =
+    errors.length > 0
+      ? syntaxObjection(text, errors)
+      : objection('invalid-json', 'fatal', [], ['The file must hold one JSON object ({ … }).', '文件内容必须是一个 JSON 对象（{ … }）。']);
+  return { objections: [...lenient.objections, broken] };
+}
+
+function withinLimits<T>(text: string, work: () => T): T {
+  try {
+    if (text.length <= MAX_SETTINGS_LENGTH) return work();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Problem('The file is nested too deeply to check.', '文件嵌套过深，无法检查。');
+  }
+  const limit = MAX_SETTINGS_LENGTH / 1e6;
+  throw new Problem(`The file is larger than ${limit} MB, which is too large to check.`, `文件超过 ${limit} MB，无法检查。`);
+}
+
+/** Why the client would skip this settings file. Empty if it loads. */
+export function skipReasons(text: string): Localized[] {
+  return withinLimits(text, () => {
+    const fatal = load(text, { scope: 'user' }).objections.filter(({ severity }) => severity === 'fatal');
+    return placed(text, fatal).map(({ line, message }) => localized(`Line ${line}: ${message.en}`, `第 ${line} 行：${message.zh}`));
+  });
+}
+
+export interface Diagnosis {
+  findings: Finding[];
+  /** The handlers that the client accepts, for the checks that need the disk. */
+  subjects: Subject[];
+  root?: Node;
+}
+
+/** Everything that can be told from the text alone. */
+export function diagnose(text: string, given: Surroundings): Diagnosis {
+  return withinLimits(text, () => {
+    const { settings, objections } = load(text, given);
+    const { root, errors } = jsonTree(text);
+    const own = Object.keys(isJsonObject(settings?.env) ? settings.env : {});
+    const surroundings = { ...given, variables: new Set([...(given.variables ?? []), ...own]) };
+    const subjects: Subject[] = [];
+    const found = [objections, root && errors.length === 0 ? duplicateKeys(text, root) : []];
+    for (const hook of hooksIn(settings)) {
+      const { event, matcher, handler } = hook;
+      const [group, path, type] = [groupPath(hook), handlerPath(hook), handlerTypeOf(handler)];
+      if (!isEventName(event)) continue;
+      if (hook.index === 0) found.push(matcherObjections(event, matcher, [...group, 'matcher'], listAt(settings, [...group, 'hooks'])));
+      if (!type || isOwnHandler(handler) || handlerShape(handler, path).length > 0) continue;
+      const subject = { event, matcher, handler, type, path, surroundings, ...readHook(handler) };
+      subjects.push(subject);
+      found.push(handlerObjections(subject));
+    }
+    // Values can be edited only once the text is JSON.
+    const usable = found.flat().map((entry) => (errors.length > 0 && entry.fix && 'edits' in entry.fix ? { ...entry, fix: undefined } : entry));
+    return { findings: placed(text, usable, root), subjects, root };
+  });
+}

@@ -1,0 +1,53 @@
+import { readFileSync, type Stats, statSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import type { ScriptUse } from './hook-reading';
+
+const MAX_SCRIPT_BYTES = 1_000_000;
+
+/** The folders that a hook's paths start from, as far as they are known. */
+export interface Folders {
+  home: string;
+  project?: string;
+  plugin?: string;
+}
+
+export interface ScriptFile {
+  path: string;
+  /** Absent if there is no such file. */
+  stats?: Stats;
+  /** Absent for a program, or a file too large to be a hand-written script. */
+  text?: string;
+}
+
+/** Undefined where only running the hook would tell. */
+export function scriptPath({ path, afterCd }: ScriptUse, { home, project, plugin }: Folders): string | undefined {
+  const values: Record<string, string | undefined> = { HOME: home, CLAUDE_PROJECT_DIR: project, CLAUDE_PLUGIN_ROOT: plugin };
+  const [start = '', braced, bare] = /^(?:~(?=\/)|\$\{(\w+)(?::?-[^}]*)?\}|\$(\w+))/.exec(path) ?? [];
+  const rest = path.slice(start.length);
+  if (/[$`*?%]|^~|^[A-Za-z]:/.test(rest) && !(process.platform === 'win32' && /^[A-Za-z]:[^$`*?%]*$/.test(path))) return undefined;
+  if (start === '' && isAbsolute(path)) return path;
+  if (start === '') return project && !afterCd ? resolve(project, path) : undefined;
+  const folder = values[braced ?? bare ?? 'HOME'];
+  return typeof folder === 'string' ? resolve(folder + rest) : undefined;
+}
+
+function readScript(path: string): ScriptFile {
+  let stats: Stats | undefined;
+  try {
+    stats = statSync(path, { throwIfNoEntry: false });
+    const text = stats?.isFile() && stats.size <= MAX_SCRIPT_BYTES ? readFileSync(path, 'utf8') : undefined;
+    return { path, stats, text: text?.includes('\0') ? undefined : text };
+  } catch {
+    return { path, stats };
+  }
+}
+
+/** Reads each file once, however many hooks run it. */
+export function scriptReader(folders: Folders): (use: ScriptUse) => ScriptFile | undefined {
+  const files = new Map<string, ScriptFile>();
+  return (use) => {
+    const path = scriptPath(use, folders);
+    if (path !== undefined && !files.has(path)) files.set(path, readScript(path));
+    return path === undefined ? undefined : files.get(path);
+  };
+}

@@ -1,0 +1,122 @@
+import { eventInfo, isEventName } from '../../../claude/events';
+import { KINDS, oneOf, type ValueKind } from '../../../claude/handler-fields';
+import type { JsonEdit } from '../../../text/json-edit';
+import { isJsonObject, type JsonObject, type JsonPath, valueAt } from '../../../text/json-value';
+import { localized } from '../../../text/localized';
+import { listAt } from '../hook-list';
+import { type Fix, fixBy, fixTo, type Objection, objection, type Surroundings } from './finding';
+
+const each = (kind: ValueKind, names: string): [string, ValueKind][] => names.split(/\s+/).map((name) => [name, kind]);
+const shaped = (en: string, zh: string, accepts: ValueKind['accepts']): ValueKind => ({ accepts, expected: localized(en, zh) });
+
+/** Settings whose wrong type voids the file. The client has more; each of these is proven against it. */
+export const SETTING_KINDS: [path: string, kind: ValueKind][] = [
+  ...each(KINDS.text, '$schema model apiKeyHelper awsAuthRefresh otelHeadersHelper outputStyle language agent plansDirectory attribution.commit'),
+  ...each(
+    KINDS.flag,
+    `disableAllHooks allowManagedHooksOnly includeCoAuthoredBy enableAllProjectMcpServers alwaysThinkingEnabled verbose
+    respectGitignore spinnerTipsEnabled autoMemoryEnabled fastMode skipDangerousModePermissionPrompt sandbox.enabled`,
+  ),
+  ...each(KINDS.object, 'env permissions sandbox'),
+  ...each(KINDS.list, 'permissions.allow permissions.ask permissions.deny'),
+  ...each(KINDS.texts, 'allowedHttpHookUrls httpHookAllowedEnvVars availableModels companyAnnouncements permissions.additionalDirectories'),
+  ...each(
+    shaped('{"type": "command", "command": "…"}', '{"type": "command", "command": "…"}', (value) => valueAt(value, ['type']) === 'command' && KINDS.text.accepts(valueAt(value, ['command']))),
+    'statusLine fileSuggestion',
+  ),
+  ['statusLine.padding', KINDS.number],
+  ['cleanupPeriodDays', KINDS.count],
+  ['permissions.defaultMode', oneOf('default', 'manual', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions')],
+  ['permissions.disableBypassPermissionsMode', oneOf('disable')],
+  [
+    'enabledPlugins',
+    shaped('an object of true or false', '值为 true 或 false 的对象', (value) => isJsonObject(value) && Object.values(value).every((entry) => KINDS.flag.accepts(entry) || KINDS.texts.accepts(entry))),
+  ],
+];
+
+/** A number or a flag in quotes has one meaning, and so has one string where a list belongs. */
+export function typeFix(path: JsonPath, value: unknown, kind: ValueKind): Fix | undefined {
+  if (typeof value !== 'string') return undefined;
+  const guesses = [Number(value), { true: true, false: false }[value], value.toLowerCase(), /[\s,]/.test(value) ? null : [value]];
+  const meant = guesses.find(kind.accepts);
+  return meant === undefined ? undefined : fixTo(path, meant);
+}
+
+function wrongTypes(settings: JsonObject): Objection[] {
+  return SETTING_KINDS.flatMap(([name, kind]) => {
+    const path = name.split('.');
+    const value = valueAt(settings, path);
+    if (value === undefined || kind.accepts(value)) return [];
+    const message: [string, string] = [`"${name}" must be ${kind.expected.en}.`, `“${name}”必须是${kind.expected.zh}。`];
+    return objection('setting-type', 'fatal', path, message, { fix: typeFix(path, value, kind) });
+  });
+}
+
+/** Objects whose keys are the person's own, so that the client does not search them for hooks. */
+const FREE_KEYS = new Set(['env', 'mcpServers', 'enabledPlugins', 'pluginConfigs', 'extraKnownMarketplaces']);
+const SEARCH_DEPTH = 4;
+
+const holdsSomething = (value: unknown): boolean => value !== null && !(Array.isArray(value) && value.length === 0);
+
+export function looksLikeGroup(value: unknown): boolean {
+  const hooks = valueAt(value, ['hooks']);
+  return Array.isArray(hooks) ? hooks.length > 0 : typeof valueAt(hooks, ['type']) === 'string';
+}
+
+/**
+ * The client refuses a file in which something that may be a guard sits where it would not run: under the name of a
+ * strict event, or in a group that no event owns.
+ */
+export function hidesGuard(value: unknown, groupsCount: boolean, depth: number = SEARCH_DEPTH): boolean {
+  if (typeof value !== 'object' || value === null || depth === 0) return false;
+  if (groupsCount && looksLikeGroup(value)) return true;
+  return Object.entries(value).some(([key, child]) =>
+    eventInfo(key)?.strict ? holdsSomething(child) : hidesGuard(child, groupsCount && !isEventName(key), depth - 1),
+  );
+}
+
+/** Edits that put groups under an event, whether or not it has some already. */
+export function moveInto(settings: JsonObject, event: string, groups: unknown[]): JsonEdit[] | undefined {
+  const path = ['hooks', event];
+  const present = valueAt(settings, path);
+  if (settings.hooks === undefined) return [{ op: 'set', path: ['hooks'], value: { [event]: groups } }];
+  if (isJsonObject(settings.hooks) && present === undefined) return [{ op: 'set', path, value: groups }];
+  if (!Array.isArray(present)) return undefined;
+  return groups.map((value, index) => ({ op: 'insert', path: [...path, present.length + index], value }));
+}
+
+function outsideHooks(settings: JsonObject): Objection[] {
+  return Object.entries(settings).flatMap(([key, value]) => {
+    if (key === 'hooks' || FREE_KEYS.has(key) || !holdsSomething(value)) return [];
+    if (isEventName(key)) {
+      const edits = Array.isArray(value) ? moveInto(settings, key, listAt(value, [])) : undefined;
+      return objection(
+        'event-outside-hooks',
+        eventInfo(key)?.strict || hidesGuard(value, false) ? 'fatal' : 'error',
+        [key],
+        [`${key} is outside "hooks", so its hooks never run.`, `${key} 不在“hooks”之内，其钩子永远不会运行。`],
+        { onKey: true, fix: edits && fixBy('Move it into "hooks"', '移入“hooks”', ...edits, { op: 'remove', path: [key] }) },
+      );
+    }
+    if (!hidesGuard(value, true)) return [];
+    const message: [string, string] = [
+      `"${key}" holds hooks, which belong under "hooks". To keep a hook without running it, switch it off in Hooktray.`,
+      `“${key}”中含有钩子，而钩子应放在“hooks”下。若想保留但不运行，请在 Hooktray 中将其关闭。`,
+    ];
+    return objection('parked-hooks', 'fatal', [key], message, { onKey: true });
+  });
+}
+
+function allDisabled(settings: JsonObject): Objection[] {
+  if (settings.disableAllHooks !== true) return [];
+  const message: [string, string] = [
+    "This turns off the hooks of the user, project and local files alike, Hooktray's guard and backups included.",
+    '这会关闭用户、项目和本地文件中的所有钩子，包括 Hooktray 的防护和备份。',
+  ];
+  return [objection('all-hooks-disabled', 'warning', ['disableAllHooks'], message)];
+}
+
+/** Everything outside `hooks`. A plugin's hooks file has no other settings. */
+export function settingObjections(settings: JsonObject, { scope }: Surroundings): Objection[] {
+  return [...outsideHooks(settings), ...(scope === 'plugin' ? [] : [...wrongTypes(settings), ...allDisabled(settings)])];
+}

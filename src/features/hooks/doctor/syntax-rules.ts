@@ -1,0 +1,120 @@
+import { createScanner, type Node, type ParseError, printParseErrorCode, SyntaxKind } from 'jsonc-parser';
+import { withoutBom } from '../../../text/json-document';
+import { removeMember } from '../../../text/json-edit';
+import type { JsonPath } from '../../../text/json-value';
+import { localized } from '../../../text/localized';
+import { type Fix, type Objection, objection } from './finding';
+
+const SYNTAX_ERRORS: Record<string, [string, string]> = {
+  CommaExpected: ['A comma is missing before this.', '此处之前缺少逗号。'],
+  ColonExpected: ['A colon is missing after the key.', '键后缺少冒号。'],
+  ValueExpected: ['A value is missing.', '缺少值。'],
+  PropertyNameExpected: ['A key in double quotes is missing.', '缺少带双引号的键。'],
+  CloseBraceExpected: ['A closing } is missing.', '缺少右花括号 }。'],
+  CloseBracketExpected: ['A closing ] is missing.', '缺少右方括号 ]。'],
+  EndOfFileExpected: ['Text follows the end of the JSON.', 'JSON 结束后还有多余内容。'],
+  UnexpectedEndOfString: ['This string is not closed on its line.', '此字符串没有在本行结束。'],
+  InvalidEscapeCharacter: ['A backslash in a string must be written twice (\\\\).', '字符串中的反斜杠必须写两次（\\\\）。'],
+  InvalidCharacter: ['A string cannot hold a raw tab or control character.', '字符串中不能直接包含制表符或控制字符。'],
+};
+
+function commentObjection(text: string, offset: number, length: number): Objection {
+  let [from, to] = [offset, offset + length];
+  while (/[ \t]/.test(text.charAt(from - 1))) from--;
+  const lineEnd = /^[ \t]*\r?\n/.exec(text.slice(to, to + 200))?.[0];
+  if (lineEnd && (from === 0 || text[from - 1] === '\n')) to += lineEnd.length;
+  return objection('comment', 'fatal', [], ['JSON has no comments.', 'JSON 不允许注释。'], {
+    span: { offset, length },
+    fix: { title: localized('Remove the comment', '删除注释'), splice: { from, to, insert: '' } },
+  });
+}
+
+/** Comments and trailing commas, and the text with spaces in their place, so that the rest can still be checked. */
+export function slips(original: string): { objections: Objection[]; text: string } {
+  const text = withoutBom(original);
+  const scanner = createScanner(text);
+  const objections: Objection[] = [];
+  let comma = -1;
+  for (let token = scanner.scan(); token !== SyntaxKind.EOF; token = scanner.scan()) {
+    if (token === SyntaxKind.Trivia || token === SyntaxKind.LineBreakTrivia) continue;
+    const offset = scanner.getTokenOffset();
+    if (token === SyntaxKind.LineCommentTrivia || token === SyntaxKind.BlockCommentTrivia) {
+      // An unclosed comment is left to the parser: removing it would remove the rest of the file.
+      if (!scanner.getTokenError()) objections.push(commentObjection(original, offset, scanner.getTokenLength()));
+      continue;
+    }
+    if (comma >= 0 && (token === SyntaxKind.CloseBraceToken || token === SyntaxKind.CloseBracketToken)) {
+      objections.push(
+        objection('trailing-comma', 'fatal', [], ['A comma follows the last item.', '最后一项后面多了逗号。'], {
+          span: { offset: comma, length: 1 },
+          fix: { title: localized('Remove the comma', '删除逗号'), splice: { from: comma, to: comma + 1, insert: '' } },
+        }),
+      );
+    }
+    comma = token === SyntaxKind.CommaToken ? offset : -1;
+  }
+  const spans = objections.flatMap(({ span }) => span ?? []).sort((a, b) => a.offset - b.offset);
+  let [blanked, done] = ['', 0];
+  for (const { offset, length } of spans) {
+    blanked += text.slice(done, offset) + ' '.repeat(length);
+    done = offset + length;
+  }
+  return { objections, text: blanked + text.slice(done) };
+}
+
+/** Only the first error counts: the rest tend to follow from it. */
+export function syntaxObjection(text: string, [error]: ParseError[]): Objection {
+  const { offset = 0, length = 1 } = error ?? {};
+  const found = text.slice(offset, offset + Math.min(length, 30));
+  const message = (error && SYNTAX_ERRORS[printParseErrorCode(error.error)]) ?? [
+    `${found} is not JSON: keys and strings take straight double quotes, and punctuation is ASCII.`,
+    `${found} 不是有效的 JSON：键和字符串要用英文双引号，标点须为半角。`,
+  ];
+  return objection('invalid-json', 'fatal', [], message, { span: { offset, length } });
+}
+
+function duplicateFix(text: string, object: Node, earlier: Node, later: Node): Fix | undefined {
+  const [first, last] = [earlier.children?.[1], later.children?.[1]] as [Node, Node];
+  const source = ({ offset, length }: Node): string => text.slice(offset, offset + length);
+  const removal = removeMember(object, earlier);
+  if (source(first) === source(last) || first.children?.length === 0) {
+    return { title: localized('Remove the first one', '删除第一个'), splice: removal };
+  }
+  if (!first.children || first.type !== last.type) return undefined;
+  const moved = source(first).slice(1, -1).trimEnd() + (last.children?.length ? ',' : '');
+  const splice = { from: removal.from, to: last.offset + 1, insert: text.slice(removal.to, last.offset + 1) + moved };
+  return { title: localized('Merge the two', '合并两者'), splice };
+}
+
+export function duplicateKeys(text: string, root: Node): Objection[] {
+  const objections: Objection[] = [];
+  const path: (string | number)[] = [];
+  const visit = (node: Node): void => {
+    const seen = new Map<string, Node>();
+    for (const [index, child] of (node.children ?? []).entries()) {
+      const [key, value] = node.type === 'object' ? (child.children as [Node, Node]) : [undefined, child];
+      const earlier = key && seen.get(key.value);
+      if (key && earlier) objections.push(duplicate(node, earlier, child, [...path, key.value]));
+      if (key) seen.set(key.value, child);
+      if (!value.children) continue;
+      path.push(key ? key.value : index);
+      visit(value);
+      path.pop();
+    }
+  };
+  const duplicate = (object: Node, earlier: Node, later: Node, at: JsonPath): Objection => {
+    const [key, value] = earlier.children as [Node, Node];
+    const fix = duplicateFix(text, object, earlier, later);
+    const losesHooks = at[0] === 'hooks' && value.children && fix && 'splice' in fix && fix.splice.insert !== '';
+    return objection(
+      'duplicate-key',
+      losesHooks ? 'error' : 'warning',
+      at,
+      [`"${key.value}" appears again below. Only the last one counts, so this one is ignored.`, `“${key.value}”在下方再次出现。只有最后一个生效，此处会被忽略。`],
+      // Merging other settings could bring a forgotten permission to life.
+      { span: key, fix: at[0] === 'hooks' || (fix && 'splice' in fix && fix.splice.insert === '') ? fix : undefined },
+    );
+  };
+  visit(root);
+  return objections;
+}

@@ -1,0 +1,56 @@
+import { HANDLER_SHAPES, handlerTypeOf } from '../../claude/handler-fields';
+import { isJsonObject, type JsonObject, type JsonPath, stringAt, valueAt } from '../../text/json-value';
+
+/** One handler with what selects it. */
+export interface Hook {
+  event: string;
+  matcher?: string;
+  handler: JsonObject;
+  /** Other keys of its group, such as a description. */
+  extras?: JsonObject;
+}
+
+export interface PlacedHook extends Hook {
+  group: number;
+  index: number;
+}
+
+export const listAt = (root: unknown, path: JsonPath): unknown[] => {
+  const value = valueAt(root, path);
+  return Array.isArray(value) ? value : [];
+};
+
+export const groupPath = ({ event, group }: PlacedHook): JsonPath => ['hooks', event, group];
+export const handlerPath = (hook: PlacedHook): JsonPath => [...groupPath(hook), 'hooks', hook.index];
+
+/** Every handler that sits in a group, in the file's order. Unknown events are included. */
+export function hooksIn(settings: JsonObject | undefined): PlacedHook[] {
+  return Object.keys(isJsonObject(settings?.hooks) ? settings.hooks : {}).flatMap((event) =>
+    listAt(settings, ['hooks', event]).flatMap((entry, group) => {
+      if (!isJsonObject(entry)) return [];
+      const { matcher: _, hooks: __, ...extras } = entry;
+      const shared = { event, matcher: stringAt(entry, 'matcher'), group, ...(Object.keys(extras).length > 0 && { extras }) };
+      return listAt(entry, ['hooks']).flatMap((handler, index) => (isJsonObject(handler) ? { ...shared, handler, index } : []));
+    }),
+  );
+}
+
+/** The same after the client has rewritten the file, which reorders keys and strips those it does not know. */
+export function hookKey({ event, matcher, handler }: Hook): string {
+  const type = handlerTypeOf(handler);
+  const fields = type ? Object.keys(HANDLER_SHAPES[type].fields).map((field) => handler[field]) : handler;
+  return JSON.stringify([event, matcher ?? '', type, fields]);
+}
+
+/** The hooks of `hooks` that `others` does not have. */
+export function hooksMissingFrom<T extends Hook>(others: readonly Hook[], hooks: readonly T[]): T[] {
+  const keys = new Set(others.map(hookKey));
+  return hooks.filter((hook) => !keys.has(hookKey(hook)));
+}
+
+/** What the handler does, in its own words. */
+export function handlerText(handler: JsonObject): string {
+  if (handler.type === 'mcp_tool') return `${handler.server}: ${handler.tool}`;
+  const main = stringAt(handler, HANDLER_SHAPES[handlerTypeOf(handler) ?? 'command'].required[0] ?? '');
+  return main === undefined ? JSON.stringify(handler) : [main, ...listAt(handler, ['args'])].join(' ');
+}

@@ -1,0 +1,53 @@
+import type { JsonObject } from '../../../text/json-value';
+import { type Localized, localized } from '../../../text/localized';
+import type { Hook } from '../hook-list';
+import type { BuiltIn } from '../types';
+
+export interface RecipeField {
+  label: Localized;
+  initial: string;
+  /** The only values allowed, where there is a choice. */
+  choices?: string[];
+}
+
+export interface Recipe {
+  id: string;
+  title: Localized;
+  summary: Localized;
+  /** Programs that its hooks run, beyond the shell's usual ones. */
+  needs: string[];
+  builtIn?: BuiltIn;
+  fields: Record<string, RecipeField>;
+  hooks(values: Record<string, string>): Hook[];
+}
+
+/** Ties the names of the fields to the values that `hooks` takes. */
+export function recipe<Name extends string>(
+  entry: Omit<Recipe, 'fields' | 'hooks'> & { fields: Record<Name, RecipeField>; hooks(values: Record<Name, string>): Hook[] },
+): Recipe {
+  return entry;
+}
+
+export function field(en: string, zh: string, initial: string, choices?: string[]): RecipeField {
+  return { label: localized(en, zh), initial, choices };
+}
+
+export function initialValues({ fields }: Recipe): Record<string, string> {
+  return Object.fromEntries(Object.entries(fields).map(([name, { initial }]) => [name, initial]));
+}
+
+export function commandHook(event: string, matcher: string | undefined, command: string, more: JsonObject = {}): Hook {
+  return { event, matcher, handler: { type: 'command', command, ...more } };
+}
+
+/** One shell word for a path that starts at the root, at `~`, or else at the project. */
+export function pathWord(path: string): string {
+  const [base, rest] = path.startsWith('~/') ? ['$HOME', path.slice(1)] : path.startsWith('/') ? ['', path] : ['$CLAUDE_PROJECT_DIR', `/${path}`];
+  return `"${base}${rest.replace(/["$`\\]/g, '\\$&')}"`;
+}
+
+/** A `case` pattern for a list of globs: only `*` and `?` are special, and each may match below any folder. */
+export function casePattern(list: string): string {
+  const globs = list.split(',').flatMap((glob) => glob.trim() || []);
+  return globs.map((glob) => `*/${glob.replace(/^\.?\//, '').replace(/[^\w*?./\u0080-\uffff-]/g, '\\$&')}`).join('|') || "''";
+}

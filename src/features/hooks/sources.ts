@@ -1,0 +1,81 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Locations } from '../../store/locations';
+import { readUserFile } from '../../store/user-file';
+import { tryJsonObject } from '../../text/json-document';
+import { isJsonObject, type JsonObject, stringAt, valueAt } from '../../text/json-value';
+import { listAt } from './hook-list';
+import type { Source } from './types';
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
+const PROJECT_FILES = { 'settings.json': 'project', 'settings.local.json': 'local' } as const;
+
+/** For a look at a file whose own faults are reported elsewhere. */
+export function peekJson(path: string): JsonObject {
+  try {
+    return tryJsonObject(readUserFile(path) ?? '') ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** The user's file, then the folder's two, whether or not they exist. */
+export function editableSources({ claude }: Locations, project?: string): Source[] {
+  const user: Source = { path: join(claude, 'settings.json'), scope: 'user' };
+  const own = project ? Object.entries(PROJECT_FILES).map(([name, scope]) => ({ path: join(project, '.claude', name), scope, project })) : [];
+  return [user, ...own.filter(({ path }) => path !== user.path)];
+}
+
+function managedSources(folder: string): Source[] {
+  const dropIns = join(folder, 'managed-settings.d');
+  const names = existsSync(dropIns) ? readdirSync(dropIns).filter((name) => /^[^.].*\.json$/.test(name)) : [];
+  return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))]
+    .filter((path) => existsSync(path))
+    .map((path) => ({ path, scope: 'managed' }));
+}
+
+function pluginFiles(root: string): string[] {
+  const manifest = join(root, '.claude-plugin', 'plugin.json');
+  const declared = [peekJson(manifest).hooks].flat();
+  const files = declared.flatMap((entry) => (typeof entry === 'string' ? resolve(root, entry) : isJsonObject(entry) ? manifest : []));
+  return [...new Set([join(root, 'hooks', 'hooks.json'), ...files])].filter((path) => existsSync(path));
+}
+
+function pluginSources({ claude }: Locations, settings: Source[], project?: string): Source[] {
+  const enabled = Object.assign({}, ...settings.map(({ path }) => peekJson(path).enabledPlugins).filter(isJsonObject));
+  const installed = peekJson(join(claude, 'plugins', 'installed_plugins.json'));
+  return Object.keys(enabled).flatMap((name) => {
+    const installs = enabled[name] ? listAt(installed, ['plugins', name]) : [];
+    const install = installs.find((entry) => project && valueAt(entry, ['projectPath']) === project) ?? installs.find((entry) => !valueAt(entry, ['projectPath']));
+    const root = stringAt(install, 'installPath');
+    return root ? pluginFiles(root).map((path): Source => ({ path, scope: 'plugin', plugin: { name, root } })) : [];
+  });
+}
+
+/** Every file whose hooks apply to a session started in `project`, or to every session. */
+export function sourcesFor(
+  locations: Locations,
+  project?: string,
+  managedFolder: string = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code',
+): Source[] {
+  const settings = [...editableSources(locations, project), ...managedSources(managedFolder)];
+  return [...settings, ...pluginSources(locations, settings, project)];
+}
+
+/** What a file is, told from its path alone. */
+export function sourceAt(locations: Locations, path: string): Source {
+  const [name, folder, above] = [basename(path), dirname(path), dirname(dirname(path))];
+  const editable = editableSources(locations, above).find((source) => source.path === path);
+  if (editable) return editable;
+  if (name !== 'hooks.json') return { path, scope: 'loose' };
+  return { path, scope: 'plugin', ...(basename(folder) === 'hooks' && { plugin: { name: basename(above), root: above } }) };
+}
+
+/** The variables that the `env` blocks of these files give to every hook. */
+export function settingsVariables(sources: Source[]): Record<string, string> {
+  const blocks = sources.filter(({ scope }) => scope !== 'plugin').map(({ path }) => peekJson(path).env);
+  return Object.fromEntries(blocks.filter(isJsonObject).flatMap((block) => Object.entries(block).map(([name, value]) => [name, String(value)])));
+}

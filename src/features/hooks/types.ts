@@ -1,0 +1,88 @@
+import type { Localized } from '../../text/localized';
+import type { Ending, Outcome } from './bench/outcome';
+import type { Finding, Surroundings } from './doctor/finding';
+import type { FormerPlace } from './hook-edits';
+import type { Hook, PlacedHook } from './hook-list';
+
+/** A file that the client reads hooks from. */
+export interface Source {
+  path: string;
+  scope: Surroundings['scope'];
+  /** The folder whose project or local file this is. */
+  project?: string;
+  plugin?: { name: string; root: string };
+}
+
+export function isEditable({ scope }: Source): boolean {
+  return scope === 'user' || scope === 'project' || scope === 'local';
+}
+
+export interface ParkedHook extends Hook {
+  place: FormerPlace;
+}
+
+/** A hook that is kept in Hooktray's store instead of its file. */
+export interface SwitchedOffHook extends ParkedHook {
+  id: number;
+  path: string;
+}
+
+/** What something other than Hooktray did to a file, until the person has dealt with it. */
+export interface Loss {
+  hooks: Hook[];
+  /** The last version that the client loaded, if it skips the file now. */
+  lastGoodVersion?: number;
+}
+
+export type Risk = 'downloads-code' | 'reads-credentials' | 'sends-data';
+
+export interface UnreviewedHook extends PlacedHook {
+  /** Of the hook and the scripts that it runs. */
+  fingerprint: string;
+  risks: Risk[];
+}
+
+export interface SourceState extends Source {
+  /** Null if there is no file, or it cannot be read. */
+  text: string | null;
+  problem?: Localized;
+  findings: Finding[];
+  switchedOff: SwitchedOffHook[];
+  unreviewed: UnreviewedHook[];
+  overlaps: Overlap[];
+  loss?: Loss;
+}
+
+export type VersionCause = 'outside' | 'connect' | 'disconnect' | 'edit' | 'revert' | 'fix';
+
+export interface Version {
+  id: number;
+  at: number;
+  cause: VersionCause;
+  /** Null if there was no file, or it was not JSON. */
+  hookCount: number | null;
+}
+
+/** One file's part of a save. */
+export interface FileChange {
+  path: string;
+  before: string | null;
+  after: string | null;
+  switchOff?: ParkedHook[];
+  /** Ids of switched-off hooks that are back in the file, or deleted. */
+  release?: number[];
+}
+
+export type BuiltIn = 'notifications' | 'speech' | 'format' | 'backups' | 'log' | 'guard' | 'environment';
+
+export interface Overlap {
+  hook: PlacedHook;
+  feature: BuiltIn;
+}
+
+export interface Trial extends Ending {
+  ms: number;
+  /** What the hook wrote to CLAUDE_ENV_FILE. */
+  envFile: string;
+  outcome: Outcome;
+}
