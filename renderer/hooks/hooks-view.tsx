@@ -1,5 +1,164 @@
-import type { ReactElement } from 'react';
+import { Plus } from 'lucide-react';
+import { type ComponentType, lazy, type ReactElement, Suspense, useEffect, useState } from 'react';
+import { isEditable } from '../../src/features/hooks/types';
+import { type Localized, localized } from '../../src/text/localized';
+import { isDesktop } from '../bridge/call';
+import { refreshQueries, useQuery } from '../bridge/use-query';
+import { Button } from '../components/button';
+import { Select } from '../components/fields';
+import { ViewFrame } from '../components/layout';
+import { useShortPath } from '../components/path';
+import { AddProjectButton, ProjectPicker } from '../components/project-picker';
+import { Segmented } from '../components/segmented';
+import { ErrorNote } from '../components/status';
+import { hooksText } from '../locales/hooks';
+import { useText } from '../shell/appearance';
+import { setParams, usePlace } from '../shell/navigation';
+import { DoctorTab } from './doctor-tab';
+import { changeOf, dropDrafts, hasDrafts, useDrafts, useWorkingFiles, type WorkingFile } from './drafts';
+import type { Editor, FormRequest } from './editor';
+import { FileNotices } from './file-notices';
+import { HistoryTab } from './history-tab';
+import { HookForm } from './hook-form';
+import { LifecycleTab } from './lifecycle-tab';
+import { ListTab } from './list-tab';
+import { RecipesTab } from './recipes-tab';
+import { RunsTab } from './runs-tab';
+import { SaveDialog } from './save-dialog';
+
+const TABS = {
+  list: ListTab,
+  lifecycle: LifecycleTab,
+  runs: RunsTab,
+  recipes: RecipesTab,
+  doctor: DoctorTab,
+  json: lazy(() => import('./json-tab')),
+  history: HistoryTab,
+} satisfies Record<string, ComponentType<{ editor: Editor }>>;
+const TAB_NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
+
+// In the tray app this would keep the window from closing without a word.
+if (!isDesktop) addEventListener('beforeunload', (event) => hasDrafts(useDrafts.getState()) && event.preventDefault());
+
+function obstacleTo(changed: WorkingFile[]): Localized | undefined {
+  const conflict = changed.find(({ hasConflict }) => hasConflict);
+  if (conflict) return localized(hooksText.en.conflict(conflict.path), hooksText.zh.conflict(conflict.path));
+  const fatal = changed
+    .flatMap((file) => (file.isChecked && file.draft.text !== file.text ? file.findings : []))
+    .find(({ severity }) => severity === 'fatal');
+  const say = (language: 'en' | 'zh'): string =>
+    `${hooksText[language].cannotSave} ${hooksText[language].line(fatal?.line ?? 1)}: ${fatal?.message[language]}`;
+  return fatal && localized(say('en'), say('zh'));
+}
+
+/** The folder whose hooks are shown. It stays put while there are unsaved edits. */
+function useFolder(wanted: string | undefined): string | undefined {
+  const folder = useDrafts((drafts) => (hasDrafts(drafts) ? drafts.project : wanted));
+  useEffect(() => useDrafts.setState({ project: folder }), [folder]);
+  return folder;
+}
 
 export default function HooksView(): ReactElement {
-  return <div />;
+  const [text, shortPath] = [useText(hooksText), useShortPath()];
+  const params = usePlace((place) => place.params);
+  const folder = useFolder(params.folder ?? (params.project || undefined));
+  const { data, error } = useQuery('hooks.overview', { project: folder });
+  const files = useWorkingFiles(data?.project === folder ? data?.sources : undefined);
+  const [selectedKey, setSelectedKey] = useState<string>();
+  const [form, setForm] = useState<FormRequest>();
+  const [isSaving, setSaving] = useState(false);
+  const changed = files.filter(({ isChanged }) => isChanged);
+  if (isSaving && changed.length === 0) setSaving(false);
+  const tab = TAB_NAMES.find((name) => name === params.tab) ?? 'list';
+  const Tab = TABS[tab];
+  const problems = files.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== 'info').length;
+
+  // Scripts and plugins are not watched, and are changed in another window.
+  useEffect(() => {
+    const refresh = (): void => refreshQueries('hooks.');
+    addEventListener('focus', refresh);
+    return () => removeEventListener('focus', refresh);
+  }, []);
+
+  const editor: Editor = {
+    files,
+    editable: files.filter(isEditable),
+    project: folder,
+    selectedKey,
+    select: (key) => {
+      setSelectedKey(key);
+      if (tab !== 'list') setParams({ tab: 'list', filter: undefined });
+    },
+    openForm: setForm,
+    reviewAndSave: () => setSaving(true),
+  };
+  const root = (changed.length > 0 && !params.folder ? folder : params.project) ?? '';
+  const chooseProject = (next: string): void => setParams({ project: next || undefined, folder: undefined });
+  const toolbar = (
+    <>
+      <fieldset disabled={changed.length > 0} className="flex min-w-0 flex-1 gap-1">
+        <ProjectPicker value={root} noneLabel={text.everySession} onChange={chooseProject} />
+        {root && data?.subfolders[0] && (
+          <Select
+            aria-label={text.startFolder}
+            value={folder ?? root}
+            options={[root, ...data.subfolders].map((value) => ({
+              value,
+              label: value === root ? '.' : shortPath(value, root),
+            }))}
+            onChange={(next) => setParams({ folder: next })}
+          />
+        )}
+        <AddProjectButton onAdded={chooseProject} />
+      </fieldset>
+      <Button variant="primary" icon={Plus} disabled={files.length === 0} onClick={() => setForm({})}>
+        {text.addHook}
+      </Button>
+    </>
+  );
+  return (
+    <ViewFrame title={text.title} toolbar={toolbar}>
+      <div className="flex max-h-[45%] shrink-0 flex-col gap-2 overflow-y-auto border-b px-4 py-2 *:shrink-0">
+        <div className="flex">
+          <Segmented
+            label={text.section}
+            value={tab}
+            options={TAB_NAMES.map((value) => ({
+              value,
+              label: text.tabs[value] + (value === 'doctor' && problems > 0 ? ` (${problems})` : ''),
+            }))}
+            onChange={(next) => setParams({ tab: next, line: undefined, filter: undefined })}
+          />
+        </div>
+        <ErrorNote error={error} />
+        {files.map((file) => (
+          <FileNotices key={file.path} file={file} editor={editor} tab={tab} />
+        ))}
+      </div>
+      <div className="flex min-h-0 flex-1 flex-col">
+        <Suspense>{files.length > 0 && <Tab editor={editor} />}</Suspense>
+      </div>
+      {changed.length > 0 && (
+        <div className="flex shrink-0 items-center gap-2 border-t bg-panel px-4 py-2">
+          <Button variant="primary" onClick={editor.reviewAndSave}>
+            {text.reviewAndSave}
+          </Button>
+          <Button onClick={() => dropDrafts(changed.map(({ path }) => path))}>{text.discard}</Button>
+          <span role="status" className="min-w-0 flex-1 truncate text-muted">
+            {text.unsaved(changed.length)}
+            {changed.some(({ isMerged }) => isMerged) && ` · ${text.merged}`}
+          </span>
+        </div>
+      )}
+      {form && files.length > 0 && <HookForm request={form} editor={editor} onClose={() => setForm(undefined)} />}
+      {isSaving && (
+        <SaveDialog
+          changes={changed.map(changeOf)}
+          obstacle={obstacleTo(changed)}
+          onSaved={() => dropDrafts(changed.map(({ path }) => path))}
+          onClose={() => setSaving(false)}
+        />
+      )}
+    </ViewFrame>
+  );
 }

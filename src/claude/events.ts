@@ -40,7 +40,10 @@ const TABLE = {
   Setup: {
     ...{ stage: 'session', blocking: 'unknown', matches: 'trigger', values: ['init', 'maintenance'] },
     ...{ refuses: COMMANDS_ONLY, envFile: true },
-    when: localized('Claude Code starts with --init or --maintenance.', 'Claude Code 以 --init 或 --maintenance 启动时。'),
+    when: localized(
+      'Claude Code starts with --init or --maintenance.',
+      'Claude Code 以 --init 或 --maintenance 启动时。',
+    ),
   },
   SessionStart: {
     ...{ stage: 'session', blocking: 'none', matches: 'source', values: ['startup', 'resume', 'clear', 'compact'] },
@@ -62,7 +65,10 @@ const TABLE = {
   },
   PreSkillShellCommand: {
     ...{ ...TOOL, stage: 'prompt', blocking: 'blocks', strict: true },
-    when: localized('A skill or slash command is about to run its own shell command.', '技能或斜杠命令即将运行自带的 shell 命令时。'),
+    when: localized(
+      'A skill or slash command is about to run its own shell command.',
+      '技能或斜杠命令即将运行自带的 shell 命令时。',
+    ),
   },
   PreToolUse: {
     ...{ ...TOOL, blocking: 'blocks', common: true, strict: true },
@@ -90,7 +96,10 @@ const TABLE = {
   },
   PostToolUseFailure: {
     ...{ ...TOOL, blocking: 'feedback' },
-    when: localized('A tool call has failed, as when a command exits non-zero.', '工具调用失败后，例如命令以非零值退出。'),
+    when: localized(
+      'A tool call has failed, as when a command exits non-zero.',
+      '工具调用失败后，例如命令以非零值退出。',
+    ),
   },
   PostToolBatch: {
     ...{ stage: 'tool', blocking: 'endsTurn' },
@@ -173,7 +182,10 @@ const TABLE = {
   },
   WorktreeCreate: {
     ...{ stage: 'workspace', blocking: 'unknown' },
-    when: localized('A worktree is needed. The hook creates it and prints its path.', '需要工作树时。钩子负责创建并输出其路径。'),
+    when: localized(
+      'A worktree is needed. The hook creates it and prints its path.',
+      '需要工作树时。钩子负责创建并输出其路径。',
+    ),
   },
   WorktreeRemove: {
     ...{ stage: 'workspace', blocking: 'unknown' },
@@ -204,10 +216,16 @@ export function isToolEvent(name: string): boolean {
 
 export const BLOCKING_TEXT: Record<Blocking, Localized> = {
   blocks: localized('Exit code 2 blocks it.', '退出码 2 会阻止它。'),
-  feedback: localized('Too late to block: exit code 2 sends stderr to Claude.', '已无法阻止：退出码 2 会把 stderr 发给 Claude。'),
+  feedback: localized(
+    'Too late to block: exit code 2 sends stderr to Claude.',
+    '已无法阻止：退出码 2 会把 stderr 发给 Claude。',
+  ),
   continues: localized('Exit code 2 makes Claude carry on.', '退出码 2 会让 Claude 继续工作。'),
   endsTurn: localized('Exit code 2 ends the turn.', '退出码 2 会结束本轮。'),
-  decision: localized('A JSON decision allows or denies. Exit code 2 is ignored.', '用 JSON 决定来允许或拒绝。退出码 2 会被忽略。'),
+  decision: localized(
+    'A JSON decision allows or denies. Exit code 2 is ignored.',
+    '用 JSON 决定来允许或拒绝。退出码 2 会被忽略。',
+  ),
   none: localized('It cannot block.', '无法阻止。'),
   unknown: localized('It is not known to block.', '未发现它能阻止。'),
 };

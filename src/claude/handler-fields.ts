@@ -40,7 +40,11 @@ export const KINDS = {
   list: kind('an array', '数组', Array.isArray),
   texts: kind('an array of strings', '字符串数组', (value) => Array.isArray(value) && value.every(isText)),
   object: kind('an object', '对象', isJsonObject),
-  textMap: kind('an object of strings', '值为字符串的对象', (value) => isJsonObject(value) && Object.values(value).every(isText)),
+  textMap: kind(
+    'an object of strings',
+    '值为字符串的对象',
+    (value) => isJsonObject(value) && Object.values(value).every(isText),
+  ),
 };
 
 const COMMON = { if: KINDS.text, timeout: KINDS.seconds, statusMessage: KINDS.text, once: KINDS.flag };
@@ -58,7 +62,12 @@ export const HANDLER_SHAPES: Record<HandlerType, HandlerShape> = {
     required: ['command'],
     fields: {
       ...{ command: KINDS.text, args: KINDS.texts, shell: oneOf('bash', 'powershell'), ...COMMON, onFailure },
-      ...{ async: KINDS.flag, asyncRewake: KINDS.flag, rewakeMessage: KINDS.filledText, rewakeSummary: KINDS.filledText },
+      ...{
+        async: KINDS.flag,
+        asyncRewake: KINDS.flag,
+        rewakeMessage: KINDS.filledText,
+        rewakeSummary: KINDS.filledText,
+      },
     },
     timeout: 600,
   },

@@ -10,10 +10,7 @@ ListMcpResourcesTool ReadMcpResourceTool`.split(/\s/);
 export const TOOL_ALIASES: ReadonlyMap<string, string> = new Map([['Task', 'Agent']]);
 
 export type Matcher =
-  | { kind: 'all' }
-  | { kind: 'names'; names: string[] }
-  | { kind: 'regex'; regex: RegExp }
-  | { kind: 'invalid' };
+  { kind: 'all' } | { kind: 'names'; names: string[] } | { kind: 'regex'; regex: RegExp } | { kind: 'invalid' };
 
 /** Letters, digits and a few separators make a list of exact names. Anything else is an unanchored regex. */
 export function parseMatcher(text: string | undefined): Matcher {

@@ -23,18 +23,36 @@ function currentFolder({ home }: Locations): string {
 }
 
 /** Undefined for a file that need not exist and does not. */
-async function examine(source: Source, isNamed: boolean, home: string, variables: string[], fix?: boolean): Promise<Line[] | undefined> {
+async function examine(
+  source: Source,
+  isNamed: boolean,
+  home: string,
+  variables: string[],
+  fix?: boolean,
+): Promise<Line[] | undefined> {
   const file = source.path;
   try {
-    if (fix && (isNamed || !/^(?:plugin|managed)$/.test(source.scope))) await (await import('./doctor-fix')).fixFile(source, variables);
+    if (fix && (isNamed || !/^(?:plugin|managed)$/.test(source.scope)))
+      await (await import('./doctor-fix')).fixFile(source, variables);
     const text = readUserFile(file);
     if (text !== null) {
       const findings = await checkFile(source, text, home, variables);
-      return findings.map(({ line, column, severity, rule, message, fix }) => ({ file, line, column, severity, rule, message: message.en, fix: fix?.title.en }));
+      return findings.map(({ line, column, severity, rule, message, fix }) => ({
+        file,
+        line,
+        column,
+        severity,
+        rule,
+        message: message.en,
+        fix: fix?.title.en,
+      }));
     }
     const target = followLinks(file);
     if (target === file && !isNamed) return undefined;
-    const message = target === file ? `There is no file ${file}.` : `${file} is a link to ${target}, which does not exist, so none of its settings apply.`;
+    const message =
+      target === file
+        ? `There is no file ${file}.`
+        : `${file} is a link to ${target}, which does not exist, so none of its settings apply.`;
     return [{ file, line: 1, column: 1, severity: 'error', rule: 'missing-file', message }];
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
@@ -45,7 +63,10 @@ async function examine(source: Source, isNamed: boolean, home: string, variables
 function summary(lines: Line[], files: string[]): string {
   if (files.length === 0) return 'There are no settings files to check.';
   if (lines.length === 0) return `No problems in ${files.join(', ')}.`;
-  const counts = SEVERITIES.map((severity) => [lines.filter((line) => line.severity === severity).length, severity]).filter(([count]) => count);
+  const counts = SEVERITIES.map((severity) => [
+    lines.filter((line) => line.severity === severity).length,
+    severity,
+  ]).filter(([count]) => count);
   const fixable = lines.filter(({ fix }) => fix).length;
   return `\n${counts.map((pair) => pair.join(' ')).join(', ')}.${fixable > 0 ? ` --fix mends ${fixable}.` : ''}`;
 }
@@ -61,7 +82,12 @@ export async function doctor(file: string | undefined, { json, fix }: DoctorOpti
     if (lines) reports.set(source.path, lines);
   }
   const lines = [...reports.values()].flat();
-  const text = lines.map(({ file, line, column, severity, rule, message, fix }) => `${file}:${line}:${column}: ${severity}: ${message} [${rule}]${fix ? `\n  fix: ${fix}` : ''}`);
-  console.log(json ? JSON.stringify(lines, null, 2) : revealHidden([...text, summary(lines, [...reports.keys()])].join('\n')));
+  const text = lines.map(
+    ({ file, line, column, severity, rule, message, fix }) =>
+      `${file}:${line}:${column}: ${severity}: ${message} [${rule}]${fix ? `\n  fix: ${fix}` : ''}`,
+  );
+  console.log(
+    json ? JSON.stringify(lines, null, 2) : revealHidden([...text, summary(lines, [...reports.keys()])].join('\n')),
+  );
   if (lines.some(isFailure)) process.exitCode = 1;
 }

@@ -15,7 +15,9 @@ async function confirm(question: string): Promise<boolean> {
 /** Switched-off hooks live only in Hooktray's store, so whoever leaves is offered them. `restore` skips the question. */
 export async function offerSwitchedOffHooks({ store }: Engine, restore = false): Promise<void> {
   for (const path of new Set(switchedOffHooks(store.db).map((hook) => hook.path))) {
-    const lines = switchedOffHooks(store.db, path).map(({ event, handler }) => `  ${event}: ${oneLine(handlerText(handler), 100)}`);
+    const lines = switchedOffHooks(store.db, path).map(
+      ({ event, handler }) => `  ${event}: ${oneLine(handlerText(handler), 100)}`,
+    );
     console.log(revealHidden([`Hooktray keeps these switched-off hooks of ${path}:`, ...lines].join('\n')));
     if (!restore && !(process.stdin.isTTY && (await confirm('Put them back?')))) {
       console.log('To put them back, run "hooktray uninstall --restore-hooks".');

@@ -17,10 +17,24 @@ import { postNotice } from './notices';
 const FOLDERS_WATCHED = 12;
 const LINES_IN_NOTICE = 5;
 
-function notify(engine: Engine, source: Source, key: string, kind: NewNotice['kind'], title: Localized, lines: string[]): void {
+function notify(
+  engine: Engine,
+  source: Source,
+  key: string,
+  kind: NewNotice['kind'],
+  title: Localized,
+  lines: string[],
+): void {
   const { path, project } = source;
   const body = [path, ...lines.slice(0, LINES_IN_NOTICE)].join('\n');
-  postNotice(engine, { key: `hooks:${path}:${key}`, kind, title, body, project, link: { view: 'hooks', params: project ? { project } : {} } });
+  postNotice(engine, {
+    key: `hooks:${path}:${key}`,
+    kind,
+    title,
+    body,
+    project,
+    link: { view: 'hooks', params: project ? { project } : {} },
+  });
 }
 
 /** Brings a file's history up to date, and tells the person what they would want to know of the change. */
@@ -33,17 +47,41 @@ export function observe(engine: Engine, source: Source): void {
     engine.changed('hooks');
     const { version, broke, removed } = change;
     if (broke) {
-      notify(engine, source, `broke:${version}`, 'problem', localized('A change broke a settings file: Claude Code now skips it', '一次修改损坏了设置文件：Claude Code 现在会跳过它'), []);
+      notify(
+        engine,
+        source,
+        `broke:${version}`,
+        'problem',
+        localized(
+          'A change broke a settings file: Claude Code now skips it',
+          '一次修改损坏了设置文件：Claude Code 现在会跳过它',
+        ),
+        [],
+      );
     }
     if (removed.length > 0) {
       const title = localized('Hooks were removed outside Hooktray', '有钩子在 Hooktray 之外被删除');
-      notify(engine, source, `removed:${version}`, 'offer', title, removed.map(({ handler }) => handlerText(handler)));
+      notify(
+        engine,
+        source,
+        `removed:${version}`,
+        'offer',
+        title,
+        removed.map(({ handler }) => handlerText(handler)),
+      );
     }
     const fresh = unreviewedHooks(db, source, text, locations.home).sort((a, b) => b.risks.length - a.risks.length);
     if (fresh[0]) {
       const title = localized('A project has new or changed hooks to review', '项目中有新的或已更改的钩子待审查');
       const key = `review:${fresh.length}:${fresh[0].fingerprint}:${fresh.at(-1)?.fingerprint}`;
-      notify(engine, source, key, fresh[0].risks.length > 0 ? 'problem' : 'offer', title, fresh.map(({ handler }) => handlerText(handler)));
+      notify(
+        engine,
+        source,
+        key,
+        fresh[0].risks.length > 0 ? 'problem' : 'offer',
+        title,
+        fresh.map(({ handler }) => handlerText(handler)),
+      );
     }
   } catch (error) {
     // The editor shows why a file cannot be read.

@@ -28,7 +28,7 @@ export function applySplice(text: string, { from, to, insert }: Splice): string 
 
 const lineEnding = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
-const indentUnit = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+export const indentUnitOf = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
 
 function lineIndent(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset))?.[0] ?? '';
@@ -41,7 +41,7 @@ function spaceBefore(text: string, offset: number): string {
 /** Writes a value in the file's own indent and line ending, or on one line when `indent` is null. */
 function render(text: string, value: unknown, indent: string | null): string {
   if (indent === null) return JSON.stringify(value);
-  const unit = indentUnit(text);
+  const unit = indentUnitOf(text);
   return JSON.stringify(value, null, '\t')
     .replace(/^\t+/gm, (tabs) => unit.repeat(tabs.length))
     .replaceAll('\n', lineEnding(text) + indent);
@@ -60,7 +60,7 @@ function addMember(text: string, container: Node, index: number, key: string | n
   if (!neighbour) {
     const owner = container.parent?.type === 'property' ? container.parent : container;
     const outer = container.parent ? ownIndent(text, owner) : '';
-    const inner = `${outer}${indentUnit(text)}`;
+    const inner = `${outer}${indentUnitOf(text)}`;
     const eol = lineEnding(text);
     const body = outer === null ? member(null) : `${eol}${inner}${member(inner)}${eol}${outer}`;
     return splice(container.offset + 1, end(container) - 1, body);
@@ -91,13 +91,15 @@ function planEdit(text: string, root: Node | undefined, edit: JsonEdit): { chang
   }
   if (edit.op === 'insert') return { change: addMember(text, container, Number(step), null, edit.value) };
   const target = nodeAt(container, [step]);
-  if (!target) return edit.op === 'set' ? { change: addMember(text, container, Infinity, String(step), edit.value) } : {};
+  if (!target)
+    return edit.op === 'set' ? { change: addMember(text, container, Infinity, String(step), edit.value) } : {};
   const member = target.parent?.type === 'property' ? target.parent : target;
   if (edit.op === 'set') {
     return { change: splice(target.offset, end(target), render(text, edit.value, ownIndent(text, member))) };
   }
   // An earlier duplicate of the key would otherwise come to life.
-  const again = member !== target && container.children?.find((other) => other.children?.[0]?.value === step) !== member;
+  const again =
+    member !== target && container.children?.find((other) => other.children?.[0]?.value === step) !== member;
   if (edit.op === 'remove') return { change: removeMember(container, member), again };
   return { change: splice(member.offset, end(member.children?.[0] ?? member), JSON.stringify(edit.key)), again };
 }

@@ -16,7 +16,9 @@ const fileChange = z.object({
   path,
   before: text,
   after: text,
-  switchOff: z.optional(z.array(z.object({ ...hook, place: z.object({ group: z.number(), index: z.optional(z.number()) }) }))),
+  switchOff: z.optional(
+    z.array(z.object({ ...hook, place: z.object({ group: z.number(), index: z.optional(z.number()) }) })),
+  ),
   release: z.optional(z.array(z.number())),
 });
 
@@ -41,7 +43,11 @@ export const hooksCalls = {
   'hooks.switchedOff': call(noInput).returns<SwitchedOffHook[]>(),
   'hooks.planSwitchingOn': call(z.object({ path })).returns<FileChange>(),
   /** Secrets are masked. */
-  'hooks.recentPayloads': call(z.object({ event: z.string() })).returns<{ at: number; project: string; text: string }[]>(),
-  'hooks.runTrial': call(z.object({ id: z.string(), hook: z.object(hook), payload: z.string(), project, pluginRoot: z.optional(path) })).returns<Trial>(),
+  'hooks.recentPayloads': call(z.object({ event: z.string() })).returns<
+    { at: number; project: string; text: string }[]
+  >(),
+  'hooks.runTrial': call(
+    z.object({ id: z.string(), hook: z.object(hook), payload: z.string(), project, pluginRoot: z.optional(path) }),
+  ).returns<Trial>(),
   'hooks.stopTrial': call(z.object({ id: z.string() })).returns<void>(),
 };

@@ -36,12 +36,16 @@ function editable({ store }: Engine, path: string): Source {
   throw new Problem(`${path} is not a user, project or local settings file.`, `${path} 不是用户、项目或本地设置文件。`);
 }
 
-const variablesAround = ({ store }: Engine, project?: string): Record<string, string> => settingsVariables(editableSources(store.locations, project));
+const variablesAround = ({ store }: Engine, project?: string): Record<string, string> =>
+  settingsVariables(editableSources(store.locations, project));
 
 function subfoldersOf({ store }: Engine, folder: string): string[] {
   const { root } = findProject(folder, store.locations.home);
   return store.db
-    .all<{ folder: string }>('SELECT DISTINCT start_dir AS folder FROM sessions WHERE project = ?1 AND start_dir != ?1', root)
+    .all<{ folder: string }>(
+      'SELECT DISTINCT start_dir AS folder FROM sessions WHERE project = ?1 AND start_dir != ?1',
+      root,
+    )
     .flatMap(({ folder }) => (existsSync(join(folder, '.claude')) ? folder : []));
 }
 
@@ -91,9 +95,16 @@ export const hooksHandlers: Handlers<typeof hooksCalls> = {
   'hooks.recentPayloads': (engine, { event }) =>
     seenInSessions(engine)
       .payloads.of(event)
-      .map(({ raw, ...rest }) => ({ ...rest, text: JSON.stringify(raw, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value), 2) })),
+      .map(({ raw, ...rest }) => ({
+        ...rest,
+        text: JSON.stringify(raw, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value), 2),
+      })),
   'hooks.runTrial': async (engine, { id, hook, payload, project, pluginRoot }) => {
-    const place = { folder: project ?? engine.store.locations.home, pluginRoot, env: await clientEnvironment(engine, project) };
+    const place = {
+      folder: project ?? engine.store.locations.home,
+      pluginRoot,
+      env: await clientEnvironment(engine, project),
+    };
     const stop = new AbortController();
     const done = runTrial(hook, payload, place, stop.signal);
     trials(engine).set(id, { stop, done });

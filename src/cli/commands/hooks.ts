@@ -8,5 +8,7 @@ export function registerHooks(program: Command): void {
     .argument('[file]', 'a settings or hooks.json file (default: all that apply in this folder)')
     .option('--json', 'print the findings as a JSON array')
     .option('--fix', 'apply the safe fixes first')
-    .action(async (file: string | undefined, options: DoctorOptions) => (await import('../doctor')).doctor(file, options));
+    .action(async (file: string | undefined, options: DoctorOptions) =>
+      (await import('../doctor')).doctor(file, options),
+    );
 }

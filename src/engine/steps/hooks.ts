@@ -18,6 +18,7 @@ export function handle({ event, at, raw, env, project }: Delivery, engine: Engin
   const { payloads, environments } = seenInSessions(engine);
   const folder = env.CLAUDE_PROJECT_DIR ?? project.root;
   payloads.add(event, { at, project: project.root, raw });
-  if (!environments.has(folder) || event === 'SessionStart' || event === 'UserPromptSubmit') watchSettings(engine, folder);
+  if (!environments.has(folder) || event === 'SessionStart' || event === 'UserPromptSubmit')
+    watchSettings(engine, folder);
   environments.set(folder, env);
 }

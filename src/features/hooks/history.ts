@@ -11,8 +11,16 @@ export interface StoredVersion {
   content: string | null;
 }
 
-export function latestVersion(db: Database, path: string, before: number = Number.MAX_SAFE_INTEGER): StoredVersion | undefined {
-  return db.get('SELECT id, content FROM settings_versions WHERE path = ? AND id < ? ORDER BY id DESC LIMIT 1', path, before);
+export function latestVersion(
+  db: Database,
+  path: string,
+  before: number = Number.MAX_SAFE_INTEGER,
+): StoredVersion | undefined {
+  return db.get(
+    'SELECT id, content FROM settings_versions WHERE path = ? AND id < ? ORDER BY id DESC LIMIT 1',
+    path,
+    before,
+  );
 }
 
 /** Adds a state of the file to its history, unless it is already the latest. */
@@ -39,12 +47,18 @@ export function recordVersion(db: Database, path: string, content: string | null
 
 /** Newest first. */
 export function versionsOf(db: Database, path: string): Version[] {
-  return db.all('SELECT id, at, cause, hook_count AS hookCount FROM settings_versions WHERE path = ? ORDER BY id DESC', path);
+  return db.all(
+    'SELECT id, at, cause, hook_count AS hookCount FROM settings_versions WHERE path = ? ORDER BY id DESC',
+    path,
+  );
 }
 
 /** A version's text, and the text that it replaced. */
 export function readVersion(db: Database, id: number): { content: string | null; previous: string | null } {
-  const row = db.get<{ path: string; content: string | null }>('SELECT path, content FROM settings_versions WHERE id = ?', id);
+  const row = db.get<{ path: string; content: string | null }>(
+    'SELECT path, content FROM settings_versions WHERE id = ?',
+    id,
+  );
   if (!row) throw new Problem('This version is no longer in the history.', '此版本已不在历史记录中。');
   return { content: row.content, previous: latestVersion(db, row.path, id)?.content ?? null };
 }

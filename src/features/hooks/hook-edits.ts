@@ -3,7 +3,16 @@ import { applyJsonEdits, type JsonEdit } from '../../text/json-edit';
 import { editsBetween } from '../../text/json-merge';
 import { isJsonObject, type JsonObject, stringAt, valueAt } from '../../text/json-value';
 import { Problem } from '../../text/problem';
-import { groupPath, type Hook, handlerPath, hookKey, hooksIn, hooksMissingFrom, listAt, type PlacedHook } from './hook-list';
+import {
+  groupPath,
+  type Hook,
+  handlerPath,
+  hookKey,
+  hooksIn,
+  hooksMissingFrom,
+  listAt,
+  type PlacedHook,
+} from './hook-list';
 
 const NAME = 'settings.json';
 
@@ -82,7 +91,8 @@ export function changeHook(text: string, hook: PlacedHook, next: Hook): string {
   const found = locate(settings, hook);
   if (next.event !== hook.event) return addHook(removeHook(text, found), { ...next, extras: found.extras });
   const sameMatcher = (next.matcher ?? '') === (found.matcher ?? '');
-  if (!sameMatcher && !isAlone(settings, found)) return addHook(removeHook(text, found), next, { group: found.group + 1 });
+  if (!sameMatcher && !isAlone(settings, found))
+    return addHook(removeHook(text, found), next, { group: found.group + 1 });
   const matcherEdits = sameMatcher ? [] : editsBetween(found.matcher, next.matcher, [...groupPath(found), 'matcher']);
   return applyJsonEdits(text, [...editsBetween(hook.handler, next.handler, handlerPath(found)), ...matcherEdits], NAME);
 }

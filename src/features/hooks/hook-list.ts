@@ -29,8 +29,15 @@ export function hooksIn(settings: JsonObject | undefined): PlacedHook[] {
     listAt(settings, ['hooks', event]).flatMap((entry, group) => {
       if (!isJsonObject(entry)) return [];
       const { matcher: _, hooks: __, ...extras } = entry;
-      const shared = { event, matcher: stringAt(entry, 'matcher'), group, ...(Object.keys(extras).length > 0 && { extras }) };
-      return listAt(entry, ['hooks']).flatMap((handler, index) => (isJsonObject(handler) ? { ...shared, handler, index } : []));
+      const shared = {
+        event,
+        matcher: stringAt(entry, 'matcher'),
+        group,
+        ...(Object.keys(extras).length > 0 && { extras }),
+      };
+      return listAt(entry, ['hooks']).flatMap((handler, index) =>
+        isJsonObject(handler) ? { ...shared, handler, index } : [],
+      );
     }),
   );
 }

@@ -10,14 +10,19 @@ import type { Loss } from './types';
 const lossKey = (path: string): string => `hooks-loss:${path}`;
 
 /** Hooktray's own handlers are the connection's concern. */
-const hooksOf = (text: string | null): Hook[] => hooksIn(tryJsonObject(text ?? '')).filter(({ handler }) => !isOwnHandler(handler));
+const hooksOf = (text: string | null): Hook[] =>
+  hooksIn(tryJsonObject(text ?? '')).filter(({ handler }) => !isOwnHandler(handler));
 
 /** A hook that went while a similar one came was edited, not removed. */
 function removedBetween(before: Hook[], after: Hook[]): Hook[] {
   const added = hooksMissingFrom(before, after);
   return hooksMissingFrom(after, before).filter((hook) => {
     const successor = added.findIndex(
-      (other) => handlerText(other.handler) === handlerText(hook.handler) || (other.event === hook.event && other.matcher === hook.matcher && isSimilar(handlerText(other.handler), handlerText(hook.handler))),
+      (other) =>
+        handlerText(other.handler) === handlerText(hook.handler) ||
+        (other.event === hook.event &&
+          other.matcher === hook.matcher &&
+          isSimilar(handlerText(other.handler), handlerText(hook.handler))),
     );
     return successor < 0 || added.splice(successor, 1).length === 0;
   });
@@ -37,7 +42,10 @@ export function lossOf(db: Database, path: string, text: string | null): Loss | 
   const stored = readState<Loss>(db, lossKey(path));
   if (!stored) return undefined;
   const isBroken = skipReasons(text ?? '').length > 0;
-  const loss = { hooks: hooksMissingFrom(hooksOf(text), stored.hooks), ...(isBroken && { lastGoodVersion: stored.lastGoodVersion }) };
+  const loss = {
+    hooks: hooksMissingFrom(hooksOf(text), stored.hooks),
+    ...(isBroken && { lastGoodVersion: stored.lastGoodVersion }),
+  };
   const remains = loss.hooks.length > 0 || loss.lastGoodVersion !== undefined ? loss : undefined;
   if (JSON.stringify(remains) !== JSON.stringify(stored)) writeState(db, lossKey(path), remains);
   return remains;

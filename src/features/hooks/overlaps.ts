@@ -9,13 +9,36 @@ const runs = (programs: string): string => String.raw`${RUNS}(?:${programs})(?=[
 
 /** The first entry that fits names the feature. */
 const SIGNS: [BuiltIn, events: RegExp, sign: RegExp][] = [
-  ['speech', ALERT_EVENTS, new RegExp(`${runs('say|espeak(?:-ng)?|spd-say|edge-tts|piper')}|SpeechSynthesizer|pyttsx3|elevenlabs`, 'm')],
-  ['notifications', ALERT_EVENTS, new RegExp(`${runs('notify-send|terminal-notifier|afplay|paplay|aplay|dunstify')}|display notification|BurntToast|ShowBalloonTip|node-notifier`, 'm')],
-  ['format', /^(?:PostToolUse|Stop)$/, /\b(?:prettier\b[^\n;&|]{0,200}(?:--write|\s-w\b)|biome (?:format|check)\b[^\n;&|]{0,200}--write|ruff format|black [-"$.]|gofmt -w|goimports -w|rustfmt|cargo fmt|clang-format -i|shfmt -w|dprint fmt)/],
+  [
+    'speech',
+    ALERT_EVENTS,
+    new RegExp(`${runs('say|espeak(?:-ng)?|spd-say|edge-tts|piper')}|SpeechSynthesizer|pyttsx3|elevenlabs`, 'm'),
+  ],
+  [
+    'notifications',
+    ALERT_EVENTS,
+    new RegExp(
+      `${runs('notify-send|terminal-notifier|afplay|paplay|aplay|dunstify')}|display notification|BurntToast|ShowBalloonTip|node-notifier`,
+      'm',
+    ),
+  ],
+  [
+    'format',
+    /^(?:PostToolUse|Stop)$/,
+    /\b(?:prettier\b[^\n;&|]{0,200}(?:--write|\s-w\b)|biome (?:format|check)\b[^\n;&|]{0,200}--write|ruff format|black [-"$.]|gofmt -w|goimports -w|rustfmt|cargo fmt|clang-format -i|shfmt -w|dprint fmt)/,
+  ],
   ['backups', /^PreToolUse$/, /\bcp\s[^\n]{0,200}(?:backup|\.bak\b)/i],
   ['log', /^(?:Pre|Post)ToolUse$/, /tool_input\.command[^\n]{0,300}>>\s*\S/],
-  ['guard', /^PreToolUse$/, /safety-net|destructive.command.guard|rm(?:\s|\\+s[+*]?)+-rf[\s\S]{0,2000}?(?:exit[ (]2|deny)/],
-  ['environment', /^(?:SessionStart|CwdChanged)$/, /^(?=[\s\S]*CLAUDE_ENV_FILE)[\s\S]*(?:bin\/activate|\b(?:nvm|fnm) |conda activate|mise (?:env|activate))/],
+  [
+    'guard',
+    /^PreToolUse$/,
+    /safety-net|destructive.command.guard|rm(?:\s|\\+s[+*]?)+-rf[\s\S]{0,2000}?(?:exit[ (]2|deny)/,
+  ],
+  [
+    'environment',
+    /^(?:SessionStart|CwdChanged)$/,
+    /^(?=[\s\S]*CLAUDE_ENV_FILE)[\s\S]*(?:bin\/activate|\b(?:nvm|fnm) |conda activate|mise (?:env|activate))/,
+  ],
 ];
 
 /** The Hooktray feature that does what this hook does, judged by its command and the text of its scripts. */

@@ -10,13 +10,25 @@ import type { FileChange, Source, UnreviewedHook } from './types';
 const hooksOf = (text: string | null): PlacedHook[] => hooksIn(tryJsonObject(text ?? ''));
 
 /** A script that changes makes its hook count as changed. */
-function fingerprinted(source: Source, hooks: PlacedHook[], home: string): (PlacedHook & { fingerprint: string; scripts: string[] })[] {
+function fingerprinted(
+  source: Source,
+  hooks: PlacedHook[],
+  home: string,
+): (PlacedHook & { fingerprint: string; scripts: string[] })[] {
   if (!source.project) return [];
   const read = scriptReader({ home, project: source.project });
   return hooks.map((hook) => {
-    const files = readHook(hook.handler).scripts.flatMap((use) => read(use) ?? []).filter(({ path }) => path.startsWith(source.project ?? ''));
+    const files = readHook(hook.handler)
+      .scripts.flatMap((use) => read(use) ?? [])
+      .filter(({ path }) => path.startsWith(source.project ?? ''));
     const scripts = files.map(({ text, stats }) => text ?? String(stats?.size));
-    return { ...hook, scripts, fingerprint: createHash('sha256').update([hookKey(hook), ...scripts].join('\0')).digest('base64url') };
+    return {
+      ...hook,
+      scripts,
+      fingerprint: createHash('sha256')
+        .update([hookKey(hook), ...scripts].join('\0'))
+        .digest('base64url'),
+    };
   });
 }
 
@@ -27,7 +39,11 @@ export function markReviewed(db: Database, path: string, fingerprints: string[])
 /** What the person wrote in the editor, and saw in its diff, needs no review. */
 export function markOwnEdits(db: Database, source: Source, { before, after }: FileChange, home: string): void {
   const written = fingerprinted(source, hooksMissingFrom(hooksOf(before), hooksOf(after)), home);
-  markReviewed(db, source.path, written.map(({ fingerprint }) => fingerprint));
+  markReviewed(
+    db,
+    source.path,
+    written.map(({ fingerprint }) => fingerprint),
+  );
 }
 
 /** The hooks of a project's file that are new or changed since the person last looked. */

@@ -27,7 +27,9 @@ const SIGNS: Record<Risk, string[]> = {
   ],
 };
 
-const PATTERNS = Object.entries(SIGNS).map(([risk, signs]) => [risk as Risk, new RegExp(signs.join('|'), 'im')] as const);
+const PATTERNS = Object.entries(SIGNS).map(
+  ([risk, signs]) => [risk as Risk, new RegExp(signs.join('|'), 'im')] as const,
+);
 
 /** Signs worth a second look in a handler's text or a script. Their absence proves nothing. */
 export function risksIn(text: string): Risk[] {

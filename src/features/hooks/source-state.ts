@@ -16,19 +16,34 @@ function overlapsIn(source: Source, text: string | null, home: string): Overlap[
   if (!isEditable(source)) return [];
   const read = scriptReader({ home, project: source.project });
   return hooksIn(tryJsonObject(text ?? '')).flatMap((hook) => {
-    const feature = overlapOf(hook, readHook(hook.handler).scripts.flatMap((use) => read(use)?.text ?? []));
+    const feature = overlapOf(
+      hook,
+      readHook(hook.handler).scripts.flatMap((use) => read(use)?.text ?? []),
+    );
     return feature ? { hook, feature } : [];
   });
 }
 
 /** All that the editor shows of one file. `variables` are those that the files around it set. */
-export async function stateOf({ db, locations: { home } }: Store, source: Source, variables: string[]): Promise<SourceState> {
+export async function stateOf(
+  { db, locations: { home } }: Store,
+  source: Source,
+  variables: string[],
+): Promise<SourceState> {
   const switchedOff = switchedOffHooks(db, source.path);
   try {
     const text = readUserFile(source.path);
     const findings = await checkFile(source, text ?? '', home, variables);
     const unreviewed = unreviewedHooks(db, source, text, home);
-    return { ...source, text, findings, switchedOff, unreviewed, overlaps: overlapsIn(source, text, home), loss: lossOf(db, source.path, text) };
+    return {
+      ...source,
+      text,
+      findings,
+      switchedOff,
+      unreviewed,
+      overlaps: overlapsIn(source, text, home),
+      loss: lossOf(db, source.path, text),
+    };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return { ...source, text: null, problem: error.text, findings: [], switchedOff, unreviewed: [], overlaps: [] };

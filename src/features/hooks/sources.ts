@@ -25,7 +25,9 @@ export function peekJson(path: string): JsonObject {
 /** The user's file, then the folder's two, whether or not they exist. */
 export function editableSources({ claude }: Locations, project?: string): Source[] {
   const user: Source = { path: join(claude, 'settings.json'), scope: 'user' };
-  const own = project ? Object.entries(PROJECT_FILES).map(([name, scope]) => ({ path: join(project, '.claude', name), scope, project })) : [];
+  const own = project
+    ? Object.entries(PROJECT_FILES).map(([name, scope]) => ({ path: join(project, '.claude', name), scope, project }))
+    : [];
   return [user, ...own.filter(({ path }) => path !== user.path)];
 }
 
@@ -40,7 +42,9 @@ function managedSources(folder: string): Source[] {
 function pluginFiles(root: string): string[] {
   const manifest = join(root, '.claude-plugin', 'plugin.json');
   const declared = [peekJson(manifest).hooks].flat();
-  const files = declared.flatMap((entry) => (typeof entry === 'string' ? resolve(root, entry) : isJsonObject(entry) ? manifest : []));
+  const files = declared.flatMap((entry) =>
+    typeof entry === 'string' ? resolve(root, entry) : isJsonObject(entry) ? manifest : [],
+  );
   return [...new Set([join(root, 'hooks', 'hooks.json'), ...files])].filter((path) => existsSync(path));
 }
 
@@ -49,7 +53,9 @@ function pluginSources({ claude }: Locations, settings: Source[], project?: stri
   const installed = peekJson(join(claude, 'plugins', 'installed_plugins.json'));
   return Object.keys(enabled).flatMap((name) => {
     const installs = enabled[name] ? listAt(installed, ['plugins', name]) : [];
-    const install = installs.find((entry) => project && valueAt(entry, ['projectPath']) === project) ?? installs.find((entry) => !valueAt(entry, ['projectPath']));
+    const install =
+      installs.find((entry) => project && valueAt(entry, ['projectPath']) === project) ??
+      installs.find((entry) => !valueAt(entry, ['projectPath']));
     const root = stringAt(install, 'installPath');
     return root ? pluginFiles(root).map((path): Source => ({ path, scope: 'plugin', plugin: { name, root } })) : [];
   });
@@ -71,11 +77,17 @@ export function sourceAt(locations: Locations, path: string): Source {
   const editable = editableSources(locations, above).find((source) => source.path === path);
   if (editable) return editable;
   if (name !== 'hooks.json') return { path, scope: 'loose' };
-  return { path, scope: 'plugin', ...(basename(folder) === 'hooks' && { plugin: { name: basename(above), root: above } }) };
+  return {
+    path,
+    scope: 'plugin',
+    ...(basename(folder) === 'hooks' && { plugin: { name: basename(above), root: above } }),
+  };
 }
 
 /** The variables that the `env` blocks of these files give to every hook. */
 export function settingsVariables(sources: Source[]): Record<string, string> {
   const blocks = sources.filter(({ scope }) => scope !== 'plugin').map(({ path }) => peekJson(path).env);
-  return Object.fromEntries(blocks.filter(isJsonObject).flatMap((block) => Object.entries(block).map(([name, value]) => [name, String(value)])));
+  return Object.fromEntries(
+    blocks.filter(isJsonObject).flatMap((block) => Object.entries(block).map(([name, value]) => [name, String(value)])),
+  );
 }

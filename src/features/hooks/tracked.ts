@@ -6,6 +6,16 @@ import { followLinks } from '../../store/user-file';
 export function isTracked(path: string): Promise<boolean> {
   const file = followLinks(path);
   // A repository's own configuration can name a monitor program, which must not run for a mere look.
-  const args = ['-c', 'core.fsmonitor=false', '--literal-pathspecs', 'ls-files', '--error-unmatch', '--', basename(file)];
-  return new Promise((resolve) => execFile('git', args, { cwd: dirname(file), timeout: 5_000 }, (error) => resolve(!error)));
+  const args = [
+    '-c',
+    'core.fsmonitor=false',
+    '--literal-pathspecs',
+    'ls-files',
+    '--error-unmatch',
+    '--',
+    basename(file),
+  ];
+  return new Promise((resolve) =>
+    execFile('git', args, { cwd: dirname(file), timeout: 5_000 }, (error) => resolve(!error)),
+  );
 }

@@ -1,12 +1,13 @@
 import picomatch from 'picomatch';
-import { handlerTypeOf, handlerTypesOn } from '../../claude/handler-fields';
+import { eventInfo } from '../../claude/events';
+import { handlerTypesOn } from '../../claude/handler-fields';
 import { matches, parseCondition, parseMatcher, TOOL_ALIASES } from '../../claude/matcher';
 import { tryJsonObject } from '../../text/json-document';
-import { stringAt } from '../../text/json-value';
+import { type JsonObject, stringAt } from '../../text/json-value';
 import { skipReasons } from './doctor';
 import { handlerShape } from './doctor/shape-rules';
 import { shellFacts } from './doctor/shell-facts';
-import { handlerPath, handlerText, hooksIn, type PlacedHook } from './hook-list';
+import { type Hook, handlerText, hooksIn, type PlacedHook } from './hook-list';
 import type { Source } from './types';
 
 export interface Call {
@@ -30,7 +31,10 @@ const PATH_TOOLS = new Set(['Read', 'Edit', 'Write', 'NotebookEdit']);
 
 function commandPasses(pattern: string, command: string): Verdict {
   const rule = pattern.replace(/:\*$/, ' *');
-  const source = rule.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replace(/^([^*]*) \*$/, '$1(?: *)?').replaceAll('*', '.*');
+  const source = rule
+    .replace(/[.+?^${}()|[\]\\]/g, '\\$&')
+    .replace(/^([^*]*) \*$/, '$1(?: *)?')
+    .replaceAll('*', '.*');
   const regex = new RegExp(`^${source}$`, 's');
   const { runs, error } = shellFacts(command);
   const lines = runs.map(({ words }) => words.join(' '));
@@ -48,12 +52,20 @@ function pathPasses(pattern: string, argument: string, { folder, home }: Call): 
   const isAnywhere = /^(?:\.\/)?$/.test(start) && (!rest.includes('/') || rest.startsWith('**/'));
   const bases = isAnywhere ? [''] : ({ '//': [''], '~/': [user], '/': [project, ''] }[start] ?? [project]);
   const glob = isAnywhere ? `**/${rest}` : rest || '**';
-  const isMatch = picomatch([glob, `${glob}/**`], { dot: true, nocase: true, nobrace: true, noextglob: true, nonegate: true });
+  const isMatch = picomatch([glob, `${glob}/**`], {
+    dot: true,
+    nocase: true,
+    nobrace: true,
+    noextglob: true,
+    nonegate: true,
+  });
   const within = file.startsWith(`${project}/`) && isAnywhere ? [project] : bases;
-  return within.some((base) => file.startsWith(`${base}/`) && isMatch(file.slice(base.length + 1))) ? 'runs' : 'if-fails';
+  return within.some((base) => file.startsWith(`${base}/`) && isMatch(file.slice(base.length + 1)))
+    ? 'runs'
+    : 'if-fails';
 }
 
-export function conditionVerdict(text: string | undefined, call: Call): Verdict {
+function conditionVerdict(text: string | undefined, call: Call): Verdict {
   if (!text) return 'runs';
   const condition = parseCondition(text);
   if (condition?.tool !== (TOOL_ALIASES.get(call.tool) ?? call.tool)) return 'if-fails';
@@ -62,31 +74,78 @@ export function conditionVerdict(text: string | undefined, call: Call): Verdict 
   return call.argument && PATH_TOOLS.has(call.tool) ? pathPasses(condition.pattern, call.argument, call) : 'depends';
 }
 
-/** Each hook of the events whose matcher hits the call, and whether the client would really run it. */
-export function whatRuns(files: (Source & { text: string | null })[], events: readonly string[], call: Call): Answer[] {
-  const read = files.map((source) => ({ source, settings: tryJsonObject(source.text ?? ''), isSkipped: skipReasons(source.text ?? '').length > 0 }));
+/** False if the matcher or `if` surely keeps the hook from this payload. */
+export function wouldFire(
+  { event, matcher, handler }: Hook,
+  payload: JsonObject,
+  place: Pick<Call, 'folder' | 'home'>,
+): boolean {
+  const field = event === 'FileChanged' ? undefined : eventInfo(event)?.matches;
+  if (field && !matches(parseMatcher(matcher), stringAt(payload, field) ?? '')) return false;
+  const argument = ['command', 'file_path', 'notebook_path']
+    .map((name) => stringAt(payload, 'tool_input', name))
+    .find(Boolean);
+  return (
+    conditionVerdict(stringAt(handler, 'if'), { ...place, tool: stringAt(payload, 'tool_name') ?? '', argument }) !==
+    'if-fails'
+  );
+}
+
+/** Reads the files once. The result gives, for a call, each hook whose matcher hits and whether it really runs. */
+export function whatRuns(
+  files: (Source & { text: string | null })[],
+): (events: readonly string[], call: Call) => Answer[] {
+  const read = files.map((source) => ({
+    source,
+    settings: tryJsonObject(source.text ?? ''),
+    isSkipped: skipReasons(source.text ?? '').length > 0,
+  }));
   const says = (key: string, isManaged: boolean): boolean =>
-    read.some(({ source, settings, isSkipped }) => !isSkipped && source.scope !== 'plugin' && (source.scope === 'managed') === isManaged && settings?.[key] === true);
+    read.some(
+      ({ source, settings, isSkipped }) =>
+        !isSkipped &&
+        source.scope !== 'plugin' &&
+        (source.scope === 'managed') === isManaged &&
+        settings?.[key] === true,
+    );
   const onlyManaged = says('disableAllHooks', false) || says('allowManagedHooksOnly', true);
   const nothing = says('disableAllHooks', true);
-  const tool = TOOL_ALIASES.get(call.tool) ?? call.tool;
-  const started = new Set<string>();
-
-  const judge = (source: Source, hook: PlacedHook): Verdict => {
-    const { event, handler } = hook;
-    const type = handlerTypeOf(handler);
+  const obstacle = ({ source, isSkipped }: (typeof read)[number], { event, handler }: Hook): Verdict | undefined => {
+    if (isSkipped) return 'file-skipped';
     if (nothing || (onlyManaged && source.scope !== 'managed')) return 'disabled';
-    if (!type || !handlerTypesOn(event).includes(type) || handlerShape(handler, handlerPath(hook)).length > 0) return 'invalid';
-    const verdict = conditionVerdict(stringAt(handler, 'if'), call);
-    if (verdict === 'if-fails') return verdict;
-    const key = JSON.stringify([event, type, handlerText(handler), handler.shell ?? 'bash', handler.input, handler.if ?? '', source.plugin?.root]);
-    if (started.has(key)) return 'duplicate';
-    started.add(key);
-    return verdict;
+    const isRun = handlerTypesOn(event).some((type) => type === handler.type) && handlerShape(handler, []).length === 0;
+    return isRun ? undefined : 'invalid';
   };
-  return read.flatMap(({ source, settings, isSkipped }) =>
-    hooksIn(settings)
-      .filter(({ event, matcher }) => events.includes(event) && matches(parseMatcher(matcher), tool))
-      .map((hook) => ({ source, hook, verdict: isSkipped ? 'file-skipped' : judge(source, hook) })),
+  const hooks = read.flatMap((file) =>
+    hooksIn(file.settings).map((hook) => ({
+      source: file.source,
+      hook,
+      matcher: parseMatcher(hook.matcher),
+      fixed: obstacle(file, hook),
+    })),
   );
+
+  return (events, call) => {
+    const tool = TOOL_ALIASES.get(call.tool) ?? call.tool;
+    const started = new Set<string>();
+    const judge = (source: Source, { event, handler }: Hook): Verdict => {
+      const verdict = conditionVerdict(stringAt(handler, 'if'), call);
+      if (verdict === 'if-fails') return verdict;
+      const key = JSON.stringify([
+        event,
+        handler.type,
+        handlerText(handler),
+        handler.shell ?? 'bash',
+        handler.input,
+        handler.if ?? '',
+        source.plugin?.root,
+      ]);
+      if (started.has(key)) return 'duplicate';
+      started.add(key);
+      return verdict;
+    };
+    return hooks
+      .filter(({ hook, matcher }) => events.includes(hook.event) && matches(matcher, tool))
+      .map(({ source, hook, fixed }) => ({ source, hook, verdict: fixed ?? judge(source, hook) }));
+  };
 }

@@ -33,6 +33,8 @@ export class RecentPayloads {
 
   /** Newest first. */
   of(event: string): RecentPayload[] {
-    return [...this.byKind].flatMap(([kind, payloads]) => (kind.startsWith(`${event} `) ? payloads : [])).sort((a, b) => b.at - a.at);
+    return [...this.byKind]
+      .flatMap(([kind, payloads]) => (kind.startsWith(`${event} `) ? payloads : []))
+      .sort((a, b) => b.at - a.at);
   }
 }

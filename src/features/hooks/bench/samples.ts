@@ -3,7 +3,12 @@ import { candidatesOf, matches, parseCondition, parseMatcher } from '../../../cl
 import { type JsonObject, stringAt } from '../../../text/json-value';
 import type { Hook } from '../hook-list';
 
-const MODELS = { from_model: 'claude-sonnet-4-5', to_model: 'claude-haiku-4-5', requested_model: 'haiku', source: 'command' };
+const MODELS = {
+  from_model: 'claude-sonnet-4-5',
+  to_model: 'claude-haiku-4-5',
+  requested_model: 'haiku',
+  source: 'command',
+};
 const AGENT = { agent_id: 'a1', agent_type: 'general-purpose' };
 const TASK = { task_id: '1', task_subject: 'Add tests', task_description: 'Cover the parser.' };
 const USE = { tool_use_id: 'toolu_sample' };
@@ -15,7 +20,13 @@ const fieldsIn = (folder: string): Record<EventName, JsonObject> => ({
   SessionStart: { source: 'startup' },
   InstructionsLoaded: { file_path: `${folder}/CLAUDE.md`, memory_type: 'Project', load_reason: 'session_start' },
   UserPromptSubmit: { prompt: 'Add a test for the parser' },
-  UserPromptExpansion: { expansion_type: 'slash_command', command_name: 'review', command_args: '', command_source: 'projectSettings', prompt: '/review' },
+  UserPromptExpansion: {
+    expansion_type: 'slash_command',
+    command_name: 'review',
+    command_args: '',
+    command_source: 'projectSettings',
+    prompt: '/review',
+  },
   PreSkillShellCommand: { ...USE, command_name: 'review', command_source: 'projectSettings', invoked_by: 'user' },
   PreToolUse: USE,
   PermissionRequest: {},
@@ -24,7 +35,9 @@ const fieldsIn = (folder: string): Record<EventName, JsonObject> => ({
   ElicitationResult: { mcp_server_name: 'server', mode: 'form', action: 'cancel' },
   PostToolUse: { ...USE, tool_response: {}, duration_ms: 12 },
   PostToolUseFailure: { ...USE, error: 'Exit code 1', is_interrupt: false, duration_ms: 12 },
-  PostToolBatch: { tool_calls: [{ tool_name: 'Bash', tool_input: { command: 'git status' }, ...USE, tool_response: '' }] },
+  PostToolBatch: {
+    tool_calls: [{ tool_name: 'Bash', tool_input: { command: 'git status' }, ...USE, tool_response: '' }],
+  },
   SubagentStart: AGENT,
   SubagentStop: { ...AGENT, ...TURN, agent_transcript_path: '' },
   TaskCreated: TASK,
@@ -75,7 +88,13 @@ export function samplePayload({ event, matcher: text, handler }: Hook, folder: s
     candidatesOf(event).find((name) => matches(matcher, name)) ??
     (matcher.kind === 'names' ? matcher.names[0] : text?.replace(/\.\*/g, 'example').replace(/[^\w.-]/g, ''));
   return {
-    ...{ session_id: 'hooktray-test-bench', transcript_path: '', cwd: folder, permission_mode: 'default', hook_event_name: event },
+    ...{
+      session_id: 'hooktray-test-bench',
+      transcript_path: '',
+      cwd: folder,
+      permission_mode: 'default',
+      hook_event_name: event,
+    },
     ...(field === 'tool_name' && { tool_name: value, tool_input: toolInput(value ?? '', folder) }),
     ...(isEventName(event) && fieldsIn(folder)[event]),
     ...(field && value && matcher.kind !== 'all' && { [field]: value }),

@@ -48,10 +48,18 @@ function commandLine(handler: JsonObject, env: Environment): string[] {
   }
   const isWindows = process.platform === 'win32';
   const shell = handler.shell === 'powershell' ? undefined : isWindows ? findGitBash(env) : '/bin/sh';
-  return shell ? [shell, '-c', command] : [isWindows ? 'powershell' : 'pwsh', '-NoProfile', '-NonInteractive', '-Command', command];
+  return shell
+    ? [shell, '-c', command]
+    : [isWindows ? 'powershell' : 'pwsh', '-NoProfile', '-NonInteractive', '-Command', command];
 }
 
-function runCommand(handler: JsonObject, input: string, cwd: string, env: Environment, signal: AbortSignal): Promise<Ending> {
+function runCommand(
+  handler: JsonObject,
+  input: string,
+  cwd: string,
+  env: Environment,
+  signal: AbortSignal,
+): Promise<Ending> {
   const [program = '', ...args] = commandLine(handler, env);
   const child = spawn(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true });
   const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
@@ -78,14 +86,24 @@ function post(handler: JsonObject, body: string, env: Environment, signal: Abort
   const allowed = listAt(handler, ['allowedEnvVars']);
   const given = Object.entries(isJsonObject(handler.headers) ? handler.headers : {}).map(([name, value]) => [
     name,
-    String(value).replace(/\$(?:\{([A-Z_][A-Z\d_]*)\}|([A-Z_][A-Z\d_]*))/g, (_, braced?: string, bare?: string) => (allowed.includes(braced ?? bare) && env[braced ?? bare ?? '']) || ''),
+    String(value).replace(
+      /\$(?:\{([A-Z_][A-Z\d_]*)\}|([A-Z_][A-Z\d_]*))/g,
+      (_, braced?: string, bare?: string) => (allowed.includes(braced ?? bare) && env[braced ?? bare ?? '']) || '',
+    ),
   ]);
   const url = new URL(String(handler.url));
-  const options = { method: 'POST', headers: { 'content-type': 'application/json', ...Object.fromEntries(given) }, signal, agent: false };
+  const options = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', ...Object.fromEntries(given) },
+    signal,
+    agent: false,
+  };
   return new Promise<Ending>((resolve, reject) => {
     (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, options, (response) => {
       const text = collect(response);
-      response.on('error', reject).on('end', () => resolve({ code: response.statusCode ?? null, stdout: text(), stderr: '' }));
+      response
+        .on('error', reject)
+        .on('end', () => resolve({ code: response.statusCode ?? null, stdout: text(), stderr: '' }));
     })
       .on('error', reject)
       .end(body);
@@ -103,7 +121,10 @@ export async function runTrial(hook: Hook, payloadText: string, place: TrialPlac
   const payload = parseJsonObject(payloadText, 'The payload');
   const seconds = timeoutOf(event, handler);
   const ender = new AbortController();
-  const timer = setTimeout(() => ender.abort(seconds > MAX_TRIAL_SECONDS ? 'limit' : 'timeout'), 1000 * Math.min(seconds, MAX_TRIAL_SECONDS));
+  const timer = setTimeout(
+    () => ender.abort(seconds > MAX_TRIAL_SECONDS ? 'limit' : 'timeout'),
+    1000 * Math.min(seconds, MAX_TRIAL_SECONDS),
+  );
   stop.addEventListener('abort', () => ender.abort('person'));
   const scratch = mkdtempSync(join(tmpdir(), 'hooktray-trial-'));
   try {
@@ -117,9 +138,16 @@ export async function runTrial(hook: Hook, payloadText: string, place: TrialPlac
       CLAUDE_ENV_FILE: eventInfo(event)?.envFile && envFile,
     };
     const [input, started] = [JSON.stringify(payload), performance.now()];
-    const result = await (handler.type === 'http' ? post(handler, input, place.env, ender.signal) : runCommand(handler, input, place.folder, env, ender.signal));
+    const result = await (handler.type === 'http'
+      ? post(handler, input, place.env, ender.signal)
+      : runCommand(handler, input, place.folder, env, ender.signal));
     const ending = { ...result, stoppedBy: ender.signal.reason };
-    return { ...ending, ms: performance.now() - started, envFile: readFileSync(envFile, 'utf8'), outcome: outcomeOf(hook, ending) };
+    return {
+      ...ending,
+      ms: performance.now() - started,
+      envFile: readFileSync(envFile, 'utf8'),
+      outcome: outcomeOf(hook, ending),
+    };
   } finally {
     clearTimeout(timer);
     rmSync(scratch, { recursive: true, force: true });

@@ -6,7 +6,14 @@ import { scriptObjections } from './script-rules';
 
 export function surroundingsOf({ scope }: Source, variables: Iterable<string> = []): Surroundings {
   const hasPlainSh = existsSync('/bin/sh') && /\/(?:dash|busybox)$/.test(realpathSync('/bin/sh'));
-  return { scope, hasPlainSh, variables: new Set([...variables, ...Object.keys(process.env).filter((name) => !name.startsWith('CLAUDE_PLUGIN_') && name !== 'CLAUDE_ENV_FILE')]) };
+  return {
+    scope,
+    hasPlainSh,
+    variables: new Set([
+      ...variables,
+      ...Object.keys(process.env).filter((name) => !name.startsWith('CLAUDE_PLUGIN_') && name !== 'CLAUDE_ENV_FILE'),
+    ]),
+  };
 }
 
 /** The text's own findings, and those of the scripts that it names. `variables` are set by other settings files. */

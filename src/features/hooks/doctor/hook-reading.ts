@@ -39,7 +39,12 @@ export function languageOf(program: string): ScriptLanguage | undefined {
 }
 
 export function withoutPrefixes(words: string[]): string[] {
-  return words.slice(Math.max(0, words.findIndex((word) => !PREFIXES.has(programName(word)) && !/^\w+=|^-/.test(word))));
+  return words.slice(
+    Math.max(
+      0,
+      words.findIndex((word) => !PREFIXES.has(programName(word)) && !/^\w+=|^-/.test(word)),
+    ),
+  );
 }
 
 function scriptOf(words: string[]): Pick<ScriptUse, 'path' | 'language'> | undefined {
@@ -58,7 +63,8 @@ function inlineScript({ words }: Run): string | undefined {
 
 /** What a command handler would run. */
 export function readHook(handler: JsonObject): HookReading {
-  const command = handler.type === 'command' && handler.shell !== 'powershell' ? stringAt(handler, 'command') : undefined;
+  const command =
+    handler.type === 'command' && handler.shell !== 'powershell' ? stringAt(handler, 'command') : undefined;
   if (command === undefined) return { layers: [], runs: [], scripts: [] };
   const shell = handler.args === undefined ? shellFacts(command) : undefined;
   const own = shell?.runs ?? [{ words: [command, ...listAt(handler, ['args']).map(String)], isConditional: false }];

@@ -53,13 +53,21 @@ function load(text: string, surroundings: Surroundings): Loading {
   const lenient = strict ? { objections: [], text } : slips(text);
   const settings = strict ?? tryJsonObject(lenient.text);
   if (settings) {
-    return { settings, objections: [...lenient.objections, ...settingObjections(settings, surroundings), ...shapeObjections(settings)] };
+    return {
+      settings,
+      objections: [...lenient.objections, ...settingObjections(settings, surroundings), ...shapeObjections(settings)],
+    };
   }
   const { errors } = jsonTree(lenient.text);
   const broken =
     errors.length > 0
       ? syntaxObjection(text, errors)
-      : objection('invalid-json', 'fatal', [], ['The file must hold one JSON object ({ … }).', '文件内容必须是一个 JSON 对象（{ … }）。']);
+      : objection(
+          'invalid-json',
+          'fatal',
+          [],
+          ['The file must hold one JSON object ({ … }).', '文件内容必须是一个 JSON 对象（{ … }）。'],
+        );
   return { objections: [...lenient.objections, broken] };
 }
 
@@ -71,14 +79,19 @@ function withinLimits<T>(text: string, work: () => T): T {
     throw new Problem('The file is nested too deeply to check.', '文件嵌套过深，无法检查。');
   }
   const limit = MAX_SETTINGS_LENGTH / 1e6;
-  throw new Problem(`The file is larger than ${limit} MB, which is too large to check.`, `文件超过 ${limit} MB，无法检查。`);
+  throw new Problem(
+    `The file is larger than ${limit} MB, which is too large to check.`,
+    `文件超过 ${limit} MB，无法检查。`,
+  );
 }
 
 /** Why the client would skip this settings file. Empty if it loads. */
 export function skipReasons(text: string): Localized[] {
   return withinLimits(text, () => {
     const fatal = load(text, { scope: 'user' }).objections.filter(({ severity }) => severity === 'fatal');
-    return placed(text, fatal).map(({ line, message }) => localized(`Line ${line}: ${message.en}`, `第 ${line} 行：${message.zh}`));
+    return placed(text, fatal).map(({ line, message }) =>
+      localized(`Line ${line}: ${message.en}`, `第 ${line} 行：${message.zh}`),
+    );
   });
 }
 
@@ -102,14 +115,17 @@ export function diagnose(text: string, given: Surroundings): Diagnosis {
       const { event, matcher, handler } = hook;
       const [group, path, type] = [groupPath(hook), handlerPath(hook), handlerTypeOf(handler)];
       if (!isEventName(event)) continue;
-      if (hook.index === 0) found.push(matcherObjections(event, matcher, [...group, 'matcher'], listAt(settings, [...group, 'hooks'])));
+      if (hook.index === 0)
+        found.push(matcherObjections(event, matcher, [...group, 'matcher'], listAt(settings, [...group, 'hooks'])));
       if (!type || isOwnHandler(handler) || handlerShape(handler, path).length > 0) continue;
       const subject = { event, matcher, handler, type, path, surroundings, ...readHook(handler) };
       subjects.push(subject);
       found.push(handlerObjections(subject));
     }
     // Values can be edited only once the text is JSON.
-    const usable = found.flat().map((entry) => (errors.length > 0 && entry.fix && 'edits' in entry.fix ? { ...entry, fix: undefined } : entry));
+    const usable = found
+      .flat()
+      .map((entry) => (errors.length > 0 && entry.fix && 'edits' in entry.fix ? { ...entry, fix: undefined } : entry));
     return { findings: placed(text, usable, root), subjects, root };
   });
 }

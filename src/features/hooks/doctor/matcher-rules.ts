@@ -18,12 +18,19 @@ function meantBy(event: string, name: string): { rule: string; meant: string } |
   const words = name.split(/ +/).map((word) => knownSpelling(event, word));
   if (words.length > 1 && words.every(Boolean)) return { rule: 'matcher-separator', meant: words.join('|') };
   if (words.length === 1 && words[0] && words[0] !== name) return { rule: 'matcher-case', meant: words[0] };
-  if (isToolEvent(event) && BARE_SERVER.test(name)) return { rule: 'matcher-mcp-server', meant: `${name.replace(/__$/, '')}__.*` };
+  if (isToolEvent(event) && BARE_SERVER.test(name))
+    return { rule: 'matcher-mcp-server', meant: `${name.replace(/__$/, '')}__.*` };
   return undefined;
 }
 
 function nameObjections(event: string, names: string[], path: JsonPath): Objection[] {
-  if (names.length === 0) return [objection('matcher-no-match', 'error', path, [`This names nothing, ${NEVER[0]}`, `这里没有任何名称，${NEVER[1]}`])];
+  if (names.length === 0)
+    return [
+      objection('matcher-no-match', 'error', path, [
+        `This names nothing, ${NEVER[0]}`,
+        `这里没有任何名称，${NEVER[1]}`,
+      ]),
+    ];
   const slips = names.map((name) => meantBy(event, name));
   const first = slips.findIndex(Boolean);
   const slip = slips[first];
@@ -35,35 +42,56 @@ function nameObjections(event: string, names: string[], path: JsonPath): Objecti
       `"${names[first]}" matches nothing: names are compared exactly. It should be ${slip.meant}.`,
       `“${names[first]}”不会匹配任何内容：名称须完全一致。应写作 ${slip.meant}。`,
     ];
-    return [objection(slip.rule, slips.every(Boolean) ? 'error' : 'warning', path, message, { fix: fixTo(path, meant) })];
+    return [
+      objection(slip.rule, slips.every(Boolean) ? 'error' : 'warning', path, message, { fix: fixTo(path, meant) }),
+    ];
   }
   const isKnown = (name: string): boolean => name.startsWith('mcp__') || knownSpelling(event, name) !== undefined;
   if (candidatesOf(event).length === 0 || names.some(isKnown)) return [];
   const [list, field] = [names.join(', '), eventInfo(event)?.matches];
-  return [objection('matcher-no-match', 'warning', path, [`No known ${field} is ${list}, so these hooks may never run.`, `已知的 ${field} 中没有 ${list}，这些钩子可能永远不会运行。`])];
+  return [
+    objection('matcher-no-match', 'warning', path, [
+      `No known ${field} is ${list}, so these hooks may never run.`,
+      `已知的 ${field} 中没有 ${list}，这些钩子可能永远不会运行。`,
+    ]),
+  ];
 }
 
 function permissionSyntax(text: string, path: JsonPath, handlers: unknown[]): Objection {
   const tool = parseCondition(text)?.tool;
   const canMove = tool && handlers.every((handler) => isJsonObject(handler) && handler.if === undefined);
-  const edits = handlers.map((_, index): JsonEdit => ({ op: 'set', path: [...path.slice(0, -1), 'hooks', index, 'if'], value: text }));
+  const edits = handlers.map(
+    (_, index): JsonEdit => ({ op: 'set', path: [...path.slice(0, -1), 'hooks', index, 'if'], value: text }),
+  );
   return objection(
     'matcher-permission-syntax',
     'error',
     path,
-    ['A matcher sees only the tool name, so a permission rule never matches. The rule belongs in "if".', '匹配器只能看到工具名，权限规则永远不会匹配。规则应写在“if”中。'],
-    { fix: canMove ? fixBy('Move the rule to "if"', '把规则移到“if”', ...edits, { op: 'set', path, value: tool }) : undefined },
+    [
+      'A matcher sees only the tool name, so a permission rule never matches. The rule belongs in "if".',
+      '匹配器只能看到工具名，权限规则永远不会匹配。规则应写在“if”中。',
+    ],
+    {
+      fix: canMove
+        ? fixBy('Move the rule to "if"', '把规则移到“if”', ...edits, { op: 'set', path, value: tool })
+        : undefined,
+    },
   );
 }
 
 function expression(text: string, path: JsonPath, matchesAll: boolean): Objection {
   const tools = text.split('||').map((part) => /^\s*tool(?:_name)?\s*==\s*["'](\w+)["']\s*$/.exec(part)?.[1]);
-  const [en, zh] = matchesAll ? ['this one matches every tool.', '这个表达式会匹配所有工具。'] : ['this one does not select what it says.', '这个表达式不会按字面意思匹配。'];
+  const [en, zh] = matchesAll
+    ? ['this one matches every tool.', '这个表达式会匹配所有工具。']
+    : ['this one does not select what it says.', '这个表达式不会按字面意思匹配。'];
   return objection(
     'matcher-expression',
     'error',
     path,
-    [`Matchers have no expressions. Read as a regular expression, ${en} Name the tool here, and narrow it with "if".`, `匹配器不支持表达式。按正则表达式理解，${zh}请在此写工具名，并用“if”缩小范围。`],
+    [
+      `Matchers have no expressions. Read as a regular expression, ${en} Name the tool here, and narrow it with "if".`,
+      `匹配器不支持表达式。按正则表达式理解，${zh}请在此写工具名，并用“if”缩小范围。`,
+    ],
     { fix: tools.every(Boolean) ? fixTo(path, tools.join('|')) : undefined },
   );
 }
@@ -79,46 +107,98 @@ function regexObjections(event: string, text: string, path: JsonPath, handlers: 
     return [{ ...permissionSyntax(text, path, handlers), severity: hits.length > 0 ? 'warning' : 'error' }];
   }
   if (matcher.kind !== 'regex') {
-    return [objection('matcher-invalid-regex', 'error', path, [`This is not a valid regular expression, ${NEVER[0]} A matcher is not a glob, and never sees file names.`, `这不是有效的正则表达式，${NEVER[1]}匹配器不是通配符，也看不到文件名。`])];
+    return [
+      objection('matcher-invalid-regex', 'error', path, [
+        `This is not a valid regular expression, ${NEVER[0]} A matcher is not a glob, and never sees file names.`,
+        `这不是有效的正则表达式，${NEVER[1]}匹配器不是通配符，也看不到文件名。`,
+      ]),
+    ];
   }
   if (matchesAll && /\w/.test(text)) {
-    return [objection('matcher-everything', 'warning', path, ['This regular expression also matches empty text, so the hooks run for everything.', '此正则表达式也能匹配空文本，因此钩子对所有内容都会运行。'])];
+    return [
+      objection('matcher-everything', 'warning', path, [
+        'This regular expression also matches empty text, so the hooks run for everything.',
+        '此正则表达式也能匹配空文本，因此钩子对所有内容都会运行。',
+      ]),
+    ];
   }
   if (hits.length > 0 || candidates.length === 0 || /mcp|__/.test(text)) return [];
   const meant = text.replace(/[A-Za-z]{2,}/g, (word) => knownSpelling(event, word) ?? word);
   const field = eventInfo(event)?.matches;
   // An unanchored pattern may still be meant for an MCP tool, so neither of these is certain.
   return meant !== text
-    ? [objection('matcher-case', 'warning', path, ['Matchers are case-sensitive, so this matches no built-in name.', '匹配器区分大小写，因此不会匹配任何内置名称。'], { fix: fixTo(path, meant) })]
-    : [objection('matcher-no-match', 'warning', path, [`This matches no known ${field}, so these hooks may never run.`, `这不会匹配任何已知的 ${field}，这些钩子可能永远不会运行。`])];
+    ? [
+        objection(
+          'matcher-case',
+          'warning',
+          path,
+          [
+            'Matchers are case-sensitive, so this matches no built-in name.',
+            '匹配器区分大小写，因此不会匹配任何内置名称。',
+          ],
+          { fix: fixTo(path, meant) },
+        ),
+      ]
+    : [
+        objection('matcher-no-match', 'warning', path, [
+          `This matches no known ${field}, so these hooks may never run.`,
+          `这不会匹配任何已知的 ${field}，这些钩子可能永远不会运行。`,
+        ]),
+      ];
 }
 
-export function matcherObjections(event: string, text: string | undefined, path: JsonPath, handlers: unknown[]): Objection[] {
+export function matcherObjections(
+  event: string,
+  text: string | undefined,
+  path: JsonPath,
+  handlers: unknown[],
+): Objection[] {
   if (!text || text === '*' || text === '.*' || event === 'FileChanged') return [];
   const info = eventInfo(event);
   if (!info?.matches) {
     if (info?.blocking === 'unknown' && !info.refuses) return [];
-    return [objection('matcher-ignored', 'warning', path, [`${event} ignores matchers, so these hooks run every time.`, `${event} 会忽略匹配器，这些钩子每次都会运行。`])];
+    return [
+      objection('matcher-ignored', 'warning', path, [
+        `${event} ignores matchers, so these hooks run every time.`,
+        `${event} 会忽略匹配器，这些钩子每次都会运行。`,
+      ]),
+    ];
   }
   const matcher = parseMatcher(text);
-  return matcher.kind === 'names' ? nameObjections(event, matcher.names, path) : regexObjections(event, text, path, handlers);
+  return matcher.kind === 'names'
+    ? nameObjections(event, matcher.names, path)
+    : regexObjections(event, text, path, handlers);
 }
 
-export function conditionObjections(event: string, matcher: string | undefined, text: unknown, path: JsonPath): Objection[] {
+export function conditionObjections(
+  event: string,
+  matcher: string | undefined,
+  text: unknown,
+  path: JsonPath,
+): Objection[] {
   if (typeof text !== 'string' || text === '') return [];
   const dead = (en: string, zh: string, meant?: string): Objection[] => [
-    objection('dead-if', 'error', path, [`${en}, so this hook never runs.`, `${zh}，因此此钩子永远不会运行。`], { fix: meant ? fixTo(path, meant) : undefined }),
+    objection('dead-if', 'error', path, [`${en}, so this hook never runs.`, `${zh}，因此此钩子永远不会运行。`], {
+      fix: meant ? fixTo(path, meant) : undefined,
+    }),
   ];
-  if (!isToolEvent(event)) return dead(`"if" tests a tool call and ${event} has none`, `“if”检验的是工具调用，而 ${event} 没有`);
+  if (!isToolEvent(event))
+    return dead(`"if" tests a tool call and ${event} has none`, `“if”检验的是工具调用，而 ${event} 没有`);
   const condition = parseCondition(text);
   if (!condition) {
-    return dead('"if" takes exactly one permission rule, such as Bash(git *)', '“if”只接受一条权限规则，例如 Bash(git *)', parseCondition(text.trim()) && text.trim());
+    return dead(
+      '"if" takes exactly one permission rule, such as Bash(git *)',
+      '“if”只接受一条权限规则，例如 Bash(git *)',
+      parseCondition(text.trim()) && text.trim(),
+    );
   }
   const { tool, pattern } = condition;
   if (BARE_SERVER.test(tool)) return dead('"if" needs the full name of an MCP tool', '“if”需要完整的 MCP 工具名');
   const spelling = knownSpelling(event, tool) ?? tool;
-  if (spelling !== tool) return dead(`The tool is spelled ${spelling}`, `此工具应写作 ${spelling}`, spelling + text.slice(tool.length));
-  if (!matches(parseMatcher(matcher), tool)) return dead(`"if" is about ${tool}, which the matcher leaves out`, `“if”针对 ${tool}，但匹配器不包含它`);
+  if (spelling !== tool)
+    return dead(`The tool is spelled ${spelling}`, `此工具应写作 ${spelling}`, spelling + text.slice(tool.length));
+  if (!matches(parseMatcher(matcher), tool))
+    return dead(`"if" is about ${tool}, which the matcher leaves out`, `“if”针对 ${tool}，但匹配器不包含它`);
   if (/^(?:Read|Edit|Write)$/.test(tool) && /\{[^}]*,[^}]*\}/.test(pattern ?? '')) {
     return dead('Path patterns have no {a,b}', '路径模式不支持 {a,b}');
   }

@@ -21,10 +21,15 @@ export interface ScriptFile {
 
 /** Undefined where only running the hook would tell. */
 export function scriptPath({ path, afterCd }: ScriptUse, { home, project, plugin }: Folders): string | undefined {
-  const values: Record<string, string | undefined> = { HOME: home, CLAUDE_PROJECT_DIR: project, CLAUDE_PLUGIN_ROOT: plugin };
+  const values: Record<string, string | undefined> = {
+    HOME: home,
+    CLAUDE_PROJECT_DIR: project,
+    CLAUDE_PLUGIN_ROOT: plugin,
+  };
   const [start = '', braced, bare] = /^(?:~(?=\/)|\$\{(\w+)(?::?-[^}]*)?\}|\$(\w+))/.exec(path) ?? [];
   const rest = path.slice(start.length);
-  if (/[$`*?%]|^~|^[A-Za-z]:/.test(rest) && !(process.platform === 'win32' && /^[A-Za-z]:[^$`*?%]*$/.test(path))) return undefined;
+  if (/[$`*?%]|^~|^[A-Za-z]:/.test(rest) && !(process.platform === 'win32' && /^[A-Za-z]:[^$`*?%]*$/.test(path)))
+    return undefined;
   if (start === '' && isAbsolute(path)) return path;
   if (start === '') return project && !afterCd ? resolve(project, path) : undefined;
   const folder = values[braced ?? bare ?? 'HOME'];

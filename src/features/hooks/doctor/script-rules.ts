@@ -18,34 +18,55 @@ async function judge(subject: Subject, use: ScriptUse, file: ScriptFile): Promis
   const { path, stats, text } = file;
   // A file out of its place may be meant for another machine's home folder.
   const isSure = !use.isConditional && (subject.surroundings.scope !== 'loose' || isAbsolute(use.path));
-  const report = (rule: string, en: string, zh: string, severity: Severity = isSure ? 'error' : 'warning'): Objection[] => [
-    objection(rule, severity, [...subject.path, 'command'], [en, zh]),
-  ];
+  const report = (
+    rule: string,
+    en: string,
+    zh: string,
+    severity: Severity = isSure ? 'error' : 'warning',
+  ): Objection[] => [objection(rule, severity, [...subject.path, 'command'], [en, zh])];
   if (!stats?.isFile()) {
     if (TESTS_FOR_FILE.test(handlerText(subject.handler))) return [];
     const exitsTwo = use.language === 'python' || (use.language === 'sh' && subject.surroundings.hasPlainSh);
-    const [en, zh] = exitsTwo ? [' with exit code 2, which Claude Code reads as "block"', '，退出码为 2，Claude Code 会将其视为“阻止”'] : ['', ''];
-    return report('script-missing', `There is no file ${path}, so the hook fails${en}.`, `文件 ${path} 不存在，钩子会失败${zh}。`);
+    const [en, zh] = exitsTwo
+      ? [' with exit code 2, which Claude Code reads as "block"', '，退出码为 2，Claude Code 会将其视为“阻止”']
+      : ['', ''];
+    return report(
+      'script-missing',
+      `There is no file ${path}, so the hook fails${en}.`,
+      `文件 ${path} 不存在，钩子会失败${zh}。`,
+    );
   }
   if (!use.language && process.platform !== 'win32' && !(stats.mode & 0o111)) {
-    return report('script-not-executable', `${path} is not executable, so the hook fails. Run chmod +x on it.`, `${path} 不可执行，钩子会失败。请对其运行 chmod +x。`);
+    return report(
+      'script-not-executable',
+      `${path} is not executable, so the hook fails. Run chmod +x on it.`,
+      `${path} 不可执行，钩子会失败。请对其运行 chmod +x。`,
+    );
   }
   if (text === undefined) return [];
   const language = languageOfFile(use, text);
   const isShell = language === 'sh' || language === 'bash';
   const breaksStart = !use.language && /^#![^\n]*\r\n/.test(text);
   if (process.platform !== 'win32' && (breaksStart || (isShell && text.includes('\r\n')))) {
-    const [en, zh] = breaksStart ? ['it cannot start', '它无法启动'] : ['the shell misreads each line', 'shell 会读错每一行'];
-    return report('script-crlf', `${path} has Windows line endings, so ${en}. Save it with LF.`, `${path} 使用 Windows 换行符，${zh}。请改用 LF 保存。`);
+    const [en, zh] = breaksStart
+      ? ['it cannot start', '它无法启动']
+      : ['the shell misreads each line', 'shell 会读错每一行'];
+    return report(
+      'script-crlf',
+      `${path} has Windows line endings, so ${en}. Save it with LF.`,
+      `${path} 使用 Windows 换行符，${zh}。请改用 LF 保存。`,
+    );
   }
   const error = language && (await syntaxErrorOf(file, language));
   if (error) return report('script-syntax', `${path} cannot run: ${error}`, `${path} 无法运行：${error}`);
   // A script may serve several events, so what it seems to mean is never certain.
-  return blockingObjections(subject, `${handlerText(subject.handler)}\n${text}`).map(({ message, fix: _, ...rest }) => ({
-    ...rest,
-    severity: 'warning',
-    message: { en: `${path}: ${message.en}`, zh: `${path}：${message.zh}` },
-  }));
+  return blockingObjections(subject, `${handlerText(subject.handler)}\n${text}`).map(
+    ({ message, fix: _, ...rest }) => ({
+      ...rest,
+      severity: 'warning',
+      message: { en: `${path}: ${message.en}`, zh: `${path}：${message.zh}` },
+    }),
+  );
 }
 
 /** Looks at the scripts that hooks run, without running them. */

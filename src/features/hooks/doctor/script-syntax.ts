@@ -36,9 +36,14 @@ async function check({ path, text = '' }: ScriptFile, language: ScriptLanguage):
   const { execFile } = await import('node:child_process');
   const { PATH, HOME, SystemRoot } = process.env;
   const options = { cwd: tmpdir(), env: { PATH, HOME, SystemRoot }, timeout: CHECK_TIMEOUT_MS };
-  const stderr = await new Promise<string>((done) => execFile(program, [...args, path], options, (error, _, output) => done(error ? output : '')));
+  const stderr = await new Promise<string>((done) =>
+    execFile(program, [...args, path], options, (error, _, output) => done(error ? output : '')),
+  );
   // Any other failure, such as a missing checker, says nothing about the script.
-  return stderr.split('\n').find((line) => /syntax ?error|unexpected EOF/i.test(line))?.replace(`${path}: `, '');
+  return stderr
+    .split('\n')
+    .find((line) => /syntax ?error|unexpected EOF/i.test(line))
+    ?.replace(`${path}: `, '');
 }
 
 const verdicts = new Map<string, { stamp: string; error: Promise<string | undefined> }>();

@@ -7,11 +7,17 @@ import { listAt } from '../hook-list';
 import { type Fix, fixBy, fixTo, type Objection, objection, type Surroundings } from './finding';
 
 const each = (kind: ValueKind, names: string): [string, ValueKind][] => names.split(/\s+/).map((name) => [name, kind]);
-const shaped = (en: string, zh: string, accepts: ValueKind['accepts']): ValueKind => ({ accepts, expected: localized(en, zh) });
+const shaped = (en: string, zh: string, accepts: ValueKind['accepts']): ValueKind => ({
+  accepts,
+  expected: localized(en, zh),
+});
 
 /** Settings whose wrong type voids the file. The client has more; each of these is proven against it. */
 export const SETTING_KINDS: [path: string, kind: ValueKind][] = [
-  ...each(KINDS.text, '$schema model apiKeyHelper awsAuthRefresh otelHeadersHelper outputStyle language agent plansDirectory attribution.commit'),
+  ...each(
+    KINDS.text,
+    '$schema model apiKeyHelper awsAuthRefresh otelHeadersHelper outputStyle language agent plansDirectory attribution.commit',
+  ),
   ...each(
     KINDS.flag,
     `disableAllHooks allowManagedHooksOnly includeCoAuthoredBy enableAllProjectMcpServers alwaysThinkingEnabled verbose
@@ -19,25 +25,46 @@ export const SETTING_KINDS: [path: string, kind: ValueKind][] = [
   ),
   ...each(KINDS.object, 'env permissions sandbox'),
   ...each(KINDS.list, 'permissions.allow permissions.ask permissions.deny'),
-  ...each(KINDS.texts, 'allowedHttpHookUrls httpHookAllowedEnvVars availableModels companyAnnouncements permissions.additionalDirectories'),
   ...each(
-    shaped('{"type": "command", "command": "…"}', '{"type": "command", "command": "…"}', (value) => valueAt(value, ['type']) === 'command' && KINDS.text.accepts(valueAt(value, ['command']))),
+    KINDS.texts,
+    'allowedHttpHookUrls httpHookAllowedEnvVars availableModels companyAnnouncements permissions.additionalDirectories',
+  ),
+  ...each(
+    shaped(
+      '{"type": "command", "command": "…"}',
+      '{"type": "command", "command": "…"}',
+      (value) => valueAt(value, ['type']) === 'command' && KINDS.text.accepts(valueAt(value, ['command'])),
+    ),
     'statusLine fileSuggestion',
   ),
   ['statusLine.padding', KINDS.number],
   ['cleanupPeriodDays', KINDS.count],
-  ['permissions.defaultMode', oneOf('default', 'manual', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions')],
+  [
+    'permissions.defaultMode',
+    oneOf('default', 'manual', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'),
+  ],
   ['permissions.disableBypassPermissionsMode', oneOf('disable')],
   [
     'enabledPlugins',
-    shaped('an object of true or false', '值为 true 或 false 的对象', (value) => isJsonObject(value) && Object.values(value).every((entry) => KINDS.flag.accepts(entry) || KINDS.texts.accepts(entry))),
+    shaped(
+      'an object of true or false',
+      '值为 true 或 false 的对象',
+      (value) =>
+        isJsonObject(value) &&
+        Object.values(value).every((entry) => KINDS.flag.accepts(entry) || KINDS.texts.accepts(entry)),
+    ),
   ],
 ];
 
 /** A number or a flag in quotes has one meaning, and so has one string where a list belongs. */
 export function typeFix(path: JsonPath, value: unknown, kind: ValueKind): Fix | undefined {
   if (typeof value !== 'string') return undefined;
-  const guesses = [Number(value), { true: true, false: false }[value], value.toLowerCase(), /[\s,]/.test(value) ? null : [value]];
+  const guesses = [
+    Number(value),
+    { true: true, false: false }[value],
+    value.toLowerCase(),
+    /[\s,]/.test(value) ? null : [value],
+  ];
   const meant = guesses.find(kind.accepts);
   return meant === undefined ? undefined : fixTo(path, meant);
 }
@@ -47,7 +74,10 @@ function wrongTypes(settings: JsonObject): Objection[] {
     const path = name.split('.');
     const value = valueAt(settings, path);
     if (value === undefined || kind.accepts(value)) return [];
-    const message: [string, string] = [`"${name}" must be ${kind.expected.en}.`, `“${name}”必须是${kind.expected.zh}。`];
+    const message: [string, string] = [
+      `"${name}" must be ${kind.expected.en}.`,
+      `“${name}”必须是${kind.expected.zh}。`,
+    ];
     return objection('setting-type', 'fatal', path, message, { fix: typeFix(path, value, kind) });
   });
 }
@@ -95,7 +125,10 @@ function outsideHooks(settings: JsonObject): Objection[] {
         eventInfo(key)?.strict || hidesGuard(value, false) ? 'fatal' : 'error',
         [key],
         [`${key} is outside "hooks", so its hooks never run.`, `${key} 不在“hooks”之内，其钩子永远不会运行。`],
-        { onKey: true, fix: edits && fixBy('Move it into "hooks"', '移入“hooks”', ...edits, { op: 'remove', path: [key] }) },
+        {
+          onKey: true,
+          fix: edits && fixBy('Move it into "hooks"', '移入“hooks”', ...edits, { op: 'remove', path: [key] }),
+        },
       );
     }
     if (!hidesGuard(value, true)) return [];
@@ -118,5 +151,8 @@ function allDisabled(settings: JsonObject): Objection[] {
 
 /** Everything outside `hooks`. A plugin's hooks file has no other settings. */
 export function settingObjections(settings: JsonObject, { scope }: Surroundings): Objection[] {
-  return [...outsideHooks(settings), ...(scope === 'plugin' ? [] : [...wrongTypes(settings), ...allDisabled(settings)])];
+  return [
+    ...outsideHooks(settings),
+    ...(scope === 'plugin' ? [] : [...wrongTypes(settings), ...allDisabled(settings)]),
+  ];
 }

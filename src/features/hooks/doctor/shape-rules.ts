@@ -8,7 +8,9 @@ import { hidesGuard, looksLikeGroup, moveInto, typeFix } from './setting-rules';
 function rejected(rule: string, path: JsonPath, [en, zh]: [string, string], fix?: Fix): Objection {
   return eventInfo(String(path[1]))?.strict
     ? objection(rule, 'fatal', path, [en, zh], { fix })
-    : objection(rule, 'error', path, [`${en} Claude Code skips this entry.`, `${zh}Claude Code 会跳过此条目。`], { fix });
+    : objection(rule, 'error', path, [`${en} Claude Code skips this entry.`, `${zh}Claude Code 会跳过此条目。`], {
+        fix,
+      });
 }
 
 function guessType(handler: JsonObject): string | undefined {
@@ -21,25 +23,51 @@ function guessType(handler: JsonObject): string | undefined {
 export function handlerShape(handler: unknown, path: JsonPath): Objection[] {
   if (!isJsonObject(handler)) {
     const fix = typeof handler === 'string' ? fixTo(path, { type: 'command', command: handler }) : undefined;
-    return [rejected('handler-shape', path, ['A handler must be an object with a "type".', '处理器必须是带有“type”的对象。'], fix)];
+    return [
+      rejected(
+        'handler-shape',
+        path,
+        ['A handler must be an object with a "type".', '处理器必须是带有“type”的对象。'],
+        fix,
+      ),
+    ];
   }
   const type = handlerTypeOf(handler);
   if (!type) {
     const [guess, types, at] = [guessType(handler), HANDLER_TYPES.join(', '), [...path, 'type']];
-    return [rejected('handler-type', at, [`"type" must be one of ${types}.`, `“type”必须是 ${types} 之一。`], guess ? fixTo(at, guess) : undefined)];
+    return [
+      rejected(
+        'handler-type',
+        at,
+        [`"type" must be one of ${types}.`, `“type”必须是 ${types} 之一。`],
+        guess ? fixTo(at, guess) : undefined,
+      ),
+    ];
   }
   const { required, fields } = HANDLER_SHAPES[type];
   const objections: Objection[] = [];
   for (const field of required) {
     if (handler[field] !== undefined) continue;
-    objections.push(rejected('missing-field', path, [`A handler of type ${type} needs "${field}".`, `${type} 类型的处理器需要“${field}”。`]));
+    objections.push(
+      rejected('missing-field', path, [
+        `A handler of type ${type} needs "${field}".`,
+        `${type} 类型的处理器需要“${field}”。`,
+      ]),
+    );
   }
   for (const [field, value] of Object.entries(handler)) {
     const kind = Object.hasOwn(fields, field) ? fields[field] : undefined;
     if (!kind || kind.accepts(value)) continue;
     const at = [...path, field];
     const fix = value === null && !required.includes(field) ? fixByRemoving(at) : typeFix(at, value, kind);
-    objections.push(rejected('field-type', at, [`"${field}" must be ${kind.expected.en}.`, `“${field}”必须是${kind.expected.zh}。`], fix));
+    objections.push(
+      rejected(
+        'field-type',
+        at,
+        [`"${field}" must be ${kind.expected.en}.`, `“${field}”必须是${kind.expected.zh}。`],
+        fix,
+      ),
+    );
   }
   return objections;
 }
@@ -52,12 +80,16 @@ function flatShape(entry: unknown, path: JsonPath): Objection {
   return rejected(
     'flat-shape',
     path,
-    ['Handlers must sit in a group: {"matcher": "…", "hooks": [ … ]}.', '处理器必须放在分组中：{"matcher": "…", "hooks": [ … ]}。'],
+    [
+      'Handlers must sit in a group: {"matcher": "…", "hooks": [ … ]}.',
+      '处理器必须放在分组中：{"matcher": "…", "hooks": [ … ]}。',
+    ],
     isHandler ? fixBy('Wrap it in a group', '放入分组', { op: 'set', path, value: group }) : undefined,
   );
 }
 
-const wrapInArray = (path: JsonPath, value: unknown): Fix => fixBy('Wrap it in [ ]', '用 [ ] 包起来', { op: 'set', path, value: [value] });
+const wrapInArray = (path: JsonPath, value: unknown): Fix =>
+  fixBy('Wrap it in [ ]', '用 [ ] 包起来', { op: 'set', path, value: [value] });
 
 function groupShape(group: unknown, path: JsonPath): Objection[] {
   if (!isJsonObject(group) || group.hooks === undefined) return [flatShape(group, path)];
@@ -70,8 +102,17 @@ function groupShape(group: unknown, path: JsonPath): Objection[] {
     objections.push(rejected('field-type', at, ['"matcher" must be a string.', '“matcher”必须是字符串。'], fix));
   }
   const at = [...path, 'hooks'];
-  if (Array.isArray(hooks)) return objections.concat(hooks.flatMap((handler, index) => handlerShape(handler, [...at, index])));
-  return [...objections, rejected('field-type', at, ['"hooks" must be an array.', '“hooks”必须是数组。'], hooks ? wrapInArray(at, hooks) : undefined)];
+  if (Array.isArray(hooks))
+    return objections.concat(hooks.flatMap((handler, index) => handlerShape(handler, [...at, index])));
+  return [
+    ...objections,
+    rejected(
+      'field-type',
+      at,
+      ['"hooks" must be an array.', '“hooks”必须是数组。'],
+      hooks ? wrapInArray(at, hooks) : undefined,
+    ),
+  ];
 }
 
 const letters = (name: string): string => name.replace(/[^a-z]/gi, '').toLowerCase();
@@ -83,8 +124,13 @@ function unknownEvent(settings: JsonObject, name: string, value: unknown): Objec
     const isTaken = Object.hasOwn(settings.hooks as JsonObject, meant);
     const moves = Array.isArray(value) ? moveInto(settings, meant, value) : undefined;
     const title = [`Change to ${meant}`, `改为 ${meant}`] as const;
-    const fix = isTaken ? moves && fixBy(...title, ...moves, { op: 'remove', path }) : fixBy(...title, { op: 'rename', path, key: meant });
-    const message: [string, string] = [`The event is spelled ${meant}. As "${name}", its hooks never run.`, `此事件应写作 ${meant}。写成“${name}”时，其钩子永远不会运行。`];
+    const fix = isTaken
+      ? moves && fixBy(...title, ...moves, { op: 'remove', path })
+      : fixBy(...title, { op: 'rename', path, key: meant });
+    const message: [string, string] = [
+      `The event is spelled ${meant}. As "${name}", its hooks never run.`,
+      `此事件应写作 ${meant}。写成“${name}”时，其钩子永远不会运行。`,
+    ];
     return objection('event-case', 'error', path, message, { onKey: true, fix });
   }
   // A well-formed event may be one that a later client has.
@@ -94,7 +140,10 @@ function unknownEvent(settings: JsonObject, name: string, value: unknown): Objec
     'unknown-event',
     holdsHooks && !mayBeNew ? 'error' : 'warning',
     path,
-    [`"${name}" is not one of the ${EVENT_NAMES.length} known events. Claude Code skips it, and warns at each start.`, `“${name}”不属于已知的 ${EVENT_NAMES.length} 个事件。Claude Code 会跳过它，并在每次启动时警告。`],
+    [
+      `"${name}" is not one of the ${EVENT_NAMES.length} known events. Claude Code skips it, and warns at each start.`,
+      `“${name}”不属于已知的 ${EVENT_NAMES.length} 个事件。Claude Code 会跳过它，并在每次启动时警告。`,
+    ],
     { onKey: true },
   );
 }
@@ -105,13 +154,25 @@ const EVENT_DEPTH = 4;
 function eventShape(settings: JsonObject, name: string, groups: unknown): Objection[] {
   const path = ['hooks', name];
   const nested = hidesGuard(groups, !isEventName(name) && !Array.isArray(groups), EVENT_DEPTH)
-    ? [objection('parked-hooks', 'fatal', path, [`"${name}" holds hooks that no event would run.`, `“${name}”中含有不会被任何事件运行的钩子。`], { onKey: true })]
+    ? [
+        objection(
+          'parked-hooks',
+          'fatal',
+          path,
+          [`"${name}" holds hooks that no event would run.`, `“${name}”中含有不会被任何事件运行的钩子。`],
+          { onKey: true },
+        ),
+      ]
     : [];
   if (!isEventName(name)) return [...nested, unknownEvent(settings, name, groups)];
-  if (Array.isArray(groups)) return nested.concat(groups.flatMap((group, index) => groupShape(group, [...path, index])));
+  if (Array.isArray(groups))
+    return nested.concat(groups.flatMap((group, index) => groupShape(group, [...path, index])));
   if (groups === null) return [];
   const fix = groups && nested.length === 0 ? wrapInArray(path, groups) : undefined;
-  return [...nested, rejected('field-type', path, [`${name} must be an array of groups.`, `${name} 必须是分组的数组。`], fix)];
+  return [
+    ...nested,
+    rejected('field-type', path, [`${name} must be an array of groups.`, `${name} 必须是分组的数组。`], fix),
+  ];
 }
 
 /** Whether `hooks` has the shape that the client accepts. */
@@ -128,5 +189,10 @@ export function shapeObjections(settings: JsonObject): Objection[] {
     '“hooks”必须是以事件名为键的对象，例如 {"PreToolUse": [ … ]}。',
   ];
   const severity = holdsEntries ? 'fatal' : isEmpty ? 'warning' : 'error';
-  return [objection('flat-shape', severity, ['hooks'], message, { onKey: true, fix: isEmpty ? fixTo(['hooks'], {}) : undefined })];
+  return [
+    objection('flat-shape', severity, ['hooks'], message, {
+      onKey: true,
+      fix: isEmpty ? fixTo(['hooks'], {}) : undefined,
+    }),
+  ];
 }

@@ -26,7 +26,17 @@ export interface ShellFacts {
   bashisms: Set<string>;
 }
 
-const BASH_BUILTINS = new Set(['source', 'declare', 'typeset', 'let', 'shopt', 'mapfile', 'readarray', 'pushd', 'popd']);
+const BASH_BUILTINS = new Set([
+  'source',
+  'declare',
+  'typeset',
+  'let',
+  'shopt',
+  'mapfile',
+  'readarray',
+  'pushd',
+  'popd',
+]);
 const BINDS_NAMES = new Set(['read', 'export', 'local', 'getopts', 'mapfile', 'readarray', 'declare', 'printf']);
 const BASH_NODES: Partial<Record<SyntaxNode['type'], string>> = {
   TestCommand: '[[ ]]',
@@ -41,7 +51,14 @@ const BASH_NODES: Partial<Record<SyntaxNode['type'], string>> = {
   AnsiCQuoted: "$'…'",
 };
 const BRANCHES = new Set<SyntaxNode['type']>(['If', 'Case', 'While', 'For', 'Function']);
-const NOT_SPLIT = new Set<SyntaxNode['type']>(['DoubleQuoted', 'Assignment', 'TestCommand', 'HereDoc', 'HereString', 'Redirect']);
+const NOT_SPLIT = new Set<SyntaxNode['type']>([
+  'DoubleQuoted',
+  'Assignment',
+  'TestCommand',
+  'HereDoc',
+  'HereString',
+  'Redirect',
+]);
 
 function partText(part: WordPart): string {
   if (part.type === 'DoubleQuoted') return part.parts.map(partText).join('');
@@ -74,7 +91,13 @@ export function shellFacts(source: string): ShellFacts {
     else if (node.type === 'SimpleExpansion' || node.type === 'ParameterExpansion') {
       const isSimple = node.type === 'SimpleExpansion';
       const hasFallback = !isSimple && node.operation?.type === 'Default';
-      facts.mentions.push({ name: isSimple ? node.text.slice(1) : node.parameter, pos: node.pos, end: node.end, splits, hasFallback });
+      facts.mentions.push({
+        name: isSimple ? node.text.slice(1) : node.parameter,
+        pos: node.pos,
+        end: node.end,
+        splits,
+        hasFallback,
+      });
     }
     const branches = BRANCHES.has(node.type) || (node.type === 'AndOr' && node.operators.includes('||'));
     const childrenSplit = node.type === 'Command' || (splits && !NOT_SPLIT.has(node.type));

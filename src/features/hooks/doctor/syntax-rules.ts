@@ -1,4 +1,4 @@
-import { createScanner, type Node, type ParseError, printParseErrorCode, SyntaxKind } from 'jsonc-parser';
+import { type Node, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { withoutBom } from '../../../text/json-document';
 import { removeMember } from '../../../text/json-edit';
 import type { JsonPath } from '../../../text/json-value';
@@ -14,7 +14,10 @@ const SYNTAX_ERRORS: Record<string, [string, string]> = {
   CloseBracketExpected: ['A closing ] is missing.', '缺少右方括号 ]。'],
   EndOfFileExpected: ['Text follows the end of the JSON.', 'JSON 结束后还有多余内容。'],
   UnexpectedEndOfString: ['This string is not closed on its line.', '此字符串没有在本行结束。'],
-  InvalidEscapeCharacter: ['A backslash in a string must be written twice (\\\\).', '字符串中的反斜杠必须写两次（\\\\）。'],
+  InvalidEscapeCharacter: [
+    'A backslash in a string must be written twice (\\\\).',
+    '字符串中的反斜杠必须写两次（\\\\）。',
+  ],
   InvalidCharacter: ['A string cannot hold a raw tab or control character.', '字符串中不能直接包含制表符或控制字符。'],
 };
 
@@ -32,18 +35,18 @@ function commentObjection(text: string, offset: number, length: number): Objecti
 /** Comments and trailing commas, and the text with spaces in their place, so that the rest can still be checked. */
 export function slips(original: string): { objections: Objection[]; text: string } {
   const text = withoutBom(original);
-  const scanner = createScanner(text);
   const objections: Objection[] = [];
   let comma = -1;
-  for (let token = scanner.scan(); token !== SyntaxKind.EOF; token = scanner.scan()) {
-    if (token === SyntaxKind.Trivia || token === SyntaxKind.LineBreakTrivia) continue;
-    const offset = scanner.getTokenOffset();
-    if (token === SyntaxKind.LineCommentTrivia || token === SyntaxKind.BlockCommentTrivia) {
-      // An unclosed comment is left to the parser: removing it would remove the rest of the file.
-      if (!scanner.getTokenError()) objections.push(commentObjection(original, offset, scanner.getTokenLength()));
+  // Strings, comments and other characters. An unclosed comment is none: removing it would remove the rest.
+  for (const { 0: token, index: offset } of text.matchAll(
+    /"(?:[^"\\\n]|\\.)*"?|\/\/[^\r\n]*|\/\*[\s\S]*?(?:\*\/|$)|\S/g,
+  )) {
+    if (/^\/[/*]/.test(token)) {
+      if (token.startsWith('//') || token.endsWith('*/'))
+        objections.push(commentObjection(original, offset, token.length));
       continue;
     }
-    if (comma >= 0 && (token === SyntaxKind.CloseBraceToken || token === SyntaxKind.CloseBracketToken)) {
+    if (comma >= 0 && (token === '}' || token === ']')) {
       objections.push(
         objection('trailing-comma', 'fatal', [], ['A comma follows the last item.', '最后一项后面多了逗号。'], {
           span: { offset: comma, length: 1 },
@@ -51,7 +54,7 @@ export function slips(original: string): { objections: Objection[]; text: string
         }),
       );
     }
-    comma = token === SyntaxKind.CommaToken ? offset : -1;
+    comma = token === ',' ? offset : -1;
   }
   const spans = objections.flatMap(({ span }) => span ?? []).sort((a, b) => a.offset - b.offset);
   let [blanked, done] = ['', 0];
@@ -110,7 +113,10 @@ export function duplicateKeys(text: string, root: Node): Objection[] {
       'duplicate-key',
       losesHooks ? 'error' : 'warning',
       at,
-      [`"${key.value}" appears again below. Only the last one counts, so this one is ignored.`, `“${key.value}”在下方再次出现。只有最后一个生效，此处会被忽略。`],
+      [
+        `"${key.value}" appears again below. Only the last one counts, so this one is ignored.`,
+        `“${key.value}”在下方再次出现。只有最后一个生效，此处会被忽略。`,
+      ],
       // Merging other settings could bring a forgotten permission to life.
       { span: key, fix: at[0] === 'hooks' || (fix && 'splice' in fix && fix.splice.insert === '') ? fix : undefined },
     );

@@ -9,7 +9,8 @@ interface System {
   command(message: string): string;
 }
 
-const escapeMarkup = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+const escapeMarkup = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 /** The message travels as an argument or on stdin, never as part of a program. */
 const SYSTEMS: System[] = [
@@ -22,7 +23,8 @@ const SYSTEMS: System[] = [
   {
     name: 'Linux',
     needs: ['notify-send', 'espeak-ng'],
-    command: (message) => `notify-send -- 'Claude Code' ${quoteForShell(escapeMarkup(message))}; printf '%s\\n' ${quoteForShell(message)} | espeak-ng --stdin`,
+    command: (message) =>
+      `notify-send -- 'Claude Code' ${quoteForShell(escapeMarkup(message))}; printf '%s\\n' ${quoteForShell(message)} | espeak-ng --stdin`,
   },
   {
     name: 'Windows',
@@ -46,7 +48,10 @@ export const NOTIFY_RECIPES: Recipe[] = SYSTEMS.map(({ name, needs, shell, comma
   recipe({
     id: `notify-${name.toLowerCase()}`,
     title: localized(`Notify and speak on ${name}`, `在 ${name} 上通知并朗读`),
-    summary: localized('Shows a desktop notification and says it aloud when Claude waits for you or finishes.', 'Claude 等你或完成时，显示桌面通知并朗读。'),
+    summary: localized(
+      'Shows a desktop notification and says it aloud when Claude waits for you or finishes.',
+      'Claude 等你或完成时，显示桌面通知并朗读。',
+    ),
     needs,
     builtIn: 'speech',
     fields: {
@@ -54,6 +59,8 @@ export const NOTIFY_RECIPES: Recipe[] = SYSTEMS.map(({ name, needs, shell, comma
       finished: field('When Claude finishes', 'Claude 完成时', 'Claude has finished'),
     },
     hooks: ({ waiting, finished }) =>
-      Object.entries({ Notification: waiting, Stop: finished }).map(([event, message]) => commandHook(event, undefined, command(message), { ...(shell && { shell }), timeout: 20 })),
+      Object.entries({ Notification: waiting, Stop: finished }).map(([event, message]) =>
+        commandHook(event, undefined, command(message), { ...(shell && { shell }), timeout: 20 }),
+      ),
   }),
 );

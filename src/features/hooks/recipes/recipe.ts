@@ -23,7 +23,10 @@ export interface Recipe {
 
 /** Ties the names of the fields to the values that `hooks` takes. */
 export function recipe<Name extends string>(
-  entry: Omit<Recipe, 'fields' | 'hooks'> & { fields: Record<Name, RecipeField>; hooks(values: Record<Name, string>): Hook[] },
+  entry: Omit<Recipe, 'fields' | 'hooks'> & {
+    fields: Record<Name, RecipeField>;
+    hooks(values: Record<Name, string>): Hook[];
+  },
 ): Recipe {
   return entry;
 }
@@ -42,12 +45,18 @@ export function commandHook(event: string, matcher: string | undefined, command:
 
 /** One shell word for a path that starts at the root, at `~`, or else at the project. */
 export function pathWord(path: string): string {
-  const [base, rest] = path.startsWith('~/') ? ['$HOME', path.slice(1)] : path.startsWith('/') ? ['', path] : ['$CLAUDE_PROJECT_DIR', `/${path}`];
+  const [base, rest] = path.startsWith('~/')
+    ? ['$HOME', path.slice(1)]
+    : path.startsWith('/')
+      ? ['', path]
+      : ['$CLAUDE_PROJECT_DIR', `/${path}`];
   return `"${base}${rest.replace(/["$`\\]/g, '\\$&')}"`;
 }
 
 /** A `case` pattern for a list of globs: only `*` and `?` are special, and each may match below any folder. */
 export function casePattern(list: string): string {
   const globs = list.split(',').flatMap((glob) => glob.trim() || []);
-  return globs.map((glob) => `*/${glob.replace(/^\.?\//, '').replace(/[^\w*?./\u0080-\uffff-]/g, '\\$&')}`).join('|') || "''";
+  return (
+    globs.map((glob) => `*/${glob.replace(/^\.?\//, '').replace(/[^\w*?./\u0080-\uffff-]/g, '\\$&')}`).join('|') || "''"
+  );
 }

@@ -1,0 +1,110 @@
+import { useEffect, useMemo } from 'react';
+import { create } from 'zustand';
+import type { Finding } from '../../src/features/hooks/doctor/finding';
+import type { FileChange, ParkedHook, SourceState } from '../../src/features/hooks/types';
+import { mergeJson } from '../../src/text/json-merge';
+import { call } from '../bridge/call';
+import { attempt } from '../components/toast';
+
+const CHECK_DELAY_MS = 200;
+
+export interface Draft {
+  /** What was on disk when this text was last brought up to date. */
+  base: string;
+  text: string;
+  switchOff: ParkedHook[];
+  release: number[];
+}
+
+interface Drafts {
+  /** A move spans files, so the view stays with this project until the drafts are saved or dropped. */
+  project?: string;
+  byPath: Record<string, Draft>;
+  checks: Record<string, { text: string; findings: Finding[] }>;
+}
+
+/** Unsaved edits. They outlive a visit to another view. */
+export const useDrafts = create<Drafts>(() => ({ byPath: {}, checks: {} }));
+
+export const hasDrafts = ({ byPath }: Drafts): boolean => Object.keys(byPath).length > 0;
+
+/** A file as the editor shows it: what is on disk, with the unsaved edits made in it. */
+export interface WorkingFile extends SourceState {
+  draft: Draft;
+  isChanged: boolean;
+  isMerged: boolean;
+  hasConflict: boolean;
+  /** False while `findings` are still those of an earlier text. */
+  isChecked: boolean;
+}
+
+function workingFile(source: SourceState, { byPath, checks }: Drafts): WorkingFile {
+  const disk = source.text ?? '';
+  const own = byPath[source.path];
+  const merged = own ? mergeJson(own.base, own.text, disk) : disk;
+  const draft = {
+    switchOff: [],
+    release: [],
+    base: disk,
+    text: disk,
+    ...own,
+    ...(merged !== undefined && { base: disk, text: merged }),
+  };
+  const check = draft.text === disk ? { text: disk, findings: source.findings } : checks[source.path];
+  return {
+    ...source,
+    draft,
+    findings: check?.findings ?? source.findings,
+    isChecked: check?.text === draft.text,
+    isChanged: draft.text !== disk || draft.switchOff.length + draft.release.length > 0,
+    isMerged: own !== undefined && own.base !== draft.base,
+    hasConflict: merged === undefined,
+  };
+}
+
+/** The doctor looks at an edited text in the engine, once typing pauses. */
+export function useWorkingFiles(sources: SourceState[] | undefined): WorkingFile[] {
+  const drafts = useDrafts();
+  const files = useMemo(() => (sources ?? []).map((source) => workingFile(source, drafts)), [sources, drafts]);
+  useEffect(() => {
+    for (const file of files) {
+      // The disk has caught up with this draft, so later outside changes must not be merged against it.
+      if (!file.isChanged && drafts.byPath[file.path]) dropDrafts([file.path]);
+    }
+    let isCurrent = true;
+    const timer = setTimeout(async () => {
+      const file = files.find(({ isChecked }) => !isChecked);
+      if (!file) return;
+      const { text } = file.draft;
+      const findings = (await attempt(call('hooks.check', { path: file.path, text }))) ?? [];
+      if (isCurrent) useDrafts.setState(({ checks }) => ({ checks: { ...checks, [file.path]: { text, findings } } }));
+    }, CHECK_DELAY_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [files, drafts]);
+  return files;
+}
+
+/** Changes the drafts of one or more files in one step. */
+export function updateDrafts(...updates: [WorkingFile, Partial<Draft>][]): void {
+  const changed = updates.map(([file, changes]) => [file.path, { ...file.draft, ...changes }]);
+  useDrafts.setState(({ byPath }) => ({ byPath: { ...byPath, ...Object.fromEntries(changed) } }));
+}
+
+export function dropDrafts(paths: string[]): void {
+  const without = <T>(table: Record<string, T>): Record<string, T> =>
+    Object.fromEntries(Object.entries(table).filter(([path]) => !paths.includes(path)));
+  useDrafts.setState(({ byPath, checks }) => ({ byPath: without(byPath), checks: without(checks) }));
+}
+
+export function changeOf({ path, text, draft }: WorkingFile): FileChange {
+  return {
+    path,
+    before: text,
+    after: draft.text === (text ?? '') ? text : draft.text,
+    switchOff: draft.switchOff,
+    release: draft.release,
+  };
+}

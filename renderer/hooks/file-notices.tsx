@@ -1,0 +1,112 @@
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { putBack } from '../../src/features/hooks/hook-edits';
+import type { FileChange } from '../../src/features/hooks/types';
+import { call } from '../bridge/call';
+import { Button } from '../components/button';
+import { Dialog } from '../components/dialog';
+import { DiffView } from '../components/diff-view';
+import { Section } from '../components/layout';
+import { useShortPath } from '../components/path';
+import { Callout, ErrorNote, type Tone } from '../components/status';
+import { attempt } from '../components/toast';
+import { hooksText } from '../locales/hooks';
+import { useText } from '../shell/appearance';
+import { setParams } from '../shell/navigation';
+import { dropDrafts, updateDrafts, type WorkingFile } from './drafts';
+import type { Editor } from './editor';
+import { tryEdit } from './entries';
+import { ReviewDialog } from './review-dialog';
+import { SaveDialog } from './save-dialog';
+
+function ConflictDialog({ file, onClose }: { file: WorkingFile; onClose(): void }): ReactElement {
+  const text = useText(hooksText);
+  const { base, text: mine } = file.draft;
+  const choose = (resolve: () => void) => (): void => {
+    resolve();
+    onClose();
+  };
+  const actions = (
+    <>
+      <Button onClick={choose(() => dropDrafts([file.path]))}>{text.takeTheirs}</Button>
+      <Button onClick={choose(() => updateDrafts([file, { base: file.text ?? '' }]))}>{text.keepMine}</Button>
+    </>
+  );
+  return (
+    <Dialog wide title={text.conflictTitle} onClose={onClose} actions={actions}>
+      <Section title={text.theirChange}>
+        <DiffView before={base} after={file.text ?? ''} path="json" />
+      </Section>
+      <Section title={text.myChange}>
+        <DiffView before={base} after={mine} path="json" />
+      </Section>
+    </Dialog>
+  );
+}
+
+/** What the person should know of a file before anything else. `tab` is the open tab, which may say it already. */
+export function FileNotices({ file, editor, tab }: { file: WorkingFile; editor: Editor; tab: string }): ReactElement {
+  const text = useText(hooksText);
+  const { path, loss, unreviewed } = file;
+  const name = useShortPath()(path, editor.project);
+  const [dialog, setDialog] = useState<'conflict' | 'review' | FileChange>();
+  const close = (): void => setDialog(undefined);
+  const showsFindings = tab === 'doctor' || tab === 'json';
+
+  const notice = (
+    tone: Tone,
+    message: string,
+    label: string,
+    action: () => unknown,
+    more?: ReactNode,
+  ): ReactElement => (
+    <Callout
+      tone={tone}
+      className="py-1.5! pr-1.5!"
+      actions={
+        <>
+          <Button onClick={action}>{label}</Button>
+          {more}
+        </>
+      }
+    >
+      {message}
+    </Callout>
+  );
+  const dismiss = (
+    <Button variant="ghost" onClick={() => attempt(call('hooks.dismissLoss', { path }))}>
+      {text.dismiss}
+    </Button>
+  );
+  const restore = async (id: number): Promise<void> => {
+    const version = await attempt(call('hooks.version', { id }));
+    if (version) setDialog({ path, before: file.text, after: version.content });
+  };
+  const seeWhy = (): void => setParams({ tab: 'doctor' });
+  const damage = (): ReactNode => {
+    const good = loss?.lastGoodVersion;
+    if (good !== undefined) return notice('danger', text.broken(name), text.restoreGood, () => restore(good), dismiss);
+    if (file.findings.some(({ severity }) => severity === 'fatal'))
+      return !showsFindings && notice('danger', text.skipped(name), text.seeWhy, seeWhy);
+    const offerBack = (): unknown =>
+      tryEdit(() => updateDrafts([file, { text: putBack(file.draft.text, loss?.hooks ?? []) }])) &&
+      editor.reviewAndSave();
+    return loss && notice('warning', text.lost(loss.hooks.length, name), text.putBack, offerBack, dismiss);
+  };
+  return (
+    <>
+      {!showsFindings && <ErrorNote error={file.problem} />}
+      {file.hasConflict && notice('danger', text.conflict(name), text.resolve, () => setDialog('conflict'))}
+      {damage()}
+      {unreviewed.length > 0 &&
+        notice(
+          unreviewed.some(({ risks }) => risks.length > 0) ? 'warning' : 'accent',
+          text.toReview(unreviewed.length, name),
+          text.review,
+          () => setDialog('review'),
+        )}
+      {dialog === 'conflict' && <ConflictDialog file={file} onClose={close} />}
+      {dialog === 'review' && <ReviewDialog file={file} editor={editor} onClose={close} />}
+      {typeof dialog === 'object' && <SaveDialog changes={[dialog]} cause="revert" onClose={close} />}
+    </>
+  );
+}

@@ -1,0 +1,127 @@
+import { ArrowDown, ArrowUp, Copy, Ellipsis, FileInput, Pencil, Trash2 } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { HANDLER_SHAPES, handlerTypeOf } from '../../src/claude/handler-fields';
+import { shiftHook } from '../../src/features/hooks/hook-edits';
+import { hookKey } from '../../src/features/hooks/hook-list';
+import { isEditable } from '../../src/features/hooks/types';
+import { revealHidden } from '../../src/text/hidden-characters';
+import { Button, IconButton } from '../components/button';
+import { Switch } from '../components/fields';
+import { Facts, Scroller } from '../components/layout';
+import { Menu, type MenuItem } from '../components/menu';
+import { Path } from '../components/path';
+import { Badge, Callout } from '../components/status';
+import { hooksText } from '../locales/hooks';
+import { hookFormText } from '../locales/hooks-form';
+import { useText } from '../shell/appearance';
+import { updateDrafts } from './drafts';
+import type { Editor } from './editor';
+import { deleteEntry, duplicateEntry, type Entry, entryKey, storeHook, switchOff, switchOn, tryEdit } from './entries';
+import { Findings } from './findings';
+import { EventLine, HookCode } from './hook-parts';
+import { TestBench } from './test-bench';
+
+interface HookDetailProps {
+  entry: Entry;
+  /** The hooks of the same event in the same file, in order. */
+  siblings: Entry[];
+  editor: Editor;
+}
+
+function Actions({ entry, siblings, editor }: HookDetailProps): ReactElement {
+  const text = useText(hooksText);
+  const { file, hook, parked } = entry;
+  const item = (label: string, icon: MenuItem['icon'], edit: () => void, disabled?: boolean): MenuItem => ({
+    label,
+    icon,
+    disabled,
+    onSelect: () => tryEdit(edit),
+  });
+  const shift = (step: -1 | 1) => () => updateDrafts([file, { text: shiftHook(file.draft.text, hook, step) }]);
+  const inFile = [
+    item(text.duplicate, Copy, () => duplicateEntry(entry)),
+    item(text.moveUp, ArrowUp, shift(-1), siblings[0] === entry),
+    item(text.moveDown, ArrowDown, shift(1), siblings.at(-1) === entry),
+    ...editor.editable
+      .filter(({ path }) => path !== file.path)
+      .map((target) =>
+        item(text.moveTo(text.scopes[target.scope]), FileInput, () => {
+          storeHook(target, hook, entry);
+          editor.select(entryKey(target.path, hook));
+        }),
+      ),
+  ];
+  return (
+    <>
+      <Switch
+        label={text.on}
+        checked={!parked}
+        onChange={() => tryEdit(() => (parked ? switchOn(entry) : switchOff(file, hook))) && editor.reviewAndSave()}
+      />
+      <Button
+        icon={Pencil}
+        disabled={parked !== undefined}
+        onClick={() => editor.openForm({ editing: { path: file.path, hook } })}
+      >
+        {text.edit}
+      </Button>
+      <Menu
+        items={[...(parked ? [] : inFile), { ...item(text.remove, Trash2, () => deleteEntry(entry)), danger: true }]}
+      >
+        <IconButton icon={Ellipsis} label={text.more} />
+      </Menu>
+    </>
+  );
+}
+
+export function HookDetail(props: HookDetailProps): ReactElement {
+  const [text, form] = [useText(hooksText), useText(hookFormText)];
+  const { entry, editor } = props;
+  const { file, hook, parked, findings, isOwn } = entry;
+  const type = handlerTypeOf(hook.handler);
+  const inCode = ['type', ...HANDLER_SHAPES[type ?? 'command'].required];
+  const overlap = parked ? undefined : file.overlaps.find((other) => hookKey(other.hook) === hookKey(hook));
+  const code = (value: unknown): ReactElement => (
+    <span className="font-mono text-xs">{revealHidden(typeof value === 'string' ? value : JSON.stringify(value))}</span>
+  );
+  return (
+    <Scroller label={hook.event}>
+      <div>
+        <div className="flex items-center gap-2">
+          <h2 className="min-w-0 flex-1 truncate font-semibold text-[15px]">{revealHidden(hook.event)}</h2>
+          {isEditable(file) ? <Actions {...props} /> : <Badge>{text.readOnly}</Badge>}
+        </div>
+        <p className="mt-1 text-muted">
+          <EventLine event={hook.event} />
+        </p>
+      </div>
+      {parked && <Callout>{text.offNote}</Callout>}
+      {isOwn && <Callout>{text.ownNote}</Callout>}
+      {overlap && (
+        <Callout
+          tone="accent"
+          actions={
+            <Button onClick={() => tryEdit(() => switchOff(file, hook)) && editor.reviewAndSave()}>
+              {text.switchOff}
+            </Button>
+          }
+        >
+          {text.overlapHint(text.features[overlap.feature])}
+        </Callout>
+      )}
+      <HookCode hook={hook} />
+      <Findings findings={findings} file={file} />
+      <Facts
+        facts={[
+          [form.type, type && form.types[type]],
+          [form.matcher, hook.matcher && code(hook.matcher)],
+          ...Object.entries({ ...hook.extras, ...hook.handler }).flatMap(([name, value]): [string, ReactElement][] =>
+            inCode.includes(name) ? [] : [[name, code(value)]],
+          ),
+          [text.file, <Path key="path" path={file.path} className="block" />],
+        ]}
+      />
+      {!isOwn && <TestBench hook={hook} project={editor.project} pluginRoot={file.plugin?.root} />}
+    </Scroller>
+  );
+}

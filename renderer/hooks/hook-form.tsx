@@ -1,0 +1,207 @@
+import { type ReactElement, useMemo, useState } from 'react';
+import { EVENT_NAMES, EVENTS, eventInfo, isEventName } from '../../src/claude/events';
+import {
+  fieldApplies,
+  HANDLER_SHAPES,
+  type HandlerType,
+  handlerTypeOf,
+  handlerTypesOn,
+  timeoutOf,
+} from '../../src/claude/handler-fields';
+import { diagnose } from '../../src/features/hooks/doctor';
+import type { Fix } from '../../src/features/hooks/doctor/finding';
+import { applyFix } from '../../src/features/hooks/doctor/fixes';
+import { handlerShape } from '../../src/features/hooks/doctor/shape-rules';
+import { addHook } from '../../src/features/hooks/hook-edits';
+import { type Hook, hooksIn, hooksMissingFrom } from '../../src/features/hooks/hook-list';
+import { tryJsonObject } from '../../src/text/json-document';
+import type { JsonObject } from '../../src/text/json-value';
+import { Button } from '../components/button';
+import { Dialog } from '../components/dialog';
+import { Field, Select } from '../components/fields';
+import { Segmented } from '../components/segmented';
+import { Callout } from '../components/status';
+import { hookFormText } from '../locales/hooks-form';
+import { useText } from '../shell/appearance';
+import type { WorkingFile } from './drafts';
+import type { Editor, FormRequest } from './editor';
+import { entryKey, storeHook, tryEdit } from './entries';
+import { Findings } from './findings';
+import { FLAGS, HandlerField, UNFINISHED } from './handler-field';
+import { EventLine } from './hook-parts';
+import { MatcherField } from './matcher-field';
+import { TargetField } from './target-field';
+import { TestBench } from './test-bench';
+
+const MAIN_FIELDS = new Set([
+  'command',
+  'args',
+  'url',
+  'headers',
+  'allowedEnvVars',
+  'prompt',
+  'model',
+  'server',
+  'tool',
+  'input',
+]);
+const COMMON_FIRST = [...EVENT_NAMES].sort((a, b) => Number(!EVENTS[a].common) - Number(!EVENTS[b].common));
+const SUMMARY = 'cursor-default rounded font-medium text-muted';
+
+const defined = (handler: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(handler).filter(([, value]) => value !== undefined));
+
+/** Fields of the old type go. Those that both types have stay, and so do unknown ones. */
+function withType(handler: JsonObject, type: HandlerType): JsonObject {
+  const old = HANDLER_SHAPES[handlerTypeOf(handler) ?? type].fields;
+  const kept = Object.entries(handler).filter(
+    ([field]) => !Object.hasOwn(old, field) || Object.hasOwn(HANDLER_SHAPES[type].fields, field),
+  );
+  return { ...Object.fromEntries(kept), type };
+}
+
+function withEvent({ matcher, handler }: Hook, from: string, event: string): Hook {
+  const type = handlerTypesOn(event).find((allowed) => allowed === handler.type) ?? 'command';
+  const kept = Object.entries(withType(handler, type)).filter(([field]) => fieldApplies(field, event, handler));
+  return {
+    event,
+    matcher: eventInfo(event)?.matches === eventInfo(from)?.matches ? matcher : undefined,
+    handler: Object.fromEntries(kept),
+  };
+}
+
+export function HookForm({
+  request,
+  editor,
+  onClose,
+}: {
+  request: FormRequest;
+  editor: Editor;
+  onClose(): void;
+}): ReactElement {
+  const text = useText(hookFormText);
+  const { editing } = request;
+  const [path, setPath] = useState(editing?.path ?? editor.editable[0]?.path ?? '');
+  const [hook, setHook] = useState<Hook>(
+    editing?.hook ?? { event: request.event ?? 'PreToolUse', handler: { type: 'command' } },
+  );
+  const [isBenchOpen, setBenchOpen] = useState(false);
+  const { event, matcher, handler } = hook;
+  const type = handlerTypeOf(handler) ?? 'command';
+  const { required, fields } = HANDLER_SHAPES[type];
+  const target = editor.editable.find((file) => file.path === path) as WorkingFile;
+  const origin = editor.editable.find((file) => file.path === editing?.path);
+  const originText = origin?.draft.text;
+  const isGone = useMemo(
+    () =>
+      editing !== undefined && hooksMissingFrom(hooksIn(tryJsonObject(originText ?? '')), [editing.hook]).length > 0,
+    [editing, originText],
+  );
+
+  const alone = addHook('', { event, matcher, handler });
+  const findings = diagnose(alone, { scope: target.scope }).findings.filter(
+    ({ rule, path: at }) => rule !== 'missing-field' && handler[String(at.at(-1))] !== UNFINISHED,
+  );
+  const isComplete = handlerShape(handler, []).length === 0;
+  const fix = (chosen: Fix): void => setHook(hooksIn(tryJsonObject(applyFix(alone, chosen)))[0] ?? hook);
+  const setFields = (changes: JsonObject): void => setHook({ ...hook, handler: defined({ ...handler, ...changes }) });
+  const submit = (): void => {
+    const next = { event, matcher, handler };
+    if (
+      !isComplete ||
+      !tryEdit(() =>
+        storeHook(target, next, origin && editing && !isGone ? { file: origin, hook: editing.hook } : undefined),
+      )
+    )
+      return;
+    editor.select(entryKey(path, next));
+    onClose();
+  };
+
+  const isExec = type === 'command' && handler.args !== undefined;
+  // A field that is set is shown even where it does nothing, so that it can be cleared.
+  const offered = Object.keys(fields).filter(
+    (name) => handler[name] !== undefined || (name !== 'args' && fieldApplies(name, event, handler)),
+  );
+  const control = (name: string): ReactElement => (
+    <HandlerField
+      key={`${type} ${name}`}
+      name={name}
+      value={handler[name]}
+      label={name === 'command' && isExec ? text.program : undefined}
+      placeholder={name === 'timeout' ? String(timeoutOf(event, { type })) : undefined}
+      onChange={(value) => setFields({ [name]: value ?? (name === 'args' ? [] : value) })}
+    />
+  );
+  const options = offered.filter((name) => !MAIN_FIELDS.has(name));
+  const [hasOptions] = useState(options.some((name) => handler[name] !== undefined));
+  const types = [...new Set([...handlerTypesOn(event), type])];
+
+  return (
+    <Dialog
+      wide
+      title={editing ? text.editTitle : text.addTitle}
+      onClose={onClose}
+      onSubmit={submit}
+      actions={
+        <Button type="submit" variant="primary" disabled={!isComplete || required.some((name) => handler[name] === '')}>
+          {isGone ? text.addAsNew : text.apply}
+        </Button>
+      }
+    >
+      {isGone && <Callout tone="warning">{text.gone}</Callout>}
+      <div className="grid grid-cols-2 gap-3">
+        <Field label={text.event} hint={<EventLine event={event} />}>
+          <Select
+            value={event}
+            options={[...COMMON_FIRST, ...(isEventName(event) ? [] : [event])].map((name) => ({
+              value: name,
+              label: name,
+            }))}
+            onChange={(next) => setHook(withEvent(hook, event, next))}
+          />
+        </Field>
+        <TargetField files={editor.editable} path={path} onChange={setPath} />
+      </div>
+      {(eventInfo(event)?.matches || matcher) && (
+        <MatcherField
+          event={event}
+          value={matcher ?? ''}
+          onChange={(next) => setHook({ ...hook, matcher: next || undefined })}
+        />
+      )}
+      <div className="flex flex-wrap justify-between gap-2">
+        <Segmented
+          label={text.type}
+          value={handlerTypeOf(handler) ?? ('' as HandlerType)}
+          options={types.map((value) => ({ value, label: text.types[value] }))}
+          onChange={(next) => setHook({ ...hook, handler: withType(handler, next) })}
+        />
+        {type === 'command' && (
+          <Segmented
+            label={text.form}
+            value={isExec ? 'exec' : 'shell'}
+            options={[
+              { value: 'shell', label: text.shellForm },
+              { value: 'exec', label: text.execForm },
+            ]}
+            onChange={(form) => setFields(form === 'exec' ? { args: [], shell: undefined } : { args: undefined })}
+          />
+        )}
+      </div>
+      {offered.filter((name) => MAIN_FIELDS.has(name)).map(control)}
+      <Findings findings={findings} onFix={fix} />
+      <details open={hasOptions}>
+        <summary className={SUMMARY}>{text.moreOptions}</summary>
+        <div className="mt-2 grid grid-cols-2 gap-3">{options.filter((name) => !FLAGS.has(name)).map(control)}</div>
+        <div className="mt-3 flex flex-col gap-1.5">{options.filter((name) => FLAGS.has(name)).map(control)}</div>
+      </details>
+      {isComplete && (
+        <details open={isBenchOpen} onToggle={(toggle) => setBenchOpen(toggle.currentTarget.open)}>
+          <summary className={SUMMARY}>{text.tryFirst}</summary>
+          {isBenchOpen && <TestBench key={event} hook={{ event, matcher, handler }} project={editor.project} />}
+        </details>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,66 @@
+import type { ReactElement } from 'react';
+import { BLOCKING_TEXT, eventInfo } from '../../src/claude/events';
+import { type Hook, handlerText } from '../../src/features/hooks/hook-list';
+import type { Source } from '../../src/features/hooks/types';
+import { oneLine } from '../../src/text/excerpt';
+import { revealHidden } from '../../src/text/hidden-characters';
+import { CodeBlock } from '../components/code';
+import { Segmented } from '../components/segmented';
+import { Badge } from '../components/status';
+import { hooksText } from '../locales/hooks';
+import { useLanguage, useText } from '../shell/appearance';
+
+export const shortText = ({ handler }: Hook): string => revealHidden(oneLine(handlerText(handler).slice(0, 600), 200));
+
+export function SourceBadge({ source }: { source: Source }): ReactElement {
+  const { scopes } = useText(hooksText);
+  return (
+    <Badge>
+      {source.plugin ? `${scopes.plugin}: ${oneLine(source.plugin.name.replace(/@.*/, ''), 18)}` : scopes[source.scope]}
+    </Badge>
+  );
+}
+
+export function HookTitle({ hook }: { hook: Hook }): ReactElement {
+  return (
+    <span className="min-w-0 flex-1 truncate">
+      <span className="font-medium">{revealHidden(hook.event)}</span>
+      {hook.matcher && <span className="ml-1.5 font-mono text-muted text-xs">{revealHidden(hook.matcher)}</span>}
+    </span>
+  );
+}
+
+export function HookCode({ hook: { handler } }: { hook: Hook }): ReactElement {
+  const language = handler.type !== 'command' ? undefined : handler.shell === 'powershell' ? 'powershell' : 'bash';
+  return <CodeBlock language={language}>{handlerText(handler)}</CodeBlock>;
+}
+
+/** When the event fires, what its matcher tests, and whether it can block. */
+export function EventLine({ event }: { event: string }): string {
+  const [text, language] = [useText(hooksText), useLanguage()];
+  const info = eventInfo(event);
+  if (!info) return text.unknownEvent;
+  const parts = [
+    info.when[language],
+    info.matches ? text.matcherTests(info.matches) : text.noMatcher,
+    BLOCKING_TEXT[info.blocking][language],
+  ];
+  return parts.join(language === 'en' ? ' ' : '');
+}
+
+export function FileTabs({
+  files,
+  path,
+  onChange,
+}: {
+  files: Source[];
+  path: string;
+  onChange(path: string): void;
+}): ReactElement {
+  const text = useText(hooksText);
+  const options = files.map((file) => ({
+    value: file.path,
+    label: file.plugin?.name.replace(/@.*/, '') ?? text.scopes[file.scope],
+  }));
+  return <Segmented label={text.file} value={path} options={options} onChange={onChange} />;
+}

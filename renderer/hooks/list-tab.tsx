@@ -1,0 +1,107 @@
+import { Plus, Webhook } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import { SEVERITIES } from '../../src/features/hooks/doctor/finding';
+import { handlerText } from '../../src/features/hooks/hook-list';
+import { Button } from '../components/button';
+import { classes } from '../components/classes';
+import { SearchInput } from '../components/fields';
+import { Panes } from '../components/layout';
+import { Badge, EmptyState, TONES } from '../components/status';
+import { VirtualList } from '../components/virtual-list';
+import { hooksText } from '../locales/hooks';
+import { useText } from '../shell/appearance';
+import { setParams, usePlace } from '../shell/navigation';
+import type { Editor } from './editor';
+import { type Entry, entriesOf } from './entries';
+import { SEVERITY_TONES } from './findings';
+import { HookDetail } from './hook-detail';
+import { HookTitle, SourceBadge, shortText } from './hook-parts';
+
+function EntryRow({ entry: { hook, file, parked, findings, isOwn } }: { entry: Entry }): ReactElement {
+  const text = useText(hooksText);
+  const worst = SEVERITIES.find(
+    (severity) => severity !== 'info' && findings.some((finding) => finding.severity === severity),
+  );
+  const tone = worst && TONES[SEVERITY_TONES[worst]];
+  return (
+    <>
+      <div className="flex items-center gap-1.5">
+        <HookTitle hook={hook} />
+        {tone && <tone.icon role="img" aria-label={text.severities[worst]} className={tone.text} />}
+        {parked ? (
+          <Badge tone="warning">{text.off}</Badge>
+        ) : isOwn ? (
+          <Badge tone="accent">Hooktray</Badge>
+        ) : (
+          <SourceBadge source={file} />
+        )}
+      </div>
+      <div className={classes('truncate font-mono text-muted text-xs', parked && 'line-through')}>
+        {shortText(hook)}
+      </div>
+    </>
+  );
+}
+
+export function ListTab({ editor }: { editor: Editor }): ReactElement {
+  const text = useText(hooksText);
+  const [query, setQuery] = useState(usePlace.getState().params.filter ?? '');
+  const entries = useMemo(() => entriesOf(editor.files), [editor.files]);
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const shown = entries.filter(({ hook, file }) =>
+    words.every((word) =>
+      `${hook.event} ${hook.matcher ?? ''} ${text.scopes[file.scope]} ${handlerText(hook.handler)}`
+        .toLowerCase()
+        .includes(word),
+    ),
+  );
+  const selected = shown.find(({ key }) => key === editor.selectedKey) ?? shown[0];
+  if (entries.length === 0) {
+    const actions = (
+      <>
+        <Button variant="primary" onClick={() => setParams({ tab: 'recipes' })}>
+          {text.browseRecipes}
+        </Button>
+        <Button icon={Plus} onClick={() => editor.openForm({})}>
+          {text.writeOwn}
+        </Button>
+      </>
+    );
+    return (
+      <EmptyState icon={Webhook} title={text.noHooks} action={actions}>
+        {text.noHooksHint}
+      </EmptyState>
+    );
+  }
+  const list = (
+    <>
+      <div className="border-b p-2">
+        <SearchInput label={text.search} value={query} onChange={setQuery} />
+      </div>
+      {selected && (
+        <VirtualList
+          label={text.title}
+          items={shown}
+          keyOf={({ key }) => key}
+          rowHeight={52}
+          selectedKey={selected.key}
+          onSelect={({ key }) => editor.select(key)}
+        >
+          {(entry) => <EntryRow entry={entry} />}
+        </VirtualList>
+      )}
+    </>
+  );
+  const siblings = entries
+    .filter(({ file, hook, parked }) => file === selected?.file && hook.event === selected.hook.event && !parked)
+    .sort((a, b) => a.hook.group - b.hook.group);
+  return (
+    <Panes list={list}>
+      {selected ? (
+        <HookDetail key={selected.key} entry={selected} siblings={siblings} editor={editor} />
+      ) : (
+        <EmptyState icon={Webhook} title={text.noMatches} />
+      )}
+    </Panes>
+  );
+}

@@ -1,0 +1,79 @@
+import { type ReactElement, useState } from 'react';
+import type { FileChange } from '../../src/features/hooks/types';
+import type { Localized } from '../../src/text/localized';
+import { textOf } from '../../src/text/problem';
+import { call } from '../bridge/call';
+import { useQuery } from '../bridge/use-query';
+import { Button } from '../components/button';
+import { Dialog } from '../components/dialog';
+import { DiffView } from '../components/diff-view';
+import { Path } from '../components/path';
+import { Callout, ErrorNote } from '../components/status';
+import { toast } from '../components/toast';
+import { commonText } from '../locales/common';
+import { hooksText } from '../locales/hooks';
+import { useText } from '../shell/appearance';
+
+interface SaveDialogProps {
+  changes: FileChange[];
+  cause?: 'edit' | 'revert';
+  /** Why the changes cannot be saved, if that is known already. */
+  obstacle?: Localized;
+  onSaved?(): void;
+  onClose(): void;
+}
+
+function ParkNote({ path }: { path: string }): ReactElement | null {
+  const text = useText(hooksText);
+  const { data: isTracked } = useQuery('hooks.isTracked', { path });
+  return (
+    <Callout tone={isTracked ? 'warning' : 'neutral'}>
+      {isTracked ? `${text.trackedNote} ${text.parkNote}` : text.parkNote}
+    </Callout>
+  );
+}
+
+/** The diff that comes before a save. */
+export function SaveDialog({ changes, cause = 'edit', obstacle, onSaved, onClose }: SaveDialogProps): ReactElement {
+  const [text, common] = [useText(hooksText), useText(commonText)];
+  const [error, setError] = useState<Localized>();
+  const [isSaving, setSaving] = useState(false);
+  const save = async (): Promise<void> => {
+    setSaving(true);
+    try {
+      await call('hooks.save', { changes, cause });
+      onSaved?.();
+      onClose();
+      toast(text.saved);
+    } catch (failure) {
+      setError(textOf(failure));
+      setSaving(false);
+    }
+  };
+  return (
+    <Dialog
+      wide
+      title={text.saveTitle}
+      onClose={onClose}
+      onSubmit={save}
+      actions={
+        <Button type="submit" variant="primary" autoFocus disabled={isSaving || obstacle !== undefined}>
+          {common.save}
+        </Button>
+      }
+    >
+      <ErrorNote error={obstacle ?? error} />
+      {changes.map(({ path, before, after, switchOff = [] }) => (
+        <section key={path} className="flex flex-col gap-2">
+          <Path path={path} />
+          {switchOff.length > 0 && <ParkNote path={path} />}
+          {before === after ? (
+            <Callout>{text.dropNote}</Callout>
+          ) : (
+            <DiffView before={before ?? ''} after={after ?? ''} path="json" />
+          )}
+        </section>
+      ))}
+    </Dialog>
+  );
+}

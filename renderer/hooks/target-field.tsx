@@ -1,0 +1,26 @@
+import type { ReactElement } from 'react';
+import type { Source } from '../../src/features/hooks/types';
+import { Field, Select } from '../components/fields';
+import { Path } from '../components/path';
+import { hooksText } from '../locales/hooks';
+import { hookFormText } from '../locales/hooks-form';
+import { useText } from '../shell/appearance';
+
+/** Which settings file a hook goes into. */
+export function TargetField({
+  files,
+  path,
+  onChange,
+}: {
+  files: Source[];
+  path: string;
+  onChange(path: string): void;
+}): ReactElement {
+  const { scopeChoices } = useText(hooksText);
+  const options = files.map((file) => ({ value: file.path, label: scopeChoices[file.scope] ?? file.path }));
+  return (
+    <Field label={useText(hookFormText).saveIn} hint={<Path path={path} className="block" />}>
+      <Select value={path} options={options} onChange={onChange} />
+    </Field>
+  );
+}

@@ -1,0 +1,139 @@
+import { Play, Square } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
+import type { Effect } from '../../src/features/hooks/bench/outcome';
+import { requestOf } from '../../src/features/hooks/bench/request';
+import { samplePayload } from '../../src/features/hooks/bench/samples';
+import type { Hook } from '../../src/features/hooks/hook-list';
+import type { Trial } from '../../src/features/hooks/types';
+import { wouldFire } from '../../src/features/hooks/what-runs';
+import { formatDuration } from '../../src/text/duration';
+import { oneLine } from '../../src/text/excerpt';
+import { tryJsonObject } from '../../src/text/json-document';
+import { stringAt } from '../../src/text/json-value';
+import { call } from '../bridge/call';
+import { useQuery } from '../bridge/use-query';
+import { Button } from '../components/button';
+import { CodeBlock } from '../components/code';
+import { Select, TextArea } from '../components/fields';
+import { Facts, Section } from '../components/layout';
+import { useShortPath } from '../components/path';
+import { Callout, Progress, type Tone } from '../components/status';
+import { attempt } from '../components/toast';
+import { hookFormText } from '../locales/hooks-form';
+import { LOCALES, useLanguage, useText } from '../shell/appearance';
+
+const TONES: Partial<Record<Effect, Tone>> = { proceeds: 'success', error: 'warning', unknown: 'neutral' };
+
+function TrialResult({ trial, isHttp }: { trial: Trial; isHttp: boolean }): ReactElement {
+  const [text, language] = [useText(hookFormText), useLanguage()];
+  const { outcome, code, ms, stdout, stderr, envFile } = trial;
+  const block = (output: string): ReactElement | '' => output && <CodeBlock>{output.trimEnd()}</CodeBlock>;
+  return (
+    <div role="status" className="flex flex-col gap-2">
+      <Callout tone={TONES[outcome.effect] ?? 'accent'}>
+        <div className="font-medium">{outcome.summary[language]}</div>
+        {outcome.details.map((line) => (
+          <div key={line.en}>{oneLine(line[language], 600)}</div>
+        ))}
+      </Callout>
+      <Facts
+        facts={[
+          [isHttp ? text.status : text.exitCode, code],
+          [text.time, formatDuration(ms, language)],
+          [isHttp ? text.body : 'stdout', block(stdout)],
+          ['stderr', block(stderr)],
+          ['CLAUDE_ENV_FILE', block(envFile)],
+        ]}
+      />
+    </div>
+  );
+}
+
+interface TestBenchProps {
+  hook: Hook;
+  project?: string;
+  pluginRoot?: string;
+}
+
+/** Nothing runs before the click, and leaving the bench stops what still runs. */
+export function TestBench({ hook, project, pluginRoot }: TestBenchProps): ReactElement {
+  const [text, language, shortPath] = [useText(hookFormText), useLanguage(), useShortPath()];
+  const home = useQuery('app.info').data?.home ?? '';
+  const recent = useQuery('hooks.recentPayloads', { event: hook.event }).data ?? [];
+  const folder = project ?? home;
+  const [own, setOwn] = useState<{ source: string; text: string }>();
+  const [trial, setTrial] = useState<Trial>();
+  const [runningId, setRunningId] = useState<string>();
+  useEffect(() => () => void (runningId && attempt(call('hooks.stopTrial', { id: runningId }))), [runningId]);
+
+  const payload = own?.text ?? JSON.stringify(samplePayload(hook, folder), null, 2);
+  const parsed = tryJsonObject(payload);
+  const request = requestOf(hook.handler, payload);
+  const isHttp = hook.handler.type === 'http';
+  const choices = recent.map(({ at, text: json }, index) => {
+    const raw = tryJsonObject(json);
+    const about =
+      stringAt(raw, 'tool_input', 'command') ?? stringAt(raw, 'tool_input', 'file_path') ?? stringAt(raw, 'prompt');
+    const label = [
+      new Date(at).toLocaleTimeString(LOCALES[language]),
+      raw?.tool_name,
+      about && oneLine(shortPath(about, project), 40),
+    ];
+    return { value: `${at} ${index}`, label: label.filter(Boolean).join(' · '), text: json };
+  });
+  const run = async (): Promise<void> => {
+    const id = crypto.randomUUID();
+    setTrial(undefined);
+    setRunningId(id);
+    setTrial(await attempt(call('hooks.runTrial', { id, hook, payload, project, pluginRoot })));
+    setRunningId(undefined);
+  };
+  const button = runningId ? (
+    <Button icon={Square} onClick={() => attempt(call('hooks.stopTrial', { id: runningId }))}>
+      {text.stop}
+    </Button>
+  ) : (
+    <Button icon={Play} onClick={run}>
+      {text.run}
+    </Button>
+  );
+  return (
+    <Section
+      title={text.bench}
+      actions={
+        <>
+          <Select
+            aria-label={text.payloadSource}
+            className="max-w-[50%]"
+            value={own?.source ?? ''}
+            options={[{ value: '', label: text.sample }, ...choices]}
+            onChange={(source) =>
+              setOwn(choices.flatMap((choice) => (choice.value === source ? { source, text: choice.text } : []))[0])
+            }
+          />
+          {request === undefined && button}
+        </>
+      }
+    >
+      {request === undefined && (
+        <p className="text-muted text-xs">{isHttp ? text.reallySends : text.reallyRuns(shortPath(folder))}</p>
+      )}
+      {runningId && <Progress label={text.running} />}
+      {trial && <TrialResult trial={trial} isHttp={isHttp} />}
+      {parsed && !wouldFire(hook, parsed, { folder, home }) && <Callout>{text.wouldNotFire}</Callout>}
+      <TextArea
+        aria-label={text.payload}
+        rows={12}
+        className="font-mono text-xs"
+        value={payload}
+        onChange={(next) => setOwn({ source: own?.source ?? '', text: next })}
+      />
+      {request !== undefined && (
+        <>
+          <Callout>{text.notRun}</Callout>
+          <CodeBlock>{request}</CodeBlock>
+        </>
+      )}
+    </Section>
+  );
+}
