@@ -1,6 +1,7 @@
 import { isLiteral, isUnknown, SOME, STAR, toGlob } from './marks';
+import { resolvePath } from './paths';
 import { readCommand } from './read-command';
-import type { Access, ShellContext } from './types';
+import type { Access, Run, ShellContext } from './types';
 
 export interface PathEffect {
   /** Absolute, with forward slashes. It need not exist, and may be a folder. A glob has its literal parts escaped. */
@@ -14,11 +15,25 @@ export interface PathEffect {
 export interface CommandEffects {
   /** Every program is known, and none changes a file. */
   readOnly: boolean;
-  /** The paths that the command line names. A program may change others. */
+  /** Every program and every target is known, so nothing changes but `paths`. */
+  isComplete: boolean;
+  /** Something may go on running after the command returns. */
+  detaches: boolean;
+  /** The paths that the command line names. */
   paths: PathEffect[];
+  /** Arguments that look like paths, when some program is not known. It may do anything with them, or nothing. */
+  mentioned: string[];
 }
 
 type Context = Pick<ShellContext, 'cwd' | 'home' | 'dialect'>;
+
+function pathArguments({ args, cwd, place }: Run): string[] {
+  const words = place === 'here' ? args.map((word) => word.replace(/^--[\w-]+=/, '')) : [];
+  return words
+    .filter((word) => word.length < 1_024 && /^(?!-)[^\n]*[./]/.test(word) && !word.includes('://'))
+    .map((word) => resolvePath(cwd, word))
+    .filter(isLiteral);
+}
 
 let last: { command: string; context: Context; effects: CommandEffects } | undefined;
 
@@ -27,13 +42,18 @@ export function commandEffects(command: string, { cwd, home, dialect }: Context)
   const isSame = last?.context.cwd === cwd && last.context.home === home && last.context.dialect === dialect;
   if (last && isSame && last.command === command) return last.effects;
   const context = { cwd, home, dialect };
-  const { readOnly, touches } = readCommand(command, context);
+  const { readOnly, isComplete, detaches, touches, runs } = readCommand(command, context);
   const paths = touches
     .filter(({ path, run }) => run.place === 'here' && !isUnknown(path))
     .map(({ path, access, recursive = false }) => {
       const isGlob = !isLiteral(path);
       return { path: isGlob ? toGlob(path.replaceAll(SOME, STAR)) : path, isGlob, access, recursive };
     });
-  last = { command, context, effects: { readOnly, paths } };
+  const effects = {
+    ...{ readOnly, detaches, paths },
+    isComplete: isComplete && touches.every(({ path, access }) => access === 'read' || !isUnknown(path)),
+    mentioned: isComplete ? [] : [...new Set(runs.flatMap(pathArguments))],
+  };
+  last = { command, context, effects };
   return last.effects;
 }

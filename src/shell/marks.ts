@@ -51,3 +51,10 @@ export const escapeWildcards = (text: string): string => text.replace(/[\\*?[{]/
 export function toGlob(word: string): string {
   return spell(word.replace(/\uFDD2[^\]]*\]|[\\*?[\]{}()!+@|]/g, (found) => (found[0] === SET ? found : `\\${found}`)));
 }
+
+/** What is left without the wildcards and the unknown parts. */
+export const literalText = (word: string): string => word.replace(/\uFDD2[^\]]*\]/g, '').replace(MARKS, '');
+
+/** `*`, `**`, `.*` or `.[!.]*`: a segment that takes whatever is there. */
+export const isEverything = (segment: string): boolean =>
+  /^\.?(?:\uFDD2[!^]\.\]|\uFDD1*)[\uFDD0\uFDD3\uFDD4]+(?:\.\uFDD0)?$/.test(segment);

@@ -31,7 +31,7 @@ export function programName(word: string): string {
 
 /** Follows one command line without running it. */
 export class Reader {
-  readonly reading: Reading = { runs: [], touches: [], created: [], readOnly: true };
+  readonly reading: Reading = { runs: [], touches: [], created: [], readOnly: true, isComplete: true, detaches: false };
   /** What the command itself has written to each path. */
   readonly files = new Map<string, string>();
   /** Exit traps. */
@@ -60,6 +60,7 @@ export class Reader {
   giveUp(why: Unreadable): void {
     this.reading.unreadable ??= why;
     this.reading.readOnly = false;
+    this.reading.isComplete = false;
   }
 
   /** A call that is not yet recorded as a run. */
@@ -72,6 +73,7 @@ export class Reader {
 
   start(call: Call, program: Program | undefined = this.programOf(call.run.program)): string {
     this.reading.runs.push(call.run);
+    this.reading.detaches ||= /^(?:nohup|setsid|disown|tmux|screen)$/.test(call.run.program);
     if (program) return program(call) ?? call.unknownOutput();
     call.mayChangeAnything();
     const script = call.name.includes('/') ? call.contentOf(call.name) : undefined;
@@ -115,12 +117,13 @@ export class Call {
         access === 'read' && isLoading ? 'load' : access === 'write' && path === absent ? 'create' : details.how;
       const ifCdFails = uncheckedCd && { folder: uncheckedCd.to, path: resolvePath(uncheckedCd.from, word) };
       this.reader.reading.touches.push({ ...details, how, access, path, written, ifCdFails, run: this.run });
-      if (access !== 'read') this.mayChangeAnything();
+      if (access !== 'read') this.reader.reading.readOnly = false;
     }
   }
 
   mayChangeAnything(): void {
     this.reader.reading.readOnly = false;
+    this.reader.reading.isComplete = false;
   }
 
   creates(word: string): void {

@@ -61,6 +61,10 @@ export interface Reading {
   created: string[];
   /** Every program is known, and none changes a file. */
   readOnly: boolean;
+  /** Every program is known, so nothing changes but the touches. */
+  isComplete: boolean;
+  /** Something may go on running after the command returns. */
+  detaches: boolean;
   /** Why some or all of the command is missing from the above. */
   unreadable?: Unreadable;
 }

@@ -77,3 +77,13 @@ test('the last result is remembered, for the same place only', () => {
   expect(commandEffects('rm a', { ...context })).toBe(first);
   expect(commandEffects('rm a', { ...context, cwd: '/q' }).paths[0].path).toBe('/q/a');
 });
+
+test.each([
+  ['rm a; cp b c', { isComplete: true, detaches: false, mentioned: [] }],
+  ['rm $X', { isComplete: false }],
+  [
+    'tool ../notes.txt --out=b.log -v word &',
+    { isComplete: false, detaches: true, mentioned: ['/notes.txt', '/p/b.log'] },
+  ],
+  ['nohup ls', { detaches: true }],
+])('what else is known of %j', (command, expected) => expect(commandEffects(command, context)).toMatchObject(expected));

@@ -1,4 +1,90 @@
-import type { guardCalls } from '../contract/guard';
+import { join } from 'node:path';
+import type { Project } from '../../claude/project';
+import { type Engine, perEngine } from '../../engine/engine';
+import { watchPause } from '../../engine/guard-pause';
+import { situationOf, verdictOn } from '../../engine/guarding';
+import { BUILT_IN_RULES } from '../../features/guard/catalog';
+import { addException, removeException, removeRule, saveRule, setLevel, tidyRule } from '../../features/guard/editing';
+import { exactly } from '../../features/guard/explain';
+import { countHits, deleteHits, findHit, listHits } from '../../features/guard/hits';
+import { pause } from '../../features/guard/pause';
+import { policyFor, readRulebook } from '../../features/guard/policy';
+import { type PastCommand, REPLAYED_COMMANDS, replay } from '../../features/guard/replay';
+import { ownRuleSchema } from '../../features/guard/settings';
+import { recentCommands } from '../../features/log/recent-commands';
+import { findProject } from '../../store/projects';
+import { Problem } from '../../text/problem';
+import type { GuardOverview, guardCalls, RuleStatus } from '../contract/guard';
 import type { Handlers } from './handlers';
 
-export const guardHandlers: Handlers<typeof guardCalls> = {};
+function overview(engine: Engine, project: string | undefined): GuardOverview {
+  const rulebook = readRulebook(engine.store.config);
+  const hits = countHits(engine.store.db, project);
+  const isShown = (entry: { project?: string }): boolean => !project || !entry.project || entry.project === project;
+  const statusOf = (id: string, home = project): RuleStatus => {
+    const isOverridden = project !== undefined && Object.hasOwn(rulebook.projectLevels[project] ?? {}, id);
+    const overrides = isOverridden ? policyFor(rulebook, '').levelOf(id) : undefined;
+    return { id, level: policyFor(rulebook, home ?? '').levelOf(id), overrides, hits: hits.get(id) ?? 0 };
+  };
+  const own = rulebook.rules
+    .filter(isShown)
+    .map((rule) => ({ ...statusOf(rule.id, rule.project), own: ownRuleSchema.parse(rule) }));
+  return {
+    rules: [...own, ...Object.keys(BUILT_IN_RULES).map((id) => statusOf(id))],
+    exceptions: rulebook.exceptions.filter(isShown),
+    problems: rulebook.problems,
+  };
+}
+
+function* pastCommands(engine: Engine): Generator<PastCommand> {
+  const projects = new Map<string, Project>();
+  for (const { command, tool, cwd, project: root } of recentCommands(engine.store.db, REPLAYED_COMMANDS)) {
+    const project = projects.get(root) ?? findProject(root, engine.store.locations.home);
+    projects.set(root, project);
+    yield { command, tool, situation: situationOf(engine, project, cwd) };
+  }
+}
+
+/** A replay is asked for as the person types, so each ends the one before it. */
+const replays = perEngine(() => ({ latest: new AbortController() }));
+
+async function changing<T>(engine: Engine, change: T | Promise<T>): Promise<T> {
+  const result = await change;
+  engine.changed('guard');
+  return result;
+}
+
+export const guardHandlers: Handlers<typeof guardCalls> = {
+  'guard.overview': (engine, { project }) => overview(engine, project),
+  'guard.hits': (engine, { rule, project, limit }) => listHits(engine.store.db, { rule, repository: project, limit }),
+  'guard.clearHits': (engine) => changing(engine, deleteHits(engine.store.db, {})),
+  'guard.setLevel': (engine, { level, ...key }) => changing(engine, setLevel(engine.store.config, key, level)),
+  'guard.saveRule': (engine, { rule, replaces }) => changing(engine, saveRule(engine.store.config, rule, replaces)),
+  'guard.removeRule': (engine, key) => changing(engine, removeRule(engine.store.config, key)),
+  'guard.replay': (engine, rule) => {
+    const state = replays(engine);
+    state.latest.abort();
+    state.latest = new AbortController();
+    return replay(tidyRule(rule), pastCommands(engine), state.latest.signal);
+  },
+  'guard.addException': (engine, exception) => changing(engine, addException(engine.store.config, exception)),
+  'guard.exceptHit': (engine, { id }) => {
+    const hit = findHit(engine.store.db, id);
+    if (!hit) throw new Problem('That stop is no longer in the list.', '该拦截记录已不在列表中。');
+    return changing(engine, addException(engine.store.config, exactly(hit)));
+  },
+  'guard.removeException': (engine, exception) => changing(engine, removeException(engine.store.config, exception)),
+  'guard.check': (engine, { command, folder, powershell }) => {
+    const { home } = engine.store.locations;
+    // With no project chosen, an empty one stands in: the home folder itself would make everything "inside".
+    const cwd = folder ?? join(home, 'project');
+    const tool = { name: powershell ? 'PowerShell' : 'Bash', input: { command } };
+    return verdictOn(engine, tool, situationOf(engine, findProject(cwd, home), cwd));
+  },
+  'guard.pauseState': (engine) => ({ until: watchPause(engine) }),
+  'guard.pause': (engine, { minutes }) => {
+    pause(engine.store.locations.data, minutes);
+    watchPause(engine);
+    engine.changed('guard');
+  },
+};

@@ -1,3 +1,14 @@
 import type { Command } from 'commander';
+import type { CheckOptions } from '../check';
 
-export function registerGuard(_program: Command): void {}
+export function registerGuard(program: Command): void {
+  program
+    .command('check')
+    .description('show what the guard would do with a command, and why; nothing is run')
+    .argument('<command...>', 'the command line in quotes, its words after --, or - to read it from standard input')
+    .option('--cwd <folder>', 'judge it as if run in this folder')
+    .option('--powershell', 'read it as PowerShell')
+    .option('--json', 'print the verdict as JSON')
+    .option('--exit-code', 'exit with 2 for deny and 3 for ask')
+    .action(async (words: string[], options: CheckOptions) => (await import('../check')).check(words, options));
+}

@@ -67,6 +67,7 @@ class Walker implements Expander {
   private walk(node: SyntaxNode, stdin: Input, start: number = node.pos): string {
     switch (node.type) {
       case 'Statement':
+        if (node.background) this.reader.reading.detaches = true;
         return (node.background ? this.fork() : this).walk(node.command, stdin);
       case 'CompoundList':
         return this.all(node.commands, stdin);

@@ -79,6 +79,7 @@ const tar: Program = (call) => {
     inFolder.touch('read', options.operands, { recursive: true, except });
     if (options.has('--remove-files')) inFolder.touch('delete', options.operands, { recursive: true, how: 'move' });
   } else if (options.has('-x --extract --get') && !options.has('-O --to-stdout')) {
+    call.mayChangeAnything();
     inFolder.touch('write', options.operands.length > 0 ? options.operands : '.', { mayBeFolder: true });
   }
 };

@@ -1,0 +1,57 @@
+import { recordHits } from '../features/guard/hits';
+import type { Verdict } from '../features/guard/types';
+import { type Localized, localized } from '../text/localized';
+import type { Delivery } from './delivery';
+import type { Engine } from './engine';
+import { reportFault } from './faults';
+import { postNotice } from './notices';
+
+/** The verdict stands even when it cannot be written down. */
+function recording(engine: Engine, write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    reportFault(engine, 'recording a guard verdict', error);
+  }
+}
+
+export function recordVerdict(delivery: Delivery, engine: Engine, { decision, findings }: Verdict): void {
+  const { id, at, project, payload, tool } = delivery;
+  const place = { at, project: project.root, repository: project.repository, sessionId: payload.session_id };
+  const [first] = findings;
+  recording(engine, () => {
+    recordHits(
+      engine.store.db,
+      id,
+      findings.map((finding) => ({ ...finding, ...place, call: tool?.useId ?? id })),
+    );
+    engine.changed('guard');
+    // An ask reaches the Inbox as the permission request that follows it.
+    if (decision !== 'deny' || !first) return;
+    postNotice(engine, {
+      key: `guard ${id}`,
+      kind: 'blocked',
+      title: localized(`Stopped: ${first.title.en}`, `已拦截：${first.title.zh}`),
+      body: first.matched,
+      project: project.root,
+      sessionId: payload.session_id,
+      link: delivery.cautions[0]?.link,
+    });
+  });
+}
+
+/** Once a day for each kind of damage: in the Inbox, and in the terminal for when the app is closed. */
+export function reportDamagedRules(delivery: Delivery, engine: Engine, problems: readonly Localized[]): void {
+  const body = problems.map(({ en }) => en).join('\n');
+  recording(engine, () => {
+    const posted = postNotice(engine, {
+      key: `guard damaged ${new Date(delivery.at).toDateString()} ${body}`,
+      kind: 'problem',
+      title: localized('Some guard rules are damaged, so the defaults apply', '部分守卫规则已损坏，现改用默认规则'),
+      body,
+      link: { view: 'guard' },
+    });
+    if (posted !== null)
+      delivery.reply.notes.push(`Hooktray's guard is using its defaults in place of damaged rules. ${body}`);
+  });
+}

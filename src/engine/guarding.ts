@@ -1,0 +1,20 @@
+import type { ClientEnvironment } from '../claude/environment';
+import type { ToolCall } from '../claude/payload';
+import type { Project } from '../claude/project';
+import { judge } from '../features/guard/judge';
+import { type Policy, policyFor, readRulebook } from '../features/guard/policy';
+import type { Situation } from '../features/guard/scene';
+import type { Verdict } from '../features/guard/types';
+import type { Engine } from './engine';
+
+export function situationOf(engine: Engine, project: Project, cwd: string, env: ClientEnvironment = {}): Situation {
+  const isBackedUp = (): boolean => false;
+  return { cwd, project, env, locations: engine.store.locations, isBackedUp };
+}
+
+export const policyOf = (engine: Engine, project: Project): Policy =>
+  policyFor(readRulebook(engine.store.config), project.repository);
+
+/** What the rules say, whether or not the guard is paused. */
+export const verdictOn = (engine: Engine, tool: ToolCall, situation: Situation): Promise<Verdict> =>
+  judge(tool, situation, policyOf(engine, situation.project));

@@ -1,0 +1,101 @@
+import {
+  closeSync,
+  type Dirent,
+  lstatSync,
+  openSync,
+  promises,
+  readlinkSync,
+  readSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
+import { isLiteral, isUnknown } from '../../shell/marks';
+import { childOf, joinPath, normalizePath, parentOf, withSlashes } from '../../shell/paths';
+
+const MAX_LINKS = 40;
+const HEAD_BYTES = 16_384;
+
+/** A path that cannot be looked at is one that the call cannot use either. */
+function orNothing<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether the file system that holds a folder ignores case, as it usually does on macOS, Windows and /mnt/c. */
+export function ignoresCase(folder: string): boolean {
+  const swapped = folder.replace(/[a-z](?=[^a-z]*$)/i, (letter) =>
+    letter === letter.toLowerCase() ? letter.toUpperCase() : letter.toLowerCase(),
+  );
+  const [one, other] = [folder, swapped].map((path) => orNothing(() => statSync(path, { throwIfNoEntry: false })));
+  return swapped !== folder && one !== undefined && one.ino === other?.ino && one.dev === other.dev;
+}
+
+/** The file system at one moment. Each call gets a new one, so that no verdict rests on an old answer. */
+export class Disk {
+  private readonly entries = new Map<string, Stats | undefined>();
+  private readonly listings = new Map<string, Promise<Dirent[]>>();
+  private readonly reals = new Map<string, string>();
+
+  /** Of a symlink itself. */
+  entry(path: string): Stats | undefined {
+    if (!this.entries.has(path)) {
+      this.entries.set(path, isLiteral(path) ? orNothing(() => lstatSync(path, { throwIfNoEntry: false })) : undefined);
+    }
+    return this.entries.get(path);
+  }
+
+  exists(path: string): boolean {
+    return this.entry(this.real(path)) !== undefined;
+  }
+
+  isFolder(path: string): boolean {
+    return this.entry(this.real(path))?.isDirectory() ?? false;
+  }
+
+  /** Follows symlinks, dangling ones too, and takes `..` from where a link led. The path need not exist. */
+  real(path: string, links = { left: MAX_LINKS }): string {
+    const known = this.reals.get(path);
+    if (known !== undefined) return known;
+    if (isUnknown(path[0] ?? '')) return normalizePath(path);
+    const [root, ...names] = path.split('/');
+    let current = `${root}/`;
+    let isThere = true;
+    for (const name of names) {
+      if (name === '' || name === '.') continue;
+      const folder = current;
+      current = name === '..' ? parentOf(folder) : childOf(folder, name);
+      if (!isThere && name !== '..') continue;
+      const entry = this.entry(current);
+      isThere = entry !== undefined;
+      if (!entry?.isSymbolicLink() || links.left-- <= 0) continue;
+      const link = current;
+      current = this.real(joinPath(folder, withSlashes(orNothing(() => readlinkSync(link)) ?? name)), links);
+    }
+    this.reals.set(path, current);
+    return current;
+  }
+
+  /** The start of a regular file. */
+  head(path: string): string | undefined {
+    if (!this.entry(this.real(path))?.isFile()) return undefined;
+    return orNothing(() => {
+      const file = openSync(path, 'r');
+      try {
+        const bytes = Buffer.alloc(HEAD_BYTES);
+        return bytes.toString('latin1', 0, readSync(file, bytes));
+      } finally {
+        closeSync(file);
+      }
+    });
+  }
+
+  /** Off the main thread, so that a large folder holds up no other session. */
+  list(folder: string): Promise<Dirent[]> {
+    const listing = this.listings.get(folder) ?? promises.readdir(folder, { withFileTypes: true }).catch(() => []);
+    this.listings.set(folder, listing);
+    return listing;
+  }
+}

@@ -1,0 +1,58 @@
+import type { Database } from '../../store/database';
+import { truncate } from '../../text/excerpt';
+import { maskSecrets } from '../../text/secrets';
+import { MAX_PATTERN_LENGTH } from './settings';
+import type { Hit } from './types';
+
+export const MAX_HITS = 5_000;
+
+const storable = (text: string): string => truncate(maskSecrets(text), MAX_PATTERN_LENGTH);
+
+/** A delivery that is tried again adds nothing. */
+export function recordHits(db: Database, deliveryId: string, hits: readonly Omit<Hit, 'id'>[]): void {
+  db.transaction(() => {
+    for (const [
+      index,
+      { at, rule, decision, project, repository, sessionId, call, matched, subject },
+    ] of hits.entries()) {
+      db.run(
+        `INSERT INTO guard_hits (key, at, rule, decision, project, repository, session_id, call, matched, subject)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING`,
+        ...[`${deliveryId} ${index}`, at, rule, decision, project, repository, sessionId, call],
+        ...[storable(matched), storable(subject)],
+      );
+    }
+    db.run('DELETE FROM guard_hits WHERE id <= (SELECT max(id) FROM guard_hits) - ?', MAX_HITS);
+  });
+}
+
+const COLUMNS = 'id, at, rule, decision, project, repository, session_id AS sessionId, call, matched, subject';
+
+/** Newest first. */
+export function listHits(db: Database, filter: { rule?: string; repository?: string; limit: number }): Hit[] {
+  return db.all(
+    `SELECT ${COLUMNS} FROM guard_hits
+     WHERE rule = coalesce(?, rule) AND repository = coalesce(?, repository) ORDER BY id DESC LIMIT ?`,
+    ...[filter.rule ?? null, filter.repository ?? null, filter.limit],
+  );
+}
+
+export function findHit(db: Database, id: number): Hit | undefined {
+  return db.get(`SELECT ${COLUMNS} FROM guard_hits WHERE id = ?`, id);
+}
+
+export function countHits(db: Database, repository?: string): Map<string, number> {
+  const rows = db.all<{ rule: string; count: number }>(
+    'SELECT rule, count(*) AS count FROM guard_hits WHERE repository = coalesce(?, repository) GROUP BY rule',
+    repository ?? null,
+  );
+  return new Map(rows.map(({ rule, count }) => [rule, count]));
+}
+
+/** Everything, or what belongs to one session or one project root. */
+export function deleteHits(db: Database, { sessionId, project }: { sessionId?: string; project?: string }): void {
+  db.run(
+    'DELETE FROM guard_hits WHERE session_id = coalesce(?, session_id) AND project = coalesce(?, project)',
+    ...[sessionId ?? null, project ?? null],
+  );
+}

@@ -1,0 +1,112 @@
+import { markWildcards } from '../../shell/marks';
+import { withSlashes } from '../../shell/paths';
+import type { Config } from '../../store/config';
+import type { SectionValues } from '../../text/config-section';
+import { type Localized, localized } from '../../text/localized';
+import { Problem, textOf } from '../../text/problem';
+import { BUILT_IN_RULES, isBuiltIn } from './catalog';
+import { type CommandPattern, checkPattern, compileCommand, compilePath, type PathPattern } from './patterns';
+import { type Exception, exceptionSchema, guardSection, idOf, type OwnRule, ownRuleSchema } from './settings';
+import type { Level } from './types';
+
+type Stored = SectionValues<typeof guardSection.shape>;
+
+export interface CompiledRule extends OwnRule {
+  id: string;
+  paths: PathPattern[];
+  command?: CommandPattern;
+}
+
+/** The guard's part of config.json, checked and compiled. */
+export interface Rulebook extends Pick<Stored, 'levels' | 'projectLevels'> {
+  rules: CompiledRule[];
+  exceptions: Exception[];
+  /** What was damaged, and so left out. */
+  problems: Localized[];
+}
+
+/** What holds in one repository. */
+export interface Policy {
+  levelOf(rule: string): Level;
+  /** Without those that are off. */
+  pathRules: CompiledRule[];
+  commandRules: CompiledRule[];
+  /** Marked patterns, by rule. */
+  exceptions: Map<string, string[]>;
+}
+
+/** Throws a `Problem` that says what is wrong with the pattern. */
+export function compileRule(rule: OwnRule): CompiledRule {
+  const id = idOf(rule);
+  if (rule.kind === 'path') return { ...rule, id, paths: compilePath(rule.pattern) };
+  return { ...rule, id, paths: [], command: compileCommand(rule.pattern) };
+}
+
+function parsed<T>(result: { data?: T }): T {
+  if (result.data === undefined)
+    throw new Problem('A field is missing or has the wrong type.', '缺少字段或字段类型不对。');
+  return result.data;
+}
+
+const rulebooks = new WeakMap<Stored, Rulebook>();
+
+export function readRulebook(config: Config): Rulebook {
+  const { values, problems: damaged } = config.inspect(guardSection);
+  const known = rulebooks.get(values);
+  if (known) return known;
+  const problems = [...damaged];
+  const usable = <T>(key: 'rules' | 'exceptions', read: (entry: unknown) => T): T[] =>
+    values[key].flatMap((entry, index) => {
+      try {
+        return [read(entry)];
+      } catch (error) {
+        const [name, { en, zh }] = [`guard.${key}[${index}]`, textOf(error)];
+        problems.push(
+          localized(`"${name}" in ${config.file} is ignored. ${en}`, `已忽略 ${config.file} 中的“${name}”。${zh}`),
+        );
+        return [];
+      }
+    });
+  const rules = usable('rules', (entry) => compileRule(parsed(ownRuleSchema.safeParse(entry))));
+  const exceptions = usable('exceptions', (entry) => {
+    const exception = parsed(exceptionSchema.safeParse(entry));
+    checkPattern(exception.pattern);
+    return exception;
+  });
+  const rulebook = { ...values, rules, exceptions, problems };
+  rulebooks.set(values, rulebook);
+  return rulebook;
+}
+
+function buildPolicy(rulebook: Rulebook, repository: string): Policy {
+  const holds = ({ project }: { project?: string }): boolean => project === undefined || project === repository;
+  const levels = new Map([
+    ...Object.entries(rulebook.levels),
+    ...Object.entries(rulebook.projectLevels[repository] ?? {}),
+  ]);
+  // A project's rule replaces a global one with the same pattern.
+  const held = rulebook.rules.filter(holds).sort((a, b) => Number('project' in a) - Number('project' in b));
+  const own = new Map(held.map((rule) => [rule.id, rule]));
+  const levelOf = (id: string): Level =>
+    levels.get(id) ?? (isBuiltIn(id) ? BUILT_IN_RULES[id].level : (own.get(id)?.level ?? 'off'));
+  const active = [...own.values()].filter(({ id }) => levelOf(id) !== 'off');
+  const exceptions = new Map<string, string[]>();
+  for (const { rule, pattern } of rulebook.exceptions.filter(holds)) {
+    exceptions.set(rule, [...(exceptions.get(rule) ?? []), markWildcards(withSlashes(pattern))]);
+  }
+  return {
+    levelOf,
+    pathRules: active.filter(({ kind }) => kind === 'path'),
+    commandRules: active.filter(({ kind }) => kind === 'command'),
+    exceptions,
+  };
+}
+
+const policies = new WeakMap<Rulebook, Map<string, Policy>>();
+
+export function policyFor(rulebook: Rulebook, repository: string): Policy {
+  const byRepository = policies.get(rulebook) ?? new Map<string, Policy>();
+  const policy = byRepository.get(repository) ?? buildPolicy(rulebook, repository);
+  policies.set(rulebook, byRepository.set(repository, policy));
+  return policy;
+}

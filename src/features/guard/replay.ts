@@ -1,0 +1,48 @@
+import { setImmediate } from 'node:timers/promises';
+import { Disk } from './disk';
+import { judge } from './judge';
+import { compileRule, policyFor } from './policy';
+import type { Situation } from './scene';
+import type { OwnRule } from './settings';
+import type { Replay } from './types';
+
+export const REPLAYED_COMMANDS = 5_000;
+const MAX_EXAMPLES = 5;
+const SLICE_MS = 2;
+const MAX_REPLAY_MS = 10_000;
+
+export interface PastCommand {
+  command: string;
+  tool: string;
+  situation: Situation;
+}
+
+/** Tries one rule alone on past commands, newest first, against the files as they are today. */
+export async function replay(rule: OwnRule, commands: Iterable<PastCommand>, signal: AbortSignal): Promise<Replay> {
+  const compiled = compileRule({ ...rule, level: 'deny', project: undefined });
+  const rulebook = { levels: {}, projectLevels: {}, rules: [compiled], exceptions: [], problems: [] };
+  const policy = {
+    ...policyFor(rulebook, ''),
+    levelOf: (id: string) => (id === compiled.id ? 'deny' : 'off'),
+  } as const;
+  const disk = new Disk();
+  const examples = new Set<string>();
+  const deadline = performance.now() + MAX_REPLAY_MS;
+  let pauseAt = 0;
+  let [stopped, total] = [0, 0];
+  for (const { command, tool, situation } of commands) {
+    if (rule.project !== undefined && situation.project.repository !== rule.project) continue;
+    if (performance.now() > pauseAt) {
+      // Hooks are answered in between.
+      await setImmediate();
+      pauseAt = performance.now() + SLICE_MS;
+      if (signal.aborted || pauseAt > deadline) break;
+    }
+    total++;
+    const { decision } = await judge({ name: tool, input: { command } }, { ...situation, disk }, policy);
+    if (decision === null) continue;
+    stopped++;
+    if (examples.size < MAX_EXAMPLES) examples.add(command.slice(0, 500));
+  }
+  return { stopped, total, examples: [...examples] };
+}

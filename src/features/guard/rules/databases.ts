@@ -1,0 +1,45 @@
+import { isOneOf, Options } from '../../../shell/options';
+import { resolvePath } from '../../../shell/paths';
+import type { Run } from '../../../shell/types';
+import type { Scene } from '../scene';
+
+const SQL_CLIENTS =
+  'psql pgcli mysql mycli mariadb sqlite3 sqlite litecli duckdb sqlcmd invoke-sqlcmd sqlplus cqlsh clickhouse clickhouse-client cockroach snowsql bq usql turso wrangler';
+const STRINGS_AND_COMMENTS = /'[^']*'?|--[^\n]*|\/\*.*?(?:\*\/|$)/gs;
+const DESTRUCTIVE_SQL =
+  /^(?:drop (?:table|database|schema|keyspace|owned|user|role)\b|truncate\b|alter table .* drop (?:column|partition)\b|delete from [^ ]+(?: where (?:1 ?= ?1|true))?$)/i;
+const DESTRUCTIVE_MONGO = /\.(?:dropDatabase|drop)\(\s*\)|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)/;
+
+/** A statement may be an argument, the value of an option, or the input. */
+function scriptsOf({ args, stdin }: Run): string[] {
+  return [...args.map((word) => word.replace(/^--[\w-]+=|^-[ceQq](?=.)/, '')), stdin ?? ''];
+}
+
+function isThrowaway(run: Run, scene: () => Scene): boolean {
+  if (!isOneOf(run.program, 'sqlite* duckdb') || run.place !== 'here') return false;
+  const [file = ':memory:'] = new Options(run.args, '-cmd -c -separator -init').operands;
+  return file === ':memory:' || scene().isScratch(scene().locate(resolvePath(run.cwd, file)));
+}
+
+/** The statement with which a database client would destroy data. */
+export function destructiveStatement(run: Run, scene: () => Scene): string | undefined {
+  if (isOneOf(run.program, 'redis-cli valkey-cli keydb-cli')) {
+    const [command = ''] = new Options(run.args, '-h -p -a -n -u -s --user --pass').operands;
+    return /^ *flush(?:all|db)\b/im.exec(command || (run.stdin ?? ''))?.[0];
+  }
+  if (isOneOf(run.program, 'mongo mongosh')) {
+    const code = scriptsOf(run).map((script) => script.replace(/"[^"]*"?|'[^']*'?/g, '""'));
+    return DESTRUCTIVE_MONGO.exec(code.join('\n'))?.[0];
+  }
+  if (!isOneOf(run.program, SQL_CLIENTS)) return undefined;
+  const statement = scriptsOf(run)
+    .flatMap((script) =>
+      script
+        .replace(STRINGS_AND_COMMENTS, ' ')
+        .replace(/^[\\.].*$/gm, ';')
+        .split(';'),
+    )
+    .map((text) => text.replace(/\s+/g, ' ').trim())
+    .find((text) => text.includes(' ') && DESTRUCTIVE_SQL.test(text));
+  return statement !== undefined && !isThrowaway(run, scene) ? statement : undefined;
+}

@@ -1,0 +1,84 @@
+import { DEEP, isEverything, isLiteral, isUnknown, literalText, SOME, spell } from '../../../shell/marks';
+import { baseName, isBelow, isWithin, parentOf } from '../../../shell/paths';
+import type { Touch } from '../../../shell/types';
+import { matchesSegments } from '../../../shell/wildcard';
+import type { BuiltInId } from '../catalog';
+import type { Scene } from '../scene';
+import type { Match } from '../types';
+import { DISK_DEVICE, isBuildOutput, isDependencies, SYSTEM_FOLDER } from './names';
+import { segmentsOf } from './protected-paths';
+import { Reach } from './reach';
+
+/** `x/*` empties x, which comes to the same as deleting it. */
+function emptied(path: string): string {
+  let folder = path;
+  while (isEverything(baseName(folder))) folder = parentOf(folder);
+  return folder;
+}
+
+function isVital(scene: Scene, path: string): boolean {
+  if (isLiteral(path) && SYSTEM_FOLDER.test(path)) return true;
+  const pattern = segmentsOf(path);
+  if (pattern.includes(DEEP) || path.includes(SOME)) return false;
+  return [scene.home, scene.root, scene.repository].some((kept) =>
+    matchesSegments([...pattern, DEEP], segmentsOf(kept)),
+  );
+}
+
+/** Folders of the project that would be gone for good. */
+async function unsavedFolders(scene: Scene, reach: Reach): Promise<string[]> {
+  const { disk, situation } = scene;
+  const name = baseName(reach.path);
+  const folders: string[] = [];
+  if (isLiteral(reach.path)) folders.push(reach.path);
+  else if (isEverything(name) || name === SOME) folders.push(reach.start);
+  else if (!reach.path.includes(DEEP)) {
+    await new Reach(scene, { ...reach.touch, recursive: false }).search(
+      () => true,
+      (path) => folders.push(path),
+    );
+  }
+  const unsaved: string[] = [];
+  for (const folder of folders) {
+    if (!isBelow(folder, scene.root) || !disk.entry(folder)?.isDirectory() || scene.namesOf(folder).some(isBuildOutput))
+      continue;
+    if (!(await situation.isBackedUp(folder)) && (await disk.list(folder)).length > 0) unsaved.push(folder);
+  }
+  return unsaved;
+}
+
+const isRecursive = ({ recursive, path }: Touch): boolean => recursive === true || path.includes(DEEP);
+
+/** Behind ssh nothing can be looked up, and nothing is backed up. */
+export function matchRemoteDelete(touch: Touch): Match[] {
+  const { access, how, path, run } = touch;
+  if (access !== 'delete' || how === 'move' || !isRecursive(touch)) return [];
+  if (/^(?:\/var)?\/tmp\/[^\uFDD0-\uFDD7]/.test(path) || isDependencies(baseName(path))) return [];
+  return [{ rule: 'delete-outside', matched: run.source, subject: run.source }];
+}
+
+/** The rules about how much is destroyed, whatever the files are. */
+export async function matchDestruction(scene: Scene, reach: Reach): Promise<Match[]> {
+  const { touch, path } = reach;
+  const matched = touch.run.source;
+  const match = (rule: BuiltInId, subject = spell(path)): Match[] => [{ rule, matched, subject }];
+  if (touch.access === 'read') return [];
+  if (touch.how !== 'permissions' && reach.spellings.some((spelling) => DISK_DEVICE.test(spelling)))
+    return match('disks');
+  if (touch.access === 'write' && touch.how !== 'permissions') return [];
+
+  const isInProject = isWithin(reach.start, scene.root);
+  if (!isRecursive(touch) && (isInProject || !isEverything(baseName(path)) || isUnknown(path))) return [];
+  if (!isUnknown(path) && reach.spellings.some((spelling) => isVital(scene, emptied(spelling)))) {
+    return match('wipe');
+  }
+  if (touch.access === 'write' || touch.how === 'move' || scene.isScratch(path)) return [];
+
+  const isInBuildOutput = isInProject && scene.namesOf(reach.start).some(isBuildOutput);
+  if (isUnknown(path))
+    return isInBuildOutput || isDependencies(baseName(path)) ? [] : match('delete-unresolved', matched);
+  if (!isInProject) return scene.disk.entry(path)?.isSymbolicLink() ? [] : match('delete-outside');
+  const isAnyName = touch.recursive && baseName(path).includes(SOME) && literalText(baseName(path)) === '';
+  if (isAnyName && reach.start === scene.root) return match('delete-unresolved', matched);
+  return (await unsavedFolders(scene, reach)).flatMap((folder) => match('delete-unsaved', folder));
+}

@@ -1,0 +1,75 @@
+import { isLiteral } from '../../../shell/marks';
+import { isOneOf, type Options } from '../../../shell/options';
+import { resolvePath } from '../../../shell/paths';
+import { gitCommand } from '../../../shell/programs/git';
+import type { Run } from '../../../shell/types';
+import type { BuiltInId } from '../catalog';
+import type { Scene } from '../scene';
+
+type Test = (options: Options, isPath: (word: string) => boolean) => boolean;
+
+const isForced = (options: Options): boolean => options.has('-f --force --for --forc');
+const isDryRun = (options: Options): boolean => options.has('-n --dry*');
+/** Taking one side of a conflict, or choosing hunks one by one. */
+const isSelective = (options: Options): boolean => options.has('--ours --theirs -p --patch --conflict');
+const first =
+  (names: string): Test =>
+  ({ operands }) =>
+    isOneOf(operands[0], names);
+
+const DISCARDS_WORK = new Map<string, Test>(
+  Object.entries({
+    reset: (options) => options.has('--har*'),
+    checkout: (options, isPath) => {
+      const { operands, separatorAt } = options;
+      if (isForced(options)) return true;
+      if (isSelective(options) || options.has('-b -B --orphan')) return false;
+      if (separatorAt !== undefined) return operands.length > separatorAt;
+      return operands.length > 1 || options.has('--pathspec-from-file') || operands.some(isPath);
+    },
+    switch: (options) => isForced(options) || options.has('--discard*'),
+    restore: (options) => !isSelective(options) && (!options.has('-S --sta*') || options.has('-W --w*')),
+    clean: (options) => isForced(options) && !isDryRun(options),
+    stash: first('drop clear'),
+    worktree: (options) => options.operands[0] === 'remove' && isForced(options),
+    submodule: (options) => options.operands[0] === 'deinit' && isForced(options),
+    'read-tree': (options) => options.has('--reset') && options.has('-u'),
+    'checkout-index': (options) => isForced(options) && !options.has('--prefix'),
+  } satisfies Record<string, Test>),
+);
+
+const DISCARDS_HISTORY = new Map<string, Test>(
+  Object.entries({
+    push: (options) =>
+      !isDryRun(options) &&
+      (isForced(options) ||
+        options.has('--mirror -d --delete --prune') ||
+        options.operands.some((word) => /^:./.test(word) || (word[0] === '+' && !options.has('--force-with*')))),
+    branch: (options) => options.has('-D') || (options.has('-d --delete') && isForced(options)),
+    reflog: (options) => isOneOf(options.operands[0], 'expire delete') && !isDryRun(options),
+    gc: (options) => isOneOf(options.value('--prune'), 'now all'),
+    prune: (options) => !isDryRun(options),
+    'update-ref': (options) => options.has('-d'),
+    'filter-branch': () => true,
+    'filter-repo': (options) => !options.has('--analyze'),
+  } satisfies Record<string, Test>),
+);
+
+export function gitRule(run: Run, scene: () => Scene): BuiltInId | undefined {
+  const { folder, subcommand, options } = gitCommand(run);
+  const isPath = (word: string): boolean =>
+    /^\.\.?(?:\/|$)|^:\/|[*\uFDD0]/.test(word) ||
+    // A branch may share its name with a folder, and then git takes the branch.
+    (isLiteral(word) &&
+      scene().disk.exists(resolvePath(folder, word)) &&
+      !scene().disk.exists(`${scene().repository}/.git/refs/heads/${word}`));
+  const rule = DISCARDS_WORK.get(subcommand)?.(options, isPath)
+    ? 'discard-work'
+    : DISCARDS_HISTORY.get(subcommand)?.(options, isPath)
+      ? 'discard-history'
+      : undefined;
+  if (!rule || options.has('-h')) return undefined;
+  if (subcommand === 'push' || run.place !== 'here') return rule;
+  const workTree = subcommand === 'worktree' ? resolvePath(folder, options.operands[1] ?? '.') : folder;
+  return scene().isScratch(scene().locate(workTree)) ? undefined : rule;
+}

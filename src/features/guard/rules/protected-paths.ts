@@ -1,0 +1,154 @@
+import { DEEP, isLiteral, isUnknown } from '../../../shell/marks';
+import { baseName, childOf, isWithin, resolvePath } from '../../../shell/paths';
+import type { Touch } from '../../../shell/types';
+import { matchesSegments } from '../../../shell/wildcard';
+import type { BuiltInId } from '../catalog';
+import type { CompiledRule } from '../policy';
+import type { Scene } from '../scene';
+import {
+  CREDENTIALS,
+  holdsSamples,
+  isEnvName,
+  isPrivateKey,
+  isPublicBesideCredentials,
+  MANAGED_SETTINGS,
+} from './names';
+
+export type Use = Pick<Touch, 'access' | 'how'>;
+
+/** One of the person's patterns, placed in this project. Its segments end in `DEEP`: a folder protects its content. */
+export interface PlacedPattern {
+  rule: string;
+  isAnywhere: boolean;
+  segments: string[];
+  /** Set when the pattern has no wildcard. */
+  path?: string;
+}
+
+const TIGHT_MODE = /^(?:0?[4-7]00|(?:u[+=][rwx]+,?)?(?:(?:go|og|g|o)(?:-[rwx]+|=),?)*)$/;
+
+/** `chmod 600 key` only makes a key safer. */
+export const isTightening = ({ run, how }: Touch): boolean =>
+  how === 'permissions' && (run.program !== 'chmod' || run.args.some((word) => word !== '' && TIGHT_MODE.test(word)));
+
+/** Says which rules protect a path from one kind of access. */
+export class ProtectedPaths {
+  readonly patterns: PlacedPattern[];
+  private readonly places: { rule: BuiltInId; path: string }[];
+  private readonly gitFolders: string[];
+
+  constructor(
+    private readonly scene: Scene,
+    rules: readonly CompiledRule[],
+    private readonly isReading: boolean,
+  ) {
+    const { home, root, repository, data, claude } = scene;
+    const at = (rule: BuiltInId, paths: string[]): typeof this.places =>
+      paths.flatMap((path) => this.spellings(resolvePath(home, path)).map((spelling) => ({ rule, path: spelling })));
+    const settingsIn = (folder: string): string[] => [`${folder}/settings.json`, `${folder}/settings.local.json`];
+    this.places = [
+      ...at('credentials', [...CREDENTIALS, ...claude.map((folder) => `${folder}/.credentials.json`)]),
+      ...at('hooktray', [data]),
+    ];
+    this.gitFolders = isReading
+      ? []
+      : [...new Set([root, repository].flatMap((top) => this.spellings(childOf(top, '.git'))))];
+    if (!isReading) {
+      const state = [home, ...claude].map((folder) => `${folder}/.claude.json`);
+      this.places.push(
+        ...at('claude-settings', [
+          ...[...claude, `${root}/.claude`].flatMap(settingsIn),
+          ...state,
+          ...MANAGED_SETTINGS,
+        ]),
+        ...at('hooktray', [`${data}/config.json`]),
+        ...at('git-internals', ['.gitconfig', '.config/git/config']),
+      );
+    }
+    this.patterns = rules.filter(({ reads }) => reads || !isReading).flatMap((rule) => this.place(rule));
+  }
+
+  /** Every protected path that has a fixed place. */
+  get fixed(): string[] {
+    return [
+      ...this.places.map(({ path }) => path),
+      ...this.gitFolders,
+      ...this.patterns.flatMap(({ path }) => path ?? []),
+    ];
+  }
+
+  /** As written, and where its symlinks lead: dotfiles are often links into a repository. */
+  private spellings(path: string): string[] {
+    const [written, real] = [this.scene.key(path), this.scene.locate(path)];
+    return written === real ? [real] : [written, real];
+  }
+
+  private place({ id, paths }: CompiledRule): PlacedPattern[] {
+    const { scene } = this;
+    return paths.flatMap(({ base, path }): PlacedPattern[] => {
+      if (base === 'anywhere')
+        return [{ rule: id, isAnywhere: true, segments: [DEEP, ...scene.key(path).split('/'), DEEP] }];
+      const folders = base === 'home' ? [scene.home] : [...new Set([scene.root, scene.repository])];
+      return folders
+        .flatMap((folder) => this.spellings(resolvePath(folder, path)))
+        .map((full) => ({
+          rule: id,
+          isAnywhere: false,
+          segments: [...segmentsOf(full), DEEP],
+          path: isLiteral(full) ? full : undefined,
+        }));
+    });
+  }
+
+  ownRules(path: string): string[] {
+    if (this.patterns.length === 0) return [];
+    const { scene } = this;
+    const [segments, names] = [segmentsOf(path), scene.namesOf(path)];
+    const matches = (pattern: PlacedPattern): boolean => {
+      if (pattern.path !== undefined) return isWithin(path, pattern.path);
+      if (!pattern.isAnywhere) return matchesSegments(pattern.segments, segments);
+      return matchesSegments(pattern.segments, names) && (isWithin(path, scene.root) || !scene.isScratch(path));
+    };
+    return this.patterns.filter(matches).map(({ rule }) => rule);
+  }
+
+  builtInRule(path: string, use: Use): BuiltInId | undefined {
+    const place = this.places.find((candidate) => isWithin(path, candidate.path));
+    if (this.isReading) {
+      if (!place) return this.secretByName(path, use) && 'read-secrets';
+      const isPublic = isPublicBesideCredentials(path) || path === `${this.scene.data}/config.json`;
+      return isPublic ? undefined : 'read-secrets';
+    }
+    if (place?.rule === 'credentials') {
+      const isHarmless =
+        /\/known_hosts[^/]*$/.test(path) || (use.how === 'permissions' && isPublicBesideCredentials(path));
+      return isHarmless ? undefined : place.rule;
+    }
+    if (place) return place.rule;
+    const gitFolder = this.gitFolders.find((folder) => isWithin(path, folder));
+    if (gitFolder !== undefined) {
+      const isByHand = /\.lock$|^\/(?:hooks(?:\/|$)|config(?:\.worktree)?$|info\/)/.test(path.slice(gitFolder.length));
+      return isByHand ? 'git-internals' : 'git-folder';
+    }
+    if (/\/\.claude\/settings(?:\.local)?\.json$/.test(path) && !this.scene.isScratch(path)) return 'claude-settings';
+    return this.secretByName(path, use);
+  }
+
+  private secretByName(path: string, { how }: Use): BuiltInId | undefined {
+    const { scene, isReading } = this;
+    const name = baseName(path);
+    const rule = isEnvName(name)
+      ? 'env-files'
+      : isPrivateKey(name, () => scene.disk.head(path))
+        ? 'credentials'
+        : undefined;
+    if (!rule || scene.disk.isFolder(path) || scene.isScratch(path) || scene.namesOf(path).some(holdsSamples))
+      return undefined;
+    // What a wildcard finds is judged file by file.
+    if (!isLiteral(name)) return undefined;
+    if (isReading) return rule;
+    return how !== 'permissions' && (scene.disk.exists(path) || isUnknown(path)) ? rule : undefined;
+  }
+}
+
+export const segmentsOf = (path: string): string[] => (path.endsWith('/') ? path.slice(0, -1) : path).split('/');

@@ -1,0 +1,100 @@
+import { DEEP, isLiteral, isUnknown, spell } from '../../../shell/marks';
+import { childOf, literalPart, normalizePath, parentOf } from '../../../shell/paths';
+import type { Touch } from '../../../shell/types';
+import { matchesSegments, matchesText, mayMatchBelow } from '../../../shell/wildcard';
+import type { Scene } from '../scene';
+import { segmentsOf } from './protected-paths';
+
+export const MAX_SEARCHED_ENTRIES = 200_000;
+
+/** What one touch can get at. */
+export class Reach {
+  /** Where the named path is on disk. A wildcard stays in it. */
+  readonly path: string;
+  /** The named path as written, as its folder's symlinks place it, and as its own does. */
+  readonly spellings: string[];
+  /** The folder that the wildcards start in, or the path itself. */
+  readonly start: string;
+  /** Matches every path that is affected. */
+  private readonly pattern: string[];
+
+  constructor(
+    private readonly scene: Scene,
+    readonly touch: Touch,
+  ) {
+    const { written, how, recursive } = touch;
+    const [, folder = '', name = ''] = /^(.*\/)([^/]*)$/s.exec(written) ?? [];
+    const followed = scene.locate(written);
+    const isName = !/^\.{0,2}$/.test(name) && !isUnknown(written[0] as string);
+    const entry = isName ? childOf(scene.locate(folder), scene.key(name)) : followed;
+    this.path = how === 'unlink' || how === 'move' ? entry : followed;
+    const lexical = written.includes('/..') ? this.path : scene.key(normalizePath(written));
+    this.spellings = [...new Set([this.path, entry, lexical])];
+    // The shell passes on a pattern that matches nothing, so app/[id]/page.tsx may be just that.
+    if (/^[^\uFDD0\uFDD1\uFDD3-\uFDD7]*$/.test(written) && !isLiteral(written))
+      this.spellings.push(scene.locate(spell(written)));
+    this.start = literalPart(this.path);
+    this.pattern = [...segmentsOf(this.path), ...(recursive ? [DEEP] : [])];
+  }
+
+  /** More than one file may be affected. */
+  get isWide(): boolean {
+    if (isUnknown(this.path)) return false;
+    return (
+      !isLiteral(this.path) ||
+      (this.touch.recursive === true && this.scene.disk.entry(this.path)?.isDirectory() === true)
+    );
+  }
+
+  get isDeep(): boolean {
+    return this.pattern.includes(DEEP);
+  }
+
+  private isLeftOut(path: string): boolean {
+    const { except = [] } = this.touch;
+    if (except.length === 0) return false;
+    const names = path.slice(this.start.length).split('/');
+    return except.some((pattern) => names.some((name) => matchesText(this.scene.key(pattern), name)));
+  }
+
+  /** Whether an existing path is affected. A copy overwrites only what its source holds. */
+  includes(path: string): boolean {
+    if (!matchesSegments(this.pattern, segmentsOf(path)) || this.isLeftOut(path)) return false;
+    const { from } = this.touch;
+    return (
+      from === undefined || !isLiteral(from + this.path) || this.scene.disk.exists(from + path.slice(this.path.length))
+    );
+  }
+
+  /**
+   * Calls `visit` with each existing path that is affected, going only into the folders that `enters` accepts.
+   * Returns false if there were too many to look at.
+   */
+  async search(enters: (folder: string, name: string) => boolean, visit: (path: string) => void): Promise<boolean> {
+    const { scene } = this;
+    const folders = [this.start];
+    let seen = 0;
+    for (const folder of folders) {
+      const entries = await scene.disk.list(folder);
+      seen += entries.length;
+      if (seen > MAX_SEARCHED_ENTRIES) return false;
+      for (const entry of entries) {
+        const path = childOf(folder, scene.key(entry.name));
+        if (this.includes(path)) visit(path);
+        // The shell follows a symlink in the middle of a pattern. A recursive walk does not.
+        const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && !this.isDeep);
+        if (!isFolder || !mayMatchBelow(this.pattern, segmentsOf(path)) || this.isLeftOut(path)) continue;
+        if (enters(path, entry.name)) folders.push(path);
+      }
+    }
+    return true;
+  }
+
+  /** A path found by `search`, and where it leads if the program follows it. */
+  spellingsOf(found: string): string[] {
+    const { how, recursive } = this.touch;
+    if (this.isDeep && recursive) return [found];
+    const entry = childOf(this.scene.locate(parentOf(found)), found.slice(found.lastIndexOf('/') + 1));
+    return [...new Set(how === 'unlink' || how === 'move' ? [found, entry] : [found, this.scene.locate(found)])];
+  }
+}

@@ -1,0 +1,77 @@
+import { tmpdir } from 'node:os';
+import type { ClientEnvironment } from '../../claude/environment';
+import type { Project } from '../../claude/project';
+import { firstMark, isUnknown, literalText } from '../../shell/marks';
+import { isBelow, isWithin, joinPath, withSlashes } from '../../shell/paths';
+import type { Locations } from '../../store/locations';
+import { Disk, ignoresCase } from './disk';
+
+/** Where a call is made. */
+export interface Situation {
+  cwd: string;
+  project: Project;
+  locations: Locations;
+  env: ClientEnvironment;
+  isBackedUp(path: string): boolean | Promise<boolean>;
+  /** Lets many calls share one look at the file system. */
+  disk?: Disk;
+}
+
+const TEMP_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
+
+/** The folders that rules speak of, with symlinks followed. Paths from `locate` can be compared as text. */
+export class Scene {
+  readonly disk: Disk;
+  readonly home: string;
+  readonly root: string;
+  readonly repository: string;
+  readonly data: string;
+  /** Claude Code's configuration folders: the client's may differ from the app's. */
+  readonly claude: string[];
+  private readonly foldsCase: boolean;
+
+  constructor(
+    readonly situation: Situation,
+    /** Folders that the command makes before it uses them. */
+    private readonly created: readonly string[],
+  ) {
+    const { project, locations, env } = situation;
+    this.disk = situation.disk ?? new Disk();
+    this.foldsCase = ignoresCase(project.root);
+    this.home = this.locate(locations.home);
+    this.root = this.locate(project.root);
+    this.repository = this.locate(project.repository);
+    this.data = this.locate(locations.data);
+    const folders = [locations.claude, env.CLAUDE_CONFIG_DIR || locations.claude, `${locations.home}/.claude`];
+    this.claude = [...new Set(folders.map((folder) => this.locate(joinPath(withSlashes(situation.cwd), folder))))];
+  }
+
+  /** The one spelling of a path, where the file system takes several. */
+  key(path: string): string {
+    return this.foldsCase ? path.normalize('NFC').toLowerCase() : path;
+  }
+
+  locate(path: string): string {
+    return this.key(this.disk.real(withSlashes(path)));
+  }
+
+  /** In a temp folder, or in a folder that this command makes. A project or a home kept in /tmp is not scratch. */
+  isScratch(path: string): boolean {
+    const isNew = (folder: string): boolean => isWithin(path, this.locate(folder)) && !this.disk.exists(folder);
+    if (this.created.some(isNew)) return true;
+    const kept = [this.home, this.root, this.repository, this.data, ...this.claude];
+    return [this.situation.env.TMPDIR || tmpdir(), ...TEMP_FOLDERS].some((folder) => {
+      const temp = this.locate(folder);
+      if (!isBelow(path, temp) || temp === '/') return false;
+      // `/tmp/*` and `/tmp/$NAME` may be every program's files.
+      const [name = ''] = path.slice(temp.length + 1).split('/');
+      if (literalText(name) === '' || (firstMark(name) === 0 && isUnknown(name))) return false;
+      return !kept.some((own) => isWithin(own, temp) && (isWithin(path, own) || isWithin(own, path)));
+    });
+  }
+
+  /** The names from the project's root down, or from the file system's for a path outside it. */
+  namesOf(path: string): string[] {
+    return (isWithin(path, this.root) ? path.slice(this.root.length) : path).split('/').filter(Boolean);
+  }
+}
