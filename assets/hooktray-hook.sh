@@ -8,16 +8,30 @@ exec 2>/dev/null
 trap '' PIPE
 event=$1
 data=${0%/*}
-
-# An ordinary payload is read without starting a process. Old bash has no -N, and reads everything with cat.
-payload=
-if ((BASH_VERSINFO[0] < 5)) || LC_ALL=C IFS= read -r -N 32768 payload; then payload+=$(cat); fi
-
 delivery=$$-$RANDOM$RANDOM$RANDOM
 environment=()
 for name in @VARIABLES@; do environment+=("$name=${!name}"); done
 
-send() { printf '%s\0' "$event" "$delivery" "${environment[@]}" '' "$payload"; }
+# An ordinary payload is read without starting a process. Bash is slow with long strings, so the rest of a larger
+# one goes to a file that is unlinked at once, and stays open twice: once for each attempt to deliver it.
+payload=
+rest=
+if ((BASH_VERSINFO[0] < 5)); then
+  payload=$(cat)
+elif LC_ALL=C IFS= read -r -N 32768 payload; then
+  rest=$data/payload-$delivery
+  # shellcheck disable=SC2094
+  if exec 4>"$rest" 5<"$rest" 6<"$rest"; then rm -f "$rest" && cat >&4; else rest= && payload+=$(cat); fi
+fi
+
+# send DESCRIPTOR_OF_THE_REST
+send() {
+  if [ -z "$rest" ]; then
+    printf '%s\0' "$event" "$delivery" "${environment[@]}" '' "$payload"
+  else
+    printf '%s\0' "$event" "$delivery" "${environment[@]}" '' && printf %s "$payload" && cat <&"$1" && printf '\0'
+  fi
+}
 
 # A reply is complete only as a whole line that starts with "ok".
 finish_with_reply() {
@@ -32,16 +46,16 @@ if read -r port our_secret their_secret <"$data/endpoint" &&
   printf '%s\n' "$our_secret" >&3 &&
   read -r -t 2 proof <&3 && [ "$proof" = "$their_secret" ]; then
   if [ "$event" = PermissionRequest ]; then
-    send >&3 && finish_with_reply <&3
+    send 5 >&3 && finish_with_reply <&3
     exit 0
   fi
-  send >&3 && finish_with_reply -t @WAIT_SECONDS@ <&3
+  send 5 >&3 && finish_with_reply -t @WAIT_SECONDS@ <&3
 fi
 exec 3>&-
 
 [ -x "$runtime" ] || runtime=$(command -v node)
 if [ -f "$entry" ] && [ -n "$runtime" ]; then
-  finish_with_reply < <(send | ELECTRON_RUN_AS_NODE=1 NODE_OPTIONS='' "$runtime" "$entry" "$data")
+  finish_with_reply < <(send 6 | ELECTRON_RUN_AS_NODE=1 NODE_OPTIONS='' "$runtime" "$entry" "$data")
 fi
 
 # Only these events are sure to show a message. The folder's creation succeeds once per session.

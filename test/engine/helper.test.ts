@@ -134,14 +134,18 @@ test('a stranger on a stale port gets no payload and cannot answer', async () =>
 test('a reply that is cut short is no reply: the event runs once more, but a request does not', async () => {
   const sandbox = await createSandbox().install();
   await listen(sandbox, (socket) =>
-    socket.once('data', () => {
-      socket.write('theirs\n');
-      socket.once('data', () => socket.end('ok {"hookSpecificOutput":{"decision":{"behavior":"allow"}}}'));
-    }),
+    socket
+      .on('error', () => {})
+      .once('data', () => {
+        socket.write('theirs\n');
+        socket.once('data', () => socket.end('ok {"hookSpecificOutput":{"decision":{"behavior":"allow"}}}'));
+      }),
   );
   expect(await sendHook(sandbox, stop(sandbox))).toMatchObject(SILENT);
+  expect(await sendHook(sandbox, stop(sandbox, 'long '.repeat(100_000)))).toMatchObject(SILENT);
   expect(await sendHook(sandbox, recorded(sandbox, 'PermissionRequest.Bash'))).toMatchObject(SILENT);
-  expect([noticesOf(sandbox, 'finished').length, noticesOf(sandbox, 'permission').length]).toEqual([1, 0]);
+  expect([noticesOf(sandbox, 'finished').length, noticesOf(sandbox, 'permission').length]).toEqual([2, 0]);
+  expect(readdirSync(sandbox.data).filter((name) => name.startsWith('payload'))).toEqual([]);
 });
 
 test.each(['SIGKILL', 'SIGTERM'])('%s to the app while a request waits is no answer', async (signal) => {
