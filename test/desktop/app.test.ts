@@ -1,0 +1,88 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { desktopEnv, photograph, startTray, windowTitled, xdotool } from '../support/desktop';
+import { payloadOf, sendHook } from '../support/hooks';
+import { createSandbox } from '../support/sandbox';
+
+test('a second start opens the first one’s window, and closing that leaves the tray', async () => {
+  const sandbox = await createSandbox().install();
+  const tray = await startTray(sandbox);
+  const window = () => windowTitled(tray.child.pid, 'Hooktray');
+  expect(window()).toBeUndefined();
+
+  const env = { ...desktopEnv(), ELECTRON_OVERRIDE_DIST_PATH: process.env.ELECTRON_OVERRIDE_DIST_PATH };
+  expect((await sandbox.cli([], { env })).code).toBe(0);
+  await expect.poll(window).toBeDefined();
+  xdotool('windowactivate', '--sync', window(), 'key', 'alt+F4');
+  await expect.poll(window).toBeUndefined();
+  expect(await tray.call('connection.probe')).toEqual({ ms: expect.any(Number) });
+});
+
+test('the tray menu lists sessions, sets Do Not Disturb, mutes, starts at login and quits', async () => {
+  const sandbox = await createSandbox({ projectName: 'shop' }).install();
+  const tray = await startTray(sandbox);
+  await sendHook(sandbox, payloadOf(sandbox, 'UserPromptSubmit', { prompt: 'Fix the cart & the tests' }));
+  const choose = async (...keys) => {
+    xdotool('sleep', 0.7, 'mousemove', 1296, 885, 'click', 3, 'sleep', 0.5);
+    await photograph('desktop-tray-menu');
+    xdotool('key', '--delay', 100, ...keys, 'Return');
+  };
+
+  await choose('Up', 'Up', 'Up', 'Up', 'Right');
+  await expect.poll(async () => (await tray.call('inbox.overview')).quiet.reason).toBe('manual');
+  await choose('Up', 'Up', 'Up');
+  await expect.poll(async () => (await tray.call('inbox.overview')).muted).toBe(true);
+  await choose('Up', 'Up');
+  const entry = join(sandbox.home, '.config/autostart/hooktray.desktop');
+  await expect.poll(() => existsSync(entry) && readFileSync(entry, 'utf8')).toMatch(/^Exec=.*"--hidden"$/m);
+  await choose('Up');
+  expect((await tray.done).code).toBe(0);
+  expect(existsSync(join(sandbox.data, 'endpoint'))).toBe(false);
+});
+
+test('a window has no Node, runs no injected script, fetches nothing and goes nowhere', async () => {
+  const sandbox = await createSandbox().install();
+  const tray = await startTray(sandbox, { args: [] });
+  const window = await tray.mainWindow();
+  await window.getByRole('heading', { name: 'Inbox' }).waitFor();
+  const findings = await window.evaluate(async () => {
+    const violations = [];
+    document.addEventListener('securitypolicyviolation', (event) => violations.push(event.effectiveDirective));
+    document.body.append(Object.assign(document.createElement('script'), { textContent: 'globalThis.ran = true' }));
+    await fetch('data:text/plain,x').catch(() => {});
+    const opened = open('hooktray://app/popup.html');
+    location.href = 'hooktray://app/popup.html';
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    return { node: typeof require + typeof process, ran: globalThis.ran, opened, violations, page: location.pathname };
+  });
+  expect(findings).toEqual({
+    node: 'undefinedundefined',
+    opened: null,
+    violations: ['script-src-elem', 'connect-src'],
+    page: '/index.html',
+  });
+  const commandLines = execFileSync('pgrep', ['-af', `user-data-dir=${sandbox.data}`], { encoding: 'utf8' });
+  const renderers = commandLines.split('\n').filter((line) => line.includes('--type=renderer'));
+  expect(renderers).toEqual(Array(2).fill(expect.stringContaining('--enable-sandbox')));
+});
+
+test('Chinese is spoken by the real engine, and a missing engine is a hint in Settings', async () => {
+  const sandbox = await createSandbox({ projectName: '商店' }).install();
+  sandbox.configure({ appearance: { language: 'zh' } });
+  const tray = await startTray(sandbox);
+  await tray.call('speech.test', { kind: 'finished' });
+  expect(tray.speech.spoken()).toEqual(['Hooktray 已完成']);
+  expect(readFileSync(tray.speech.sound).length).toBeGreaterThan(20_000);
+  expect((await tray.call('speech.status')).voices).toContainEqual(
+    expect.objectContaining({ id: 'cmn-latn-pinyin', language: 'zh' }),
+  );
+
+  const mute = await createSandbox().install();
+  const silent = await startTray(mute, { env: { PATH: mute.root } });
+  await silent.call('speech.test', { kind: 'failed' });
+  await silent.call('desktop.openWindow', { view: 'settings', params: { section: 'alerts' } });
+  await (await silent.mainWindow()).getByText(/Install espeak-ng/).waitFor();
+  await photograph('desktop-settings');
+});

@@ -1,0 +1,50 @@
+import { execFileSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { bash, startInteractive } from '../support/claude-client';
+import {
+  desktopEnv,
+  notificationsOnScreen,
+  openTerminal,
+  startTray,
+  watchNotifications,
+  xdotool,
+} from '../support/desktop';
+import { createSandbox } from '../support/sandbox';
+
+async function sessionInTerminal(steps) {
+  const sandbox = await createSandbox().install();
+  watchNotifications();
+  const tray = await startTray(sandbox);
+  const client = await startInteractive(sandbox, { steps, env: desktopEnv() });
+  const terminal = await openTerminal(sandbox, ['tmux', '-S', client.socket, 'attach']);
+  await expect.poll(() => client.tmux('list-clients')).not.toBe('');
+  const touchKeyboard = () => xdotool('key', 'shift');
+  return { sandbox, tray, client, terminal, touchKeyboard };
+}
+
+test('no alert and no popup while the person is at that very pane', async () => {
+  const { tray, client, touchKeyboard } = await sessionInTerminal([bash('touch x')]);
+  touchKeyboard();
+  await client.prompt('begin now');
+  await client.waitFor(/Do you want to/);
+  await expect
+    .poll(() => tray.call('inbox.history', { limit: 9 }))
+    .toMatchObject([{ kind: 'permission', unread: false }]);
+  await sleep(700);
+  expect([tray.isPopupVisible(), notificationsOnScreen(), tray.speech.spoken()]).toEqual([false, 0, []]);
+});
+
+test('another pane of the same terminal alerts, and the notification jumps to the window and the pane', async () => {
+  const { sandbox, tray, client, terminal, touchKeyboard } = await sessionInTerminal([bash('touch x')]);
+  client.tmux('new-window', 'sleep 30');
+  touchKeyboard();
+  await client.prompt('begin now');
+  await expect.poll(tray.isPopupVisible).toBe(true);
+  await expect.poll(notificationsOnScreen).toBe(1);
+
+  await openTerminal(sandbox, ['cat']);
+  execFileSync('dunstctl', ['action']);
+  await expect.poll(() => xdotool('getactivewindow')).toBe(terminal);
+  expect(client.tmux('list-clients', '-F', '#{pane_id}')).toBe(client.pane);
+});

@@ -1,0 +1,121 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { accessibilityViolations, openUi, screenshot } from '../support/browser';
+import { payloadOf, recorded, sendHook } from '../support/hooks';
+import { createSandbox } from '../support/sandbox';
+import { startApp } from '../support/served-app';
+
+const configOf = (sandbox) => JSON.parse(sandbox.read(join(sandbox.data, 'config.json')));
+
+/** Notes what the page hands to the browser's own notifications and speech. */
+function spyOnAlerts() {
+  globalThis.told = [];
+  globalThis.Notification = class extends Notification {
+    static get permission() {
+      return 'granted';
+    }
+    constructor(title, options) {
+      super(title, options);
+      globalThis.told.push(`notify: ${title}`);
+    }
+  };
+  speechSynthesis.speak = ({ text }) => globalThis.told.push(`speak: ${text}`);
+}
+
+test('the Inbox shows what happened while the app was closed, and is searched and read by keyboard', async () => {
+  const sandbox = await createSandbox({ projectName: 'shop' }).install();
+  sandbox.write('.git/HEAD', 'ref: refs/heads/fix-cart\n');
+  await sendHook(sandbox, payloadOf(sandbox, 'UserPromptSubmit', { prompt: 'Fix the rounding in the cart' }));
+  await sendHook(sandbox, recorded(sandbox, 'PermissionRequest.Bash', { session_id: 'session-1' }));
+  await sendHook(
+    sandbox,
+    payloadOf(sandbox, 'Stop', { last_assistant_message: 'Rounding is **fixed** in `cart.ts`.' }),
+  );
+  const app = await startApp(sandbox);
+  const page = await openUi(sandbox, app);
+
+  const sessions = page.getByRole('list', { name: 'Live sessions' });
+  expect(await sessions.innerText()).toMatch(/Done\s+shop\s+fix-cart.*Fix the rounding in the cart/s);
+  await page.getByRole('img', { name: '2 unread' }).waitFor();
+  await page.getByRole('listbox').press('ArrowDown');
+  await page.locator('strong', { hasText: 'fixed' }).waitFor();
+  await page.getByRole('img', { name: '1 unread' }).waitFor();
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await screenshot(page, 'inbox');
+
+  await page.getByRole('searchbox').fill('touch x');
+  await expect
+    .poll(() => page.getByRole('option').allInnerTexts())
+    .toEqual([expect.stringContaining('needs your permission')]);
+  await sessions.getByRole('button', { name: 'Mute this session' }).click();
+  await expect.poll(async () => (await app.call('inbox.overview')).sessions[0].muted).toBe(true);
+  await page.getByRole('button', { name: 'Do Not Disturb' }).click();
+  await page.getByRole('menuitem', { name: 'For 1 hour' }).click();
+  await page.getByRole('button', { name: /Do Not Disturb until/ }).waitFor();
+});
+
+test('a browser notifies and speaks in its own language, and is loud when the connection drops', async () => {
+  const sandbox = await createSandbox({ projectName: 'shop' }).install();
+  const app = await startApp(sandbox);
+  const page = await openUi(sandbox, app, { init: spyOnAlerts, locale: 'zh-CN' });
+  const told = () => page.evaluate(() => globalThis.told);
+  await expect.poll(async () => (await app.call('inbox.overview')).language).toBe('zh');
+  expect(page.url()).not.toContain(app.token);
+
+  await sendHook(sandbox, payloadOf(sandbox, 'StopFailure'));
+  await expect.poll(told).toEqual(['notify: shop 因错误而停止', 'speak: shop 因错误而停止']);
+
+  await app.stop('SIGKILL');
+  await page.getByRole('alert').getByText('与 Hooktray 的连接已断开').waitFor();
+  expect((await told()).at(-1)).toBe('notify: 与 Hooktray 的连接已断开');
+  await screenshot(page, 'link-down-zh');
+  await startApp(sandbox, { args: ['serve', '--port', new URL(app.origin).port] });
+  await page.getByRole('alert').getByText('此页面已无权访问').waitFor();
+});
+
+test('handlers that another tool removes are noticed at once and repaired with a click', async () => {
+  const sandbox = await createSandbox().install();
+  const page = await openUi(sandbox, await startApp(sandbox));
+  await page.getByText('No live sessions').waitFor();
+  sandbox.write(sandbox.settingsFile, '{\n  "model": "opus",\n}');
+  await page.getByRole('button', { name: 'Review and repair' }).click();
+  await page
+    .getByText(/trailing comma/)
+    .first()
+    .waitFor();
+  sandbox.write(sandbox.settingsFile, '{\n  "model": "opus"\n}');
+  await page.getByRole('table').waitFor();
+  await screenshot(page, 'connection-repair');
+  await page.getByRole('button', { name: 'Repair', exact: true }).click();
+  await page.getByText(/test event came back/).waitFor();
+  await page.getByRole('button', { name: 'Disconnect' }).click();
+  await expect.poll(() => sandbox.read(sandbox.settingsFile)).toBe('{\n  "model": "opus"\n}');
+});
+
+test('settings are saved to config.json and take effect', async () => {
+  const sandbox = await createSandbox().install();
+  const page = await openUi(sandbox, await startApp(sandbox), {
+    view: 'settings',
+    params: { section: 'alerts' },
+    init: spyOnAlerts,
+  });
+  const finished = page.getByRole('group', { name: 'Finished' });
+  await finished.getByLabel('Phrase').fill('{project} took {duration}');
+  await finished.getByRole('button', { name: 'Test' }).click();
+  await expect.poll(() => page.evaluate(() => globalThis.told)).toEqual(['speak: Hooktray took 3 minutes']);
+  await page.getByRole('switch', { name: 'Quiet hours' }).click();
+  await page.getByLabel(/Repeat an unanswered/).fill('soon');
+  await page.keyboard.press('Enter');
+  await page.getByText('Give a whole number').waitFor();
+  expect(Object.keys(configOf(sandbox).alerts)).toEqual(['finished', 'quietHours']);
+  await screenshot(page, 'settings-alerts');
+
+  for (const section of ['Popups', 'Connection', 'About', 'Alerts', 'General']) {
+    await page.getByRole('radio', { name: section }).click();
+    expect(await accessibilityViolations(page)).toEqual([]);
+  }
+  await page.getByRole('radio', { name: 'Dark' }).click();
+  await page.getByRole('radio', { name: '简体中文' }).click();
+  await page.getByRole('heading', { name: '设置' }).waitFor();
+  expect(await page.locator('html').getAttribute('data-theme')).toBe('dark');
+});
