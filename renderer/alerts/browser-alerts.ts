@@ -56,9 +56,9 @@ function presentLink(state: string, before: string): void {
 
 /** Does in a browser what the tray app does natively. Of several tabs, only one notifies and speaks. */
 export function startBrowserAlerts(): void {
-  call('app.setLocale', { locale: navigator.language }).catch(() => {});
   navigator.locks.request('hooktray-alerts', () => {
     onPush(present);
+    call('app.setLocale', { locale: navigator.language }).catch(() => {});
     useLink.subscribe(({ state }, before) => state !== before.state && presentLink(state, before.state));
     return new Promise(() => {});
   });

@@ -56,7 +56,7 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactElement {
       aria-activedescendant={rows.some((row) => row.index === selected) ? `${id}${selected}` : undefined}
       tabIndex={0}
       onKeyDown={move}
-      className="min-h-0 flex-1 overflow-y-auto focus-visible:-outline-offset-2"
+      className={classes('group min-h-0 flex-1 overflow-y-auto -outline-offset-2', selected >= 0 && 'outline-none')}
     >
       <div className="relative" style={{ height: virtualizer.getTotalSize() }}>
         {rows.map(({ index, start }) => {
@@ -72,7 +72,9 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactElement {
               style={{ top: start, height: rowHeight }}
               className={classes(
                 'absolute inset-x-0 flex cursor-default flex-col justify-center overflow-hidden border-b px-4',
-                index === selected ? 'bg-accent-soft' : 'hover:bg-panel',
+                index === selected
+                  ? 'bg-accent-soft outline-accent -outline-offset-2 group-focus-visible:outline-2'
+                  : 'hover:bg-panel',
               )}
             >
               {children(item)}

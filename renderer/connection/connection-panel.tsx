@@ -10,6 +10,8 @@ import { Card, Row } from '../components/layout';
 import { Path } from '../components/path';
 import { Callout, ErrorNote } from '../components/status';
 import { attempt, toast } from '../components/toast';
+import { OverlappingHooks } from '../hooks/overlapping-hooks';
+import { SwitchedOffOffer } from '../hooks/switched-off-offer';
 import { connectionText } from '../locales/connection';
 import { useText } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
@@ -80,6 +82,7 @@ export function ConnectionPanel({ status, onConnect }: { status: ConnectionStatu
     return (
       <>
         {status.state !== 'new' && <Callout tone="warning">{text.states[status.state]}</Callout>}
+        {status.state === 'new' && <SwitchedOffOffer />}
         <Proposal status={status} onConnect={connect} />
       </>
     );
@@ -93,6 +96,7 @@ export function ConnectionPanel({ status, onConnect }: { status: ConnectionStatu
         </Row>
       </Card>
       <ProbeResult probe={probe} />
+      <OverlappingHooks />
     </>
   );
 }

@@ -1,10 +1,11 @@
-import { Unplug } from 'lucide-react';
-import { type ReactElement, useEffect } from 'react';
+import { Unplug, X } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
 import { askForNotifications, startBrowserAlerts, useNotificationPermission } from '../alerts/browser-alerts';
 import { useLink } from '../bridge/http-bridge';
 import { useQuery } from '../bridge/use-query';
-import { Button } from '../components/button';
+import { Button, IconButton } from '../components/button';
 import { Callout } from '../components/status';
+import { commonText } from '../locales/common';
 import { shellText } from '../locales/shell';
 import { RequestQueue } from '../popup/request-queue';
 import { useText } from './appearance';
@@ -16,6 +17,8 @@ export default function BrowserExtras(): ReactElement {
   const text = useText(shellText);
   const link = useLink(({ state }) => state);
   const permission = useNotificationPermission();
+  const [isDismissed, setIsDismissed] = useState(false);
+  const { close } = useText(commonText);
   const waiting = useQuery('inbox.overview').data?.waiting ?? 0;
   useEffect(() => {
     document.title = link !== 'up' ? `⚠ ${text.linkDown}` : waiting > 0 ? `(${waiting}) Hooktray` : 'Hooktray';
@@ -34,11 +37,16 @@ export default function BrowserExtras(): ReactElement {
   }
   return (
     <>
-      {permission === 'default' && (
+      {permission === 'default' && !isDismissed && (
         <Callout
           tone="accent"
           className="rounded-none! px-4!"
-          actions={<Button onClick={askForNotifications}>{text.allowNotifications}</Button>}
+          actions={
+            <>
+              <Button onClick={askForNotifications}>{text.allowNotifications}</Button>
+              <IconButton icon={X} label={close} onClick={() => setIsDismissed(true)} />
+            </>
+          }
         >
           {text.notificationsOff}
         </Callout>

@@ -1,6 +1,7 @@
 import { connect, disconnect, planConnection } from '../features/hooks/connection/connection';
 import { probeConnection } from '../features/hooks/connection/probe';
 import { connectionStatus } from '../features/hooks/connection/status';
+import { offerSwitchedOffHooks } from './switched-off-offer';
 import { withEngineChanging } from './with-engine';
 
 export function install(): Promise<void> {
@@ -14,9 +15,10 @@ export function install(): Promise<void> {
   });
 }
 
-export function uninstall(): Promise<void> {
-  return withEngineChanging(async ({ store }) => {
-    const { path, before, after } = await disconnect(store);
+export function uninstall(restoreHooks: boolean): Promise<void> {
+  return withEngineChanging(async (engine) => {
+    const { path, before, after } = await disconnect(engine.store);
     console.log(after === before ? `Hooktray is not in ${path}.` : `Removed Hooktray's handlers from ${path}.`);
+    await offerSwitchedOffHooks(engine, restoreHooks);
   });
 }

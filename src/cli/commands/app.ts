@@ -27,5 +27,8 @@ export function registerApp(program: Command): void {
   program
     .command('uninstall')
     .description("remove Hooktray's handlers from Claude Code's user settings")
-    .action(async () => (await import('../install')).uninstall());
+    .option('--restore-hooks', 'put switched-off hooks back without asking')
+    .action(async ({ restoreHooks = false }: { restoreHooks?: boolean }) =>
+      (await import('../install')).uninstall(restoreHooks),
+    );
 }

@@ -31,6 +31,8 @@ async function isRepeat(
 export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
   const { event, payload, at } = delivery;
   if (event === 'SessionStart' || event === 'SessionEnd') engine.changed('inbox');
+  // Context on Stop makes Claude go on, so the turn is not over.
+  if (event === 'Stop' && delivery.reply.context.length > 0) return;
   const activity = activityOf(delivery, engine);
   const { status, alert } = transitionFor(event, payload, activity, at);
   if (alert && (await isRepeat(alert.kind, delivery, activity, engine))) return;

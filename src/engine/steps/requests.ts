@@ -9,6 +9,6 @@ export async function handle(delivery: Delivery, engine: Engine): Promise<void> 
   delivery.answeredBy = 'terminal';
   activityOf(delivery, engine);
   changeStatus(engine, delivery.payload.session_id, 'waiting');
-  const occasion = recordOccasion(delivery, engine, summarize(delivery.tool));
+  const occasion = recordOccasion(delivery, engine, summarize(delivery.tool, delivery.project.root));
   if (occasion) await live?.askPerson(delivery, delivery.tool, occasion, engine);
 }

@@ -131,6 +131,7 @@ describe('hooktray install and uninstall', () => {
     ['a comment', '{\n  // mine\n}', /comment at line 2/],
     ['an array', '[]', /must hold a JSON object/],
     ['hooks of the wrong type', '{"hooks": []}', /"hooks".*must be an object/],
+    ['a file that the client skips', '{"hooks": {"PreToolUse": [{"command": "x"}]}}', /Claude Code skips .* Line 1/],
     ['UTF-16', Buffer.from('\uFEFF{}', 'utf16le'), /not UTF-8/],
   ])('refuse %s and leave the file alone', async (_name, content, message) => {
     const sandbox = createSandbox();

@@ -6,6 +6,8 @@ import { readUserFile } from '../../../store/user-file';
 import { parseJsonObject } from '../../../text/json-document';
 import { applyJsonEdits, type JsonEdit } from '../../../text/json-edit';
 import type { JsonObject } from '../../../text/json-value';
+import { Problem } from '../../../text/problem';
+import { skipReasons } from '../doctor';
 import { type SettingsChange, writeSettings } from '../settings-writer';
 import { writeHelper } from './helper';
 import { helperPlace } from './place';
@@ -24,7 +26,13 @@ export function wasConnected(store: Store): boolean {
 
 /** Throws if the client would not load the file. */
 export function readUsableSettings(text: string | null, path: string): JsonObject {
-  return parseJsonObject(text ?? '', path);
+  const settings = parseJsonObject(text ?? '', path);
+  const [reason] = skipReasons(text ?? '');
+  if (!reason) return settings;
+  throw new Problem(
+    `Claude Code skips ${path}, and would skip Hooktray's handlers with it. ${reason.en} "hooktray doctor" lists what to mend.`,
+    `Claude Code 会跳过 ${path}，Hooktray 的处理程序也会一并被跳过。${reason.zh}“hooktray doctor”会列出需要修正之处。`,
+  );
 }
 
 export type ConnectionPlan = SettingsChange & { after: string; receipt: Receipt };
