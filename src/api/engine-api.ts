@@ -1,5 +1,5 @@
 import type { Engine } from '../engine/engine';
-import { writeDiagnostic } from '../store/diagnostics';
+import { reportFault } from '../engine/faults';
 import { engineCalls } from './contract';
 import { appHandlers } from './handlers/app';
 import { backupsHandlers } from './handlers/backups';
@@ -25,5 +25,5 @@ export const callEngine = invoker<typeof engineCalls, Engine>(
     ...guardHandlers,
     ...projectsHandlers,
   },
-  (engine, name, error) => writeDiagnostic(engine.store.locations.data, name, error),
+  reportFault,
 );

@@ -3,7 +3,7 @@ import { type ConnectedEvent, isConnectedEvent, parsePayload } from '../claude/p
 import { PROBE_TYPE } from '../claude/probe';
 import { type Reply, serializeReply, stopCall } from '../claude/reply';
 import { findProject } from '../store/projects';
-import { messageOf } from '../text/problem';
+import { messageOf, Problem } from '../text/problem';
 import { type Frame, MAX_PAYLOAD_BYTES } from './channel/frame';
 import type { Delivery } from './delivery';
 import type { Engine } from './engine';
@@ -53,6 +53,10 @@ async function runSteps(engine: Engine, delivery: Delivery, options: PipelineOpt
         stopCall(delivery.reply, 'ask', reason);
         delivery.cautions.push({ source: step.name, title: { en: reason, zh: reason } });
       }
+      // The Inbox cannot tell of a database that it cannot open, so the session's start does.
+      const note = `Hooktray: ${messageOf(error)}`;
+      const { event, reply } = delivery;
+      if (event === 'SessionStart' && error instanceof Problem && !reply.notes.includes(note)) reply.notes.push(note);
       await report(engine, `${step.name} on ${delivery.event}`, error);
     }
   }

@@ -1,6 +1,8 @@
+import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as Sqlite from '@photostructure/sqlite';
 import { Problem } from '../text/problem';
+import { isDamage, setAside } from './database-damage';
 import { MAIN_SCHEMA } from './migrations';
 
 export type SqlValue = string | number | bigint | Uint8Array | null;
@@ -15,9 +17,20 @@ export interface Schema {
 
 const BUSY_TIMEOUT_MS = 10_000;
 
+/** The binding cuts a string at its first NUL, so that becomes the symbol for one. Exact bytes belong in a BLOB. */
+function storable(parameters: SqlParameters): SqlParameters {
+  const clean = (value: unknown): unknown => (typeof value === 'string' ? value.replaceAll('\0', '␀') : value);
+  const [named] = parameters;
+  if (named?.constructor !== Object) return parameters.map(clean) as SqlValue[];
+  return [Object.fromEntries(Object.entries(named).map(([name, value]) => [name, clean(value) as SqlValue]))];
+}
+
+const inodeOf = (file: string): bigint | undefined => statSync(file, { bigint: true, throwIfNoEntry: false })?.ino;
+
 /** One SQLite connection with cached statements. Several processes and threads hold one each. */
 export class Database {
   private readonly connection: Sqlite.DatabaseSyncInstance;
+  private readonly inode: bigint | undefined;
   private readonly statements = new Map<string, Sqlite.StatementSyncInstance>();
 
   constructor(
@@ -26,35 +39,41 @@ export class Database {
   ) {
     // Loaded here, so that a guard verdict needs neither the time nor the success of this.
     const { DatabaseSync } = createRequire(__filename)('@photostructure/sqlite') as typeof Sqlite;
+    this.inode = inodeOf(file);
     this.connection = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
     try {
       this.migrate(schema);
     } catch (error) {
-      this.connection.close();
+      this.close();
       throw error;
     }
   }
 
+  /** False once the file was set aside or deleted, by this process or another. Open it again then. */
+  get isCurrent(): boolean {
+    return this.connection.isOpen && (this.connection.isTransaction || inodeOf(this.file) === this.inode);
+  }
+
   get<Row>(sql: string, ...parameters: SqlParameters): Row | undefined {
-    return this.prepare(sql).get(...parameters) as Row | undefined;
+    return this.checked(() => this.prepare(sql).get(...storable(parameters))) as Row | undefined;
   }
 
   all<Row>(sql: string, ...parameters: SqlParameters): Row[] {
-    return this.prepare(sql).all(...parameters) as Row[];
+    return this.checked(() => this.prepare(sql).all(...storable(parameters))) as Row[];
   }
 
   /** Rows one at a time, from a statement of its own so that other queries can run meanwhile. */
   iterate<Row>(sql: string, ...parameters: SqlParameters): IterableIterator<Row> {
-    return this.connection.prepare(sql).iterate(...parameters) as IterableIterator<Row>;
+    return this.connection.prepare(sql).iterate(...storable(parameters)) as IterableIterator<Row>;
   }
 
   run(sql: string, ...parameters: SqlParameters): { changes: number; id: number } {
-    const { changes, lastInsertRowid } = this.prepare(sql).run(...parameters);
+    const { changes, lastInsertRowid } = this.checked(() => this.prepare(sql).run(...storable(parameters)));
     return { changes: Number(changes), id: Number(lastInsertRowid) };
   }
 
   exec(sql: string): void {
-    this.connection.exec(sql);
+    this.checked(() => this.connection.exec(sql));
   }
 
   /** Keep `work` short: every other hook on the machine waits for it. A nested call joins the outer one. */
@@ -66,13 +85,26 @@ export class Database {
       this.run('COMMIT');
       return result;
     } catch (error) {
-      if (this.connection.isTransaction) this.run('ROLLBACK');
+      if (this.connection.isOpen && this.connection.isTransaction) this.run('ROLLBACK');
       throw error;
     }
   }
 
   close(): void {
-    this.connection.close();
+    if (this.connection.isOpen) this.connection.close();
+  }
+
+  private checked<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      // Windows cannot rename an open file. Elsewhere, closing first would let SQLite write to the damaged one.
+      if (process.platform === 'win32') this.close();
+      const report = inodeOf(this.file) === this.inode ? setAside(this.file, error) : error;
+      this.close();
+      throw report;
+    }
   }
 
   private prepare(sql: string): Sqlite.StatementSyncInstance {

@@ -13,6 +13,7 @@ export class Store {
   }
 
   get db(): Database {
+    if (!this.connection?.isCurrent) this.close();
     this.connection ??= openDatabase(this.locations.data);
     return this.connection;
   }

@@ -1,0 +1,19 @@
+import { existsSync, renameSync } from 'node:fs';
+import { messageOf } from '../text/problem';
+
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+
+export function isDamage(error: unknown): boolean {
+  const primaryCode = ((error as { errcode?: number } | null)?.errcode ?? 0) & 0xff;
+  return primaryCode === SQLITE_CORRUPT || primaryCode === SQLITE_NOTADB;
+}
+
+/** Renames a damaged database with its journal, so that a new one can start. Returns the error that tells of it. */
+export function setAside(file: string, cause: unknown): Error {
+  const aside = `${file}.damaged-${new Date().toISOString().replaceAll(':', '-')}`;
+  for (const suffix of ['-wal', '-shm', '']) if (existsSync(file + suffix)) renameSync(file + suffix, aside + suffix);
+  return new Error(
+    `A database was damaged (${messageOf(cause)}), so a new one was started. Nothing was deleted: the old one is ${aside}.`,
+  );
+}
