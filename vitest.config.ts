@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-const NEEDS_MORE_THAN_NODE = ['terminal', 'ui', 'desktop', 'tools'];
+const NEEDS_MORE_THAN_NODE = ['terminal', 'ui', 'desktop', 'tools', 'package'];
 
 export default defineConfig({
   test: {
@@ -20,7 +20,11 @@ export default defineConfig({
       ...['client', ...NEEDS_MORE_THAN_NODE].map((name) => ({
         extends: true as const,
         // Desktop tests share one screen, pointer and notification daemon.
-        test: { name, include: [`test/${name}/**/*.test.ts`], fileParallelism: name !== 'desktop' },
+        test: {
+          name,
+          include: [`test/${name}/**/*.test.ts`],
+          fileParallelism: name !== 'desktop' && name !== 'package',
+        },
       })),
     ],
   },

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { HIDDEN_FLAG, sandboxFlags } from '../store/launch-flags';
-import { appFile } from '../store/locations';
+import { appFile, isPackaged } from '../store/locations';
 
 const DOWNLOAD_NOTICE_MS = 1_500;
 const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
@@ -29,11 +29,10 @@ async function findElectron(): Promise<string | undefined> {
 /** Runs the tray app to its end. Gives the reason if it could not start. */
 async function runTray(hidden: boolean): Promise<string | undefined> {
   if (!hasDisplay()) return 'There is no display';
-  const isPackaged = appFile().endsWith('.asar');
-  const binary = isPackaged ? process.execPath : await findElectron();
+  const binary = isPackaged() ? process.execPath : await findElectron();
   if (!binary) return 'Electron is not installed and could not be downloaded';
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
-  const args = [...sandboxFlags(), ...(isPackaged ? [] : [appFile()]), ...(hidden ? [HIDDEN_FLAG] : [])];
+  const args = [...sandboxFlags(), ...(isPackaged() ? [] : [appFile()]), ...(hidden ? [HIDDEN_FLAG] : [])];
   const startedAt = Date.now();
   const child = spawn(binary, args, { env, stdio: 'inherit' });
   const signals = ['SIGINT', 'SIGTERM'] as const;

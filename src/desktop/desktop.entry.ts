@@ -1,6 +1,7 @@
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { app } from 'electron';
-import { findLocations, prepareDataFolder } from '../store/locations';
+import { entryFile, findLocations, prepareDataFolder } from '../store/locations';
 import { declareOrigin } from './app-origin';
 import { startTrayApp } from './tray-app';
 
@@ -12,6 +13,20 @@ const X11_FLAG = '--ozone-platform=x11';
 function prefersXWayland(): boolean {
   const isChosen = process.argv.some((argument) => argument.startsWith('--ozone-platform'));
   return process.platform === 'linux' && Boolean(process.env.WAYLAND_DISPLAY && process.env.DISPLAY) && !isChosen;
+}
+
+/** A Linux package puts this very program on PATH, so `hooktray log` must reach the command line. */
+function isCommand(): boolean {
+  return app.isPackaged && /^(?:[a-z]+|-h|--help|-V|--version)$/.test(process.argv[1] ?? '');
+}
+
+if (isCommand()) {
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+  const { status } = spawnSync(process.execPath, [entryFile('cli'), ...process.argv.slice(1)], {
+    env,
+    stdio: 'inherit',
+  });
+  process.exit(status ?? 1);
 }
 
 const { data } = findLocations();

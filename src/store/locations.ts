@@ -27,10 +27,12 @@ export function prepareDataFolder(data: string): void {
 
 /** A file that ships with Hooktray. This module is two folders deep both as source and when bundled. */
 export function appFile(...parts: string[]): string {
-  return join(__dirname, '..', '..', ...parts);
+  return join(join(__dirname, '..', '..').replace(/\.asar\.unpacked$/, '.asar'), ...parts);
 }
 
-/** The built form of `NAME.entry.ts`. */
+export const isPackaged = (): boolean => appFile().endsWith('.asar');
+
+/** The built form of `NAME.entry.ts`. In a packaged app it is outside the archive, where bash and workers can see it. */
 export function entryFile(name: string): string {
-  return appFile('out', 'node', `${name}.cjs`);
+  return join(`${appFile()}${isPackaged() ? '.unpacked' : ''}`, 'out', 'node', `${name}.cjs`);
 }
