@@ -1,0 +1,117 @@
+import { expect, test } from 'vitest';
+import { callEngine } from '../../../src/api/engine-api';
+import { addNotice } from '../../../src/features/inbox/history';
+import { importHistory } from '../../../src/features/log/import';
+import { indexBatch } from '../../../src/features/log/search-index';
+import { IMPORTED_AT_KEY, upkeepStep } from '../../../src/features/log/upkeep';
+import { recordPrompt } from '../../../src/store/sessions';
+import { writeState } from '../../../src/store/state';
+import { deliver, payloadOf } from '../../support/hooks';
+import { filesHolding, logged, seedLog } from '../../support/log';
+import { createSandbox } from '../../support/sandbox';
+
+const daysAgo = (days) => Date.now() - days * 86_400_000;
+
+/** Each has letters of its own, so that even one gram of the index would give it away. */
+const PLACES = [
+  { sessionId: 's1', project: '/a', mark: '㐀㐁㐂' },
+  { sessionId: 's2', project: '/a', mark: 'ᚠᚡᚢ' },
+  { sessionId: 's3', project: '/b', mark: 'ⴀⴁⴂ' },
+];
+
+function filledLog() {
+  const sandbox = createSandbox();
+  const engine = sandbox.engine('serve');
+  const { db } = engine.store;
+  seedLog(
+    db,
+    Array.from({ length: 900 }, (_, index) => {
+      const { mark, ...place } = PLACES[index % 3];
+      return { ...place, command: `echo ${mark} ${index}`, description: mark, output: mark };
+    }),
+  );
+  for (let batch = 0; batch < 8; batch++) indexBatch(db, 100);
+  const marksOnDisk = () => PLACES.map(({ mark }) => filesHolding(sandbox, mark.slice(1)).length > 0);
+  return { engine, db, marksOnDisk };
+}
+
+test.each([
+  [{ sessionId: 's1' }, [false, true, true]],
+  [{ project: '/a' }, [false, false, true]],
+  [{}, [false, false, false]],
+])('deleting the whole of %j leaves no trace of it on disk', async (whole, kept) => {
+  const { engine, db, marksOnDisk } = filledLog();
+  for (const { sessionId, project, mark } of PLACES) {
+    recordPrompt(db, sessionId, 'p', mark, Date.now());
+    addNotice(db, { key: sessionId, kind: 'info', title: { en: '', zh: '' }, body: mark, sessionId, project });
+  }
+  expect(marksOnDisk()).toEqual([true, true, true]);
+
+  const { value } = await callEngine(engine, 'log.delete', { whole });
+
+  expect(value).toBe(300 * kept.filter((isKept) => !isKept).length);
+  expect(marksOnDisk()).toEqual(kept);
+  expect(PLACES.map(({ mark }) => logged(engine, { query: mark }).length)).toEqual(
+    kept.map((isKept) => (isKept ? 300 : 0)),
+  );
+  db.exec("INSERT INTO log_index (log_index) VALUES ('integrity-check')");
+});
+
+test('deleting entries takes those that match, and no others', async () => {
+  const { engine, marksOnDisk } = filledLog();
+  const [{ id }] = logged(engine);
+  expect(await callEngine(engine, 'log.delete', { entries: { from: id, before: id + 1 } })).toEqual({ value: 1 });
+  expect(await callEngine(engine, 'log.delete', { entries: { query: PLACES[1].mark } })).toEqual({ value: 300 });
+  expect(marksOnDisk()).toEqual([true, false, true]);
+  expect(logged(engine)).toHaveLength(599);
+});
+
+test.each([{}, { whole: { session: 's1' } }, { entries: { id: 1 } }])(
+  'the unclear target %j deletes nothing',
+  async (target) => {
+    const { engine } = filledLog();
+    expect(await callEngine(engine, 'log.delete', target)).toHaveProperty('error');
+    expect(logged(engine)).toHaveLength(900);
+  },
+);
+
+test.each([
+  ['once', undefined, ['179 days', '20 days']],
+  ['serve', undefined, ['179 days', '20 days']],
+  ['once', 30, ['20 days']],
+  ['once', 0, ['181 days', '179 days', '20 days']],
+])('a %s engine with a retention of %s days keeps %j', async (host, retentionDays, kept) => {
+  const sandbox = createSandbox();
+  sandbox.configure({ log: { retentionDays } });
+  const engine = sandbox.engine(host);
+  const { db } = engine.store;
+  for (const days of [181, 179, 20]) {
+    seedLog(db, [{ command: `${days} days`, at: daysAgo(days) }]);
+    recordPrompt(db, 'seeded', `p${days}`, `${days} days`, daysAgo(days));
+  }
+  await deliver(engine, payloadOf(sandbox, 'SessionStart'));
+  await expect.poll(() => logged(engine).map((entry) => entry.command)).toEqual(kept);
+  expect(db.all('SELECT text FROM prompts ORDER BY at').map((prompt) => prompt.text)).toEqual(kept);
+});
+
+test('imported entries expire counting from their import', async () => {
+  const sandbox = createSandbox();
+  const engine = sandbox.engine();
+  const { db } = engine.store;
+  await importHistory(db, sandbox.write('history', '[2020-01-01 10:00:00] imported\n'));
+  seedLog(db, [{ command: 'recorded', at: daysAgo(200) }]);
+  while (upkeepStep(db, 180));
+  expect(logged(engine)).toMatchObject([{ command: 'imported' }]);
+  writeState(db, IMPORTED_AT_KEY, daysAgo(181));
+  while (upkeepStep(db, 180));
+  expect(logged(engine)).toEqual([]);
+});
+
+test.each(['once', 'serve'])('a %s engine indexes at the end of a turn', async (host) => {
+  const sandbox = createSandbox();
+  const engine = sandbox.engine(host);
+  seedLog(engine.store.db, Array(130).fill('npm test'));
+  await deliver(engine, payloadOf(sandbox, 'Stop'));
+  await expect.poll(() => engine.store.db.all('SELECT id FROM log_unindexed').length).toBe(2);
+  expect(logged(engine, { query: 'npm t' })).toHaveLength(130);
+});
