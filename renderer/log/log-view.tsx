@@ -1,5 +1,231 @@
-import type { ReactElement } from 'react';
+import {
+  Download,
+  Ellipsis,
+  FileInput,
+  MousePointerClick,
+  SearchX,
+  Settings2,
+  SquareTerminal,
+  Trash2,
+} from 'lucide-react';
+import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import type { LogStatus } from '../../src/api/contract/log';
+import { type LogEntry, type LogFilter, MAX_QUERY_LENGTH } from '../../src/features/log/types';
+import { call } from '../bridge/call';
+import { type Query, useQuery } from '../bridge/use-query';
+import { Button, IconButton } from '../components/button';
+import { copyText } from '../components/copy-button';
+import { SearchInput } from '../components/fields';
+import { Panes, ViewFrame } from '../components/layout';
+import { Menu } from '../components/menu';
+import { useShortPath } from '../components/path';
+import { Callout, EmptyState, ErrorNote, Progress } from '../components/status';
+import { attempt } from '../components/toast';
+import { logText } from '../locales/log';
+import { useText } from '../shell/appearance';
+import { setParams, usePlace } from '../shell/navigation';
+import { ActivityChart } from './activity-chart';
+import { DeleteDialog, type Deletion, deletionOf } from './delete-dialog';
+import { EntryDetail } from './entry-detail';
+import { EntryList } from './entry-list';
+import { FilterBar } from './filter-bar';
+import { SettingsDialog } from './settings-dialog';
+import { clearFilters, useFilter } from './use-filter';
+import { useLines } from './use-lines';
+import { type LogActions, useLogActions } from './use-log-actions';
+
+function Banners({ status, actions }: { status: LogStatus; actions: LogActions }): ReactElement {
+  const text = useText(logText);
+  const shortPath = useShortPath();
+  const switchOn = <Button onClick={() => attempt(call('log.configure', { enabled: true }))}>{text.switchOn}</Button>;
+  const answers = (
+    <>
+      <Button onClick={() => attempt(call('log.declineImport'))}>{text.noThanks}</Button>
+      <Button variant="primary" onClick={actions.importHistory}>
+        {text.import}
+      </Button>
+    </>
+  );
+  return (
+    <div className="flex shrink-0 flex-col gap-2 px-4 pt-2 empty:hidden">
+      {actions.busyWith && <Progress label={actions.busyWith} />}
+      {!status.enabled && (
+        <Callout tone="warning" actions={switchOn}>
+          {text.switchedOff}
+        </Callout>
+      )}
+      {status.offersImport && !actions.busyWith && (
+        <Callout tone="accent" actions={answers}>
+          {text.importOffer(shortPath(status.historyFile ?? ''))}
+        </Callout>
+      )}
+    </div>
+  );
+}
+
+function useSelectedEntry(): Query<LogEntry | null> {
+  const { entry, call: toolUseId, session: sessionId } = usePlace().params;
+  return useQuery('log.entry', entry ? { id: Number(entry) } : toolUseId ? { toolUseId, sessionId } : null);
+}
+
+/** What arrives after the question was put is not part of the answer. */
+const matchingNow = (filter: LogFilter): Deletion => ({
+  name: 'matching',
+  target: { entries: { ...filter, before: Math.min(filter.before ?? Infinity, Date.now()) } },
+});
 
 export default function LogView(): ReactElement {
-  return <div />;
+  const text = useText(logText);
+  const [query, setQuery] = useState('');
+  const choices = useFilter(query);
+  const { filter } = choices;
+  const { loaded, error, loadMore, forget } = useLines(filter);
+  const selected = useSelectedEntry();
+  const entry = selected.data;
+  const selectedId = Number(usePlace().params.entry) || entry?.id;
+  const status = useQuery('log.status').data;
+  const actions = useLogActions();
+  const [deletion, setDeletion] = useState<Deletion>();
+  const [showsSettings, setShowsSettings] = useState(false);
+  const search = useRef<HTMLInputElement>(null);
+
+  useEffect(() => {
+    const focusSearch = (event: globalThis.KeyboardEvent): void => {
+      if (event.key !== 'f' || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      search.current?.select();
+    };
+    addEventListener('keydown', focusSearch);
+    return () => removeEventListener('keydown', focusSearch);
+  }, []);
+
+  const select = (id: number | undefined): void => setParams({ entry: id?.toString() });
+  const clear = (): void => {
+    setQuery('');
+    clearFilters();
+  };
+  const remove = async ({ name, target }: Deletion): Promise<void> => {
+    await actions.remove(target);
+    const index = loaded?.lines.findIndex((line) => line.id === selectedId) ?? -1;
+    const neighbour = loaded?.lines[index + 1] ?? loaded?.lines[index - 1];
+    forget(name === 'entry' ? selectedId : undefined);
+    setParams({ entry: name === 'entry' ? neighbour?.id.toString() : undefined, call: undefined });
+  };
+  const onSearchKey = (event: KeyboardEvent): void => {
+    if (event.key !== 'ArrowDown' || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    select(loaded?.lines[0]?.id);
+    document.querySelector<HTMLElement>('[role=listbox]')?.focus();
+  };
+  const onListKey = (event: KeyboardEvent): void => {
+    if (!entry || entry.id !== selectedId) return;
+    if (event.key === 'Delete' || event.key === 'Backspace') setDeletion(deletionOf(entry.id));
+    if (event.key === 'c' && (event.ctrlKey || event.metaKey) && !getSelection()?.toString()) copyText(entry.command);
+  };
+
+  const isIdle = actions.busyWith === undefined;
+  const disabled = !isIdle || !loaded?.lines.length;
+  const menu = (
+    <Menu
+      items={[
+        { label: text.exportJsonl, icon: Download, disabled, onSelect: () => actions.exportAs(filter, 'jsonl') },
+        { label: text.exportCsv, icon: Download, disabled, onSelect: () => actions.exportAs(filter, 'csv') },
+        !!status?.historyFile && {
+          label: text.importHistory,
+          icon: FileInput,
+          disabled: !isIdle,
+          onSelect: actions.importHistory,
+        },
+        { label: `${text.settings}…`, icon: Settings2, onSelect: () => setShowsSettings(true) },
+        {
+          label: `${text.deleteActions.matching}…`,
+          ...{ icon: Trash2, danger: true, disabled, onSelect: () => setDeletion(matchingNow(filter)) },
+        },
+        {
+          label: `${text.deleteActions.everything}…`,
+          ...{ icon: Trash2, danger: true, disabled: !isIdle },
+          onSelect: () => setDeletion({ name: 'everything', target: { whole: {} } }),
+        },
+      ]}
+    >
+      <IconButton icon={Ellipsis} label={text.more} />
+    </Menu>
+  );
+
+  const detail = (): ReactNode => {
+    if (entry) return <EntryDetail entry={entry} onDelete={setDeletion} />;
+    if (selected.error) return <ErrorNote error={selected.error} className="m-4" />;
+    return (
+      <EmptyState icon={MousePointerClick} title={entry === null ? text.goneTitle : text.nothingSelected}>
+        {entry === null ? text.goneBody : text.nothingSelectedBody}
+      </EmptyState>
+    );
+  };
+
+  const results = (): ReactNode => {
+    if (!loaded) return null;
+    if (loaded.lines.length === 0) {
+      return (
+        <EmptyState
+          icon={SearchX}
+          title={text.noMatch}
+          action={choices.isNarrowed && <Button onClick={clear}>{text.clearFilters}</Button>}
+        >
+          {text.noMatchBody}
+        </EmptyState>
+      );
+    }
+    const list = (
+      <EntryList
+        key={loaded.key}
+        {...{ lines: loaded.lines, query, selectedId }}
+        onSelect={(line) => select(line.id)}
+        onEndReached={loadMore}
+        onKeyDown={onListKey}
+      />
+    );
+    return (
+      <Panes wideList list={list}>
+        {detail()}
+      </Panes>
+    );
+  };
+
+  return (
+    <ViewFrame
+      title={text.title}
+      toolbar={
+        <>
+          <SearchInput
+            ref={search}
+            label={text.search}
+            className="flex-1"
+            maxLength={MAX_QUERY_LENGTH}
+            value={query}
+            onChange={setQuery}
+            onKeyDown={onSearchKey}
+          />
+          {menu}
+        </>
+      }
+    >
+      {status && <Banners status={status} actions={actions} />}
+      <ErrorNote error={error} className="mx-4 mt-2" />
+      {status?.isEmpty ? (
+        <EmptyState icon={SquareTerminal} title={text.emptyTitle}>
+          {text.emptyBody}
+        </EmptyState>
+      ) : (
+        <>
+          <FilterBar choices={choices} onClear={clear} />
+          <ActivityChart filter={filter} />
+          {results()}
+        </>
+      )}
+      {deletion && (
+        <DeleteDialog deletion={deletion} onConfirm={() => remove(deletion)} onClose={() => setDeletion(undefined)} />
+      )}
+      {showsSettings && status && <SettingsDialog status={status} onClose={() => setShowsSettings(false)} />}
+    </ViewFrame>
+  );
 }

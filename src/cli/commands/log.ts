@@ -38,6 +38,8 @@ export function registerLog(program: Command): void {
   command.action(async (words: string[], chosen: LogOptions) => {
     const query = words.join(' ');
     if (chosen.import) return (await import('../log/change')).importLog(query, chosen);
+    // An unset shell variable must not turn into "everything".
+    if (chosen.delete && words.length > 0 && query === '') throw new Error('The query is empty.');
     if (chosen.delete) return (await import('../log/change')).deleteLog(query, chosen);
     return (await import('../log/print')).printLog(query, chosen);
   });

@@ -3,6 +3,7 @@ import { activity } from '../../features/log/activity';
 import { importHistory, requireHistoryFile } from '../../features/log/import';
 import { JOBS } from '../../features/log/jobs';
 import { logSection } from '../../features/log/settings';
+import { filterOf, sumOf } from '../../features/log/types';
 import { withEngineChanging } from '../with-engine';
 import { type LogOptions, toFilter } from './options';
 
@@ -25,17 +26,14 @@ export function importLog(query: string, options: LogOptions): Promise<void> {
 export function deleteLog(query: string, options: LogOptions): Promise<void> {
   return withEngineChanging(async (engine) => {
     const filter = toFilter(engine.store, query, options);
-    const { sessionId, project } = filter;
-    const isWhole =
-      query === '' &&
-      [options.since, options.until, options.outcome, options.tool].every((value) => value === undefined);
+    const narrowing = [query || undefined, options.since, options.until, options.outcome, options.tool];
+    const isWhole = narrowing.every((value) => value === undefined);
+    const target = isWhole ? { whole: { sessionId: filter.sessionId, project: filter.project } } : { entries: filter };
     if (!options.yes) {
-      const bars = activity(engine.store.db, isWhole ? { sessionId, project } : filter);
-      const count = bars.reduce((sum, bar) => sum + bar.total, 0);
+      const { total } = sumOf(activity(engine.store.db, filterOf(target)));
       const also = isWhole ? ', with their prompts and Inbox lines' : '';
-      throw new Error(`This would delete ${entries(count)} for good${also}. Add --yes to do it.`);
+      throw new Error(`This would delete ${entries(total)} for good${also}. Add --yes to do it.`);
     }
-    const count = await deleteFromLog(engine, isWhole ? { whole: { sessionId, project } } : { entries: filter });
-    console.log(`Deleted ${entries(count)}.`);
+    console.log(`Deleted ${entries(await deleteFromLog(engine, target))}.`);
   });
 }

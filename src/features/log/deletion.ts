@@ -2,7 +2,7 @@ import type { Database } from '../../store/database';
 import { inBatches } from './batches';
 import { findNewest } from './query';
 import { removeFromIndex } from './search-index';
-import type { LogFilter, LogTarget } from './types';
+import { filterOf, type LogFilter, type LogTarget } from './types';
 
 const BATCH_SIZE = 200;
 /** How long one batch may keep hooks waiting. */
@@ -45,7 +45,7 @@ export function clearWriteAheadLog(db: Database): void {
 
 /** Returns the number of entries deleted. */
 export async function deleteTarget(db: Database, target: LogTarget): Promise<number> {
-  const count = await deleteMatching(db, 'entries' in target ? target.entries : target.whole);
+  const count = await deleteMatching(db, filterOf(target));
   if ('whole' in target) {
     db.run(
       `DELETE FROM prompts WHERE session_id = coalesce(:session, session_id)

@@ -101,6 +101,15 @@ export interface ImportReport {
   unreadableLines: number[];
 }
 
+export const filterOf = (target: LogTarget): LogFilter => ('entries' in target ? target.entries : target.whole);
+
+export function sumOf(bars: ActivityBar[]): { total: number; failed: number } {
+  return bars.reduce((sum, bar) => ({ total: sum.total + bar.total, failed: sum.failed + bar.failed }), {
+    total: 0,
+    failed: 0,
+  });
+}
+
 export const isOpen = (outcome: LogOutcome): boolean => outcome === 'running' || outcome === 'background';
 
 /** The database's binding ends a string at NUL, which would hide the rest of a command. */

@@ -74,7 +74,10 @@ test('any command is kept exactly, with a sign for NUL', async () => {
     fc.asyncProperty(text, fc.constantFrom('Bash', 'PowerShell'), async (command, tool) => {
       fc.pre(maskSecrets(command) === command);
       await send(call(`call-${++count}`, command, { tool }).pre);
-      expect(logged(engine).find((entry) => entry.toolUseId === `call-${count}`)).toMatchObject({ command: command.replaceAll('\0', '␀'), tool });
+      expect(logged(engine).find((entry) => entry.toolUseId === `call-${count}`)).toMatchObject({
+        command: command.replaceAll('\0', '␀'),
+        tool,
+      });
     }),
   );
 });

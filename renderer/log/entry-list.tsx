@@ -1,0 +1,110 @@
+import { Bot, FilePen, Plug } from 'lucide-react';
+import { type KeyboardEvent, type ReactElement, useLayoutEffect, useRef } from 'react';
+import { projectName } from '../../src/claude/project';
+import { fold, type LogLine } from '../../src/features/log/types';
+import { formatDuration } from '../../src/text/duration';
+import { useShortPath } from '../components/path';
+import { TONES } from '../components/status';
+import { Time } from '../components/time';
+import { VirtualList } from '../components/virtual-list';
+import { VisibleText } from '../components/visible-text';
+import { logText } from '../locales/log';
+import { useLanguage, useText } from '../shell/appearance';
+import { OUTCOME_LOOKS, OutcomeIcon } from './outcome';
+
+const ROW_HEIGHT = 48;
+const KIND_ICONS = { shell: undefined, edit: FilePen, mcp: Plug };
+
+function Marked({ text, query }: { text: string; query: string }): ReactElement {
+  const folded = fold(text);
+  // Where lower case changes the length, a place in one is no place in the other.
+  const start = query === '' || folded.length !== text.length ? -1 : folded.indexOf(fold(query));
+  const part = (from: number, to?: number): ReactElement => (
+    <VisibleText>{text.slice(from, to).replace(/\r?\n/g, ' ↵ ')}</VisibleText>
+  );
+  if (start < 0) return part(0);
+  return (
+    <>
+      {part(0, start)}
+      <mark className="rounded-xs bg-warning-soft font-bold text-warning">{part(start, start + query.length)}</mark>
+      {part(start + query.length)}
+    </>
+  );
+}
+
+function Line({ line, query, shown }: { line: LogLine; query: string; shown: string }): ReactElement {
+  const language = useLanguage();
+  const text = logText[language];
+  const { id, kind, outcome, exitCode, durationMs, project, agentType } = line;
+  const KindIcon = KIND_ICONS[kind];
+  const isPlain = outcome === 'succeeded' || project === '';
+  return (
+    <div className="flex items-center gap-2.5">
+      <OutcomeIcon outcome={outcome} label={text.outcomes[outcome]} />
+      <div className="min-w-0 flex-1 text-xs">
+        <div className="flex items-center gap-1.5">
+          {KindIcon && <KindIcon className="size-3.5! text-muted" />}
+          <span className="truncate font-mono">
+            <Marked text={shown} query={query} />
+          </span>
+        </div>
+        <div className="flex items-center gap-2 whitespace-nowrap text-muted">
+          <span className="truncate">{project === '' ? text.imported : projectName(project)}</span>
+          {agentType !== null && <Bot role="img" aria-label={text.facts.subagent} className="size-3.5!" />}
+          {!isPlain && (
+            <span className={TONES[OUTCOME_LOOKS[outcome].tone].text}>
+              {exitCode ? text.exit(exitCode) : text.outcomes[outcome]}
+            </span>
+          )}
+          {durationMs !== null && <span className="tabular-nums">{formatDuration(durationMs, language)}</span>}
+          <Time at={id} className="ml-auto tabular-nums" />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+interface EntryListProps {
+  lines: LogLine[];
+  query: string;
+  selectedId: number | undefined;
+  onSelect(line: LogLine): void;
+  onEndReached(): void;
+  onKeyDown(event: KeyboardEvent): void;
+}
+
+export function EntryList({ lines, query, selectedId, onKeyDown, ...events }: EntryListProps): ReactElement {
+  const text = useText(logText);
+  const shortPath = useShortPath();
+  const frame = useRef<HTMLDivElement>(null);
+  const newestId = useRef(lines[0]?.id);
+  // New entries must not push away what someone has scrolled down to read.
+  useLayoutEffect(() => {
+    const added = lines.findIndex((line) => line.id <= (newestId.current ?? Infinity));
+    const scroller = frame.current?.firstElementChild;
+    if (scroller && scroller.scrollTop > 0 && added > 0) scroller.scrollTop += added * ROW_HEIGHT;
+    newestId.current = lines[0]?.id;
+  }, [lines]);
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the list box inside
+    <div ref={frame} className="flex min-h-0 flex-1 flex-col *:[overflow-anchor:none]" onKeyDown={onKeyDown}>
+      <VirtualList
+        label={text.list}
+        items={lines}
+        keyOf={(line) => line.id}
+        rowHeight={ROW_HEIGHT}
+        selectedKey={selectedId}
+        {...events}
+      >
+        {(line) => (
+          <Line
+            line={line}
+            query={query}
+            shown={line.kind === 'edit' ? shortPath(line.preview, line.project) : line.preview}
+          />
+        )}
+      </VirtualList>
+    </div>
+  );
+}
