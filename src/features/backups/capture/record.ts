@@ -1,0 +1,138 @@
+import { closeSync, constants, openSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Database } from '../../../store/database';
+import { breathe, isOutOfBreath } from '../pace';
+import { meansAbsent, onDisk, statOf } from '../paths';
+import { MB } from '../settings';
+import { type Packed, pack, saveContent } from '../store/contents';
+import { ABSENT, type Entry, isSame, isSaved, readEntry, SKIPPED, stampOf, typeOf, writeEntry } from '../store/entries';
+import type { Vault } from '../store/vault';
+import { claimer, clockSlack } from './blame';
+import type { Suspect } from './scan';
+
+const BATCH_FILES = 2000;
+const BATCH_BYTES = 8 * MB;
+const MAX_READS = 3;
+
+interface Look {
+  suspect: Suspect;
+  /** The entry as it was before the disk was read. */
+  known: Entry;
+  stats?: Stats;
+  stamp: string;
+  packed?: Packed;
+}
+
+export interface RecordOptions {
+  /** Try again to save files that could not be saved before. */
+  insist?: boolean;
+  onProgress?(fraction: number): void;
+}
+
+export function readBytes(path: string, stats: Stats): Buffer {
+  if (stats.isSymbolicLink()) return readlinkSync(onDisk(path), 'buffer');
+  // Whatever has taken the file's place since `stats` is neither followed nor waited for.
+  const file = openSync(onDisk(path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    return readFileSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Tells whether a path still leads through real folders. Through a symlink it would reach some other file. */
+function folderChecker(): (folder: string) => boolean {
+  const answers = new Map<string, boolean>();
+  const isReal = (folder: string): boolean => {
+    const answer =
+      answers.get(folder) ??
+      (dirname(folder) === folder || (isReal(dirname(folder)) && statOf(folder)?.isDirectory() === true));
+    answers.set(folder, answer);
+    return answer;
+  };
+  return isReal;
+}
+
+/** Undefined when there is nothing new. */
+async function look(db: Database, suspect: Suspect, maxBytes: number, insist: boolean, isReal: (folder: string) => boolean): Promise<Look | undefined> {
+  const { path } = suspect;
+  const known = readEntry(db, path);
+  for (let reads = 1; ; reads++) {
+    const now = Date.now();
+    let stats: Stats | undefined;
+    try {
+      stats = isReal(dirname(path)) ? statOf(path) : undefined;
+    } catch {
+      return undefined;
+    }
+    if (!stats || !typeOf(stats.mode)) return known.mode === 0 ? undefined : { suspect, known, stamp: '' };
+    const stamp = suspect.isSkipped && stats.isDirectory() ? SKIPPED : stampOf(stats);
+    if (stamp === known.stamp && (isSaved(known) || !insist)) return undefined;
+    if (stats.isDirectory() || stats.size > maxBytes) return { suspect, known, stats, stamp };
+    let bytes: Buffer;
+    try {
+      bytes = readBytes(path, stats);
+    } catch (error) {
+      if (meansAbsent(error) && reads < MAX_READS) continue;
+      return { suspect, known, stats, stamp };
+    }
+    if (bytes.length !== stats.size && reads < MAX_READS) continue;
+    // A second write within the clock's tick could leave the stamp as it is, so a stamp this fresh is not trusted.
+    const isFresh = stats.ctimeMs + clockSlack(stats.ctimeMs) > now;
+    return { suspect, known, stats, stamp: isFresh ? `${stats.ino}:` : stamp, packed: await pack(db, bytes) };
+  }
+}
+
+/** Returns the suspects that another process recorded meanwhile. Nobody knows whose look was later: look again. */
+function commit(db: Database, looks: Look[]): Suspect[] {
+  const overtaken: Suspect[] = [];
+  db.transaction(() => {
+    const claim = claimer(db);
+    for (const { suspect, known, stats, stamp, packed } of looks) {
+      const before = readEntry(db, suspect.path);
+      if (before.stamp !== known.stamp || before.content !== known.content || before.mode !== known.mode) {
+        overtaken.push(suspect);
+        continue;
+      }
+      const after = stats ? { stamp, mode: stats.mode, content: packed ? saveContent(db, packed) : null } : ABSENT;
+      if (after.stamp === before.stamp && after.mode === before.mode && after.content === before.content) continue;
+      writeEntry(db, suspect.path, after);
+      if (isSame(before, after) || before.stamp === stamp && !isSaved(before)) continue;
+      // A skipped folder counts as no folder: it could be neither brought back nor emptied.
+      const [from, to] = [before, after].map((entry) => (entry.stamp === SKIPPED ? ABSENT : entry)) as [Entry, Entry];
+      if (!isSame(from, to)) claim({ path: suspect.path, before: from, after: to }, stats, suspect.wasHidden ?? false);
+    }
+  });
+  return overtaken;
+}
+
+/** The largest size at which all files up to that size fit into the budget. */
+function sizeThatFits(suspects: Suspect[], maxFileBytes: number, budget: number): number {
+  const sizes = Float64Array.from(suspects, ({ size }) => size).sort();
+  let total = 0;
+  for (const size of sizes) {
+    total += size;
+    if (size <= maxFileBytes && total > budget) return size - 1;
+  }
+  return maxFileBytes;
+}
+
+/** Saves what is at each path now, and lays each difference to the calls that are open. */
+export async function record(vault: Vault, suspects: Suspect[], options: RecordOptions = {}): Promise<void> {
+  if (suspects.length === 0) return;
+  const { db, settings } = vault;
+  const maxBytes = sizeThatFits(suspects, settings.maxFileMb * MB, settings.maxProjectMb * MB);
+  const queue = [...suspects];
+  for (let next = 0; next < queue.length; ) {
+    const isReal = folderChecker();
+    const looks: Look[] = [];
+    for (let bytes = 0; next < queue.length && looks.length < BATCH_FILES && bytes < BATCH_BYTES; next++) {
+      const found = await look(db, queue[next] as Suspect, maxBytes, options.insist ?? false, isReal);
+      if (found) looks.push(found);
+      bytes += found?.packed?.bytes.length ?? 0;
+      if (isOutOfBreath()) await breathe();
+    }
+    if (looks.length > 0) queue.push(...commit(db, looks));
+    options.onProgress?.(next / queue.length);
+  }
+}

@@ -1,0 +1,133 @@
+import { existsSync, readdirSync, type Stats } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { excludedPaths, isInGeneratedFolder, isNeverScanned } from '../coverage';
+import { trackedFolders } from '../git';
+import { breathe, isOutOfBreath } from '../pace';
+import { ancestorsOf, asPrefix, isWithin, nameOf, needsEscapes, onDisk, realPath, statOf } from '../paths';
+import { entriesBelow, isEnteredFolder, readEntry, SKIPPED, stampOf, stampsIn, typeOf } from '../store/entries';
+import type { Vault } from '../store/vault';
+
+/** A path that may differ from its entry. */
+export interface Suspect {
+  path: string;
+  size: number;
+  /** A folder whose files are left out. */
+  isSkipped?: boolean;
+  /** Scans did not use to come here, so a missing entry does not mean that the file is new. */
+  wasHidden?: boolean;
+}
+
+export interface ScanListener {
+  /** Called before the folder is listed. */
+  onFolder(folder: string): void;
+  /** The file can also be written through another name. */
+  onHardLink(path: string): void;
+}
+
+export class TooManyFiles extends Error {}
+
+/** Unreadable is not the same as gone: such a path keeps its entry. */
+export const UNREADABLE = Symbol('unreadable');
+
+export function tryStat(path: string): Stats | undefined | typeof UNREADABLE {
+  try {
+    const stats = statOf(path);
+    return stats && typeOf(stats.mode) ? stats : undefined;
+  } catch {
+    return UNREADABLE;
+  }
+}
+
+export function namesIn(folder: string): string[] | undefined {
+  try {
+    const names = readdirSync(onDisk(folder));
+    return names.some(needsEscapes) ? readdirSync(onDisk(folder), 'buffer').map(nameOf) : names;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Compares the disk below `base` with the entries, by stamps alone. It reads no file and changes no entry. */
+export class Scan {
+  readonly suspects: Suspect[] = [];
+  private files = 0;
+  private readonly excluded: Set<string>;
+  private readonly tracked = new Map<string, Set<string>>();
+
+  constructor(
+    private readonly vault: Vault,
+    private readonly base: string,
+    private readonly maxFiles: number,
+    private readonly listener?: ScanListener,
+  ) {
+    // The client writes its transcripts all the time.
+    const client = realPath(vault.locations.claude);
+    this.excluded = new Set([...excludedPaths(vault.settings, vault.locations), ...(isWithin(base, client) ? [] : [client])]);
+  }
+
+  /** Everything in `base`. */
+  async everything(): Promise<void> {
+    const stats = tryStat(this.base);
+    if (stats === undefined) this.suspectAllBelow(this.base, false);
+    else await this.enter(this.base, false);
+  }
+
+  /** One path, and everything below it. */
+  async visit(path: string): Promise<void> {
+    const { stamp, mode } = readEntry(this.vault.db, path);
+    await this.compare(path, basename(path), mode === 0 ? undefined : stamp, false);
+  }
+
+  private suspectAllBelow(folder: string, wasHidden: boolean): void {
+    for (const path of entriesBelow(this.vault.db, folder, 'all')) this.suspects.push({ path, size: 0, wasHidden });
+  }
+
+  /** Not `async`, because nearly every call ends at an unchanged file, and a promise for each would slow a scan. */
+  private compare(path: string, name: string, known: string | undefined, wasHidden: boolean): Promise<void> | undefined {
+    if (isNeverScanned(name) || this.excluded.has(path)) return;
+    const stats = tryStat(path);
+    if (stats === UNREADABLE) return;
+    if (stats?.isDirectory()) return this.compareFolder(path, stats, known, wasHidden);
+    if (known === SKIPPED || isEnteredFolder(known)) this.suspectAllBelow(path, known === SKIPPED);
+    if (stats && ++this.files > this.maxFiles) throw new TooManyFiles();
+    if (stats && stats.nlink > 1) this.listener?.onHardLink(path);
+    if ((stats && stampOf(stats)) !== known) this.suspects.push({ path, size: stats?.size ?? 0, wasHidden });
+  }
+
+  private async compareFolder(path: string, stats: Stats, known: string | undefined, wasHidden: boolean): Promise<void> {
+    // A folder once entered stays so: `git rm` must not hide the very files that it deletes.
+    const isSkipped = !isEnteredFolder(known) && isInGeneratedFolder(this.base, path) && !(await this.isTracked(path));
+    if (!isSkipped) await this.enter(path, wasHidden || known === SKIPPED);
+    if (known !== (isSkipped ? SKIPPED : stampOf(stats))) this.suspects.push({ path, size: 0, isSkipped, wasHidden });
+  }
+
+  private async enter(folder: string, wasHidden: boolean): Promise<void> {
+    this.listener?.onFolder(folder);
+    const known = stampsIn(this.vault.db, folder);
+    const names = namesIn(folder);
+    if (!names) return;
+    const prefix = asPrefix(folder);
+    for (const name of names) {
+      const deeper = this.compare(prefix + name, name, known.get(name), wasHidden);
+      known.delete(name);
+      if (deeper) await deeper;
+      else if (this.files % 64 === 0 && isOutOfBreath()) await breathe();
+    }
+    for (const [name, stamp] of known) await this.compare(prefix + name, name, stamp, wasHidden);
+  }
+
+  private async isTracked(folder: string): Promise<boolean> {
+    const repository = ancestorsOf(folder).find((above) => this.tracked.has(above) || existsSync(join(above, '.git')));
+    if (repository === undefined) return false;
+    const folders = this.tracked.get(repository) ?? (await trackedFolders(this.vault.db, repository));
+    this.tracked.set(repository, folders);
+    return folders.has(folder);
+  }
+}
+
+/** Those of the paths that are not below another of them. */
+export function outermost(paths: Set<string>): string[] {
+  const isCovered = (path: string): boolean =>
+    dirname(path) !== path && (paths.has(dirname(path)) || isCovered(dirname(path)));
+  return [...paths].filter((path) => !isCovered(path));
+}

@@ -1,0 +1,166 @@
+import { dirname, join, parse, resolve, sep } from 'node:path';
+import { followLinks } from '../../../store/user-file';
+import { formatBytes } from '../../../text/bytes';
+import { type Localized, localized } from '../../../text/localized';
+import { excludedPaths, isInGeneratedFolder, isNeverScanned, isScanned } from '../coverage';
+import { ancestorsOf, escaped, isWithin, realLocation, realPath } from '../paths';
+import { MB } from '../settings';
+import { type OpenCall, openCalls } from '../store/calls';
+import { entriesBelow, isEnteredFolder, isSaved, readEntry, SKIPPED, typeOf } from '../store/entries';
+import type { Vault } from '../store/vault';
+import { record } from './record';
+import { namesIn, Scan, type Suspect, TooManyFiles, tryStat, UNREADABLE } from './scan';
+
+/** For a named folder that is not part of a saved project, and for the names that one pattern is tried on. */
+export const MAX_NAMED_FILES = 20_000;
+
+/** A path that a call says it will change. */
+export interface Target {
+  path: string;
+  isGlob?: boolean;
+  isDelete?: boolean;
+  recursive?: boolean;
+}
+
+type Reach = Pick<OpenCall, 'kind' | 'root' | 'isWide'>;
+
+const isFolder = (path: string): boolean => {
+  const stats = tryStat(path);
+  return stats !== UNREADABLE && stats?.isDirectory() === true;
+};
+
+async function expand(glob: string, root: string): Promise<string[]> {
+  const { default: picomatch } = await import('picomatch');
+  let budget = MAX_NAMED_FILES;
+  const children = (folder: string): string[] => {
+    const names = namesIn(folder) ?? [];
+    budget -= names.length;
+    if (budget < 0) throw new TooManyFiles();
+    return names;
+  };
+  const deep = (folder: string): string[] => [
+    folder,
+    ...children(folder)
+      .map((name) => join(folder, name))
+      .filter((path) => isFolder(path) && isScanned(isWithin(path, root) ? root : folder, path))
+      .flatMap(deep),
+  ];
+  const top = parse(glob).root;
+  let paths = [resolve(top)];
+  for (const segment of glob.slice(top.length).split('/')) {
+    if (segment === '**') paths = paths.flatMap(deep);
+    else if (/(?<!\\)[*?[]/.test(segment)) {
+      const matches = picomatch(segment, { dot: true });
+      paths = paths.flatMap((folder) => children(folder).flatMap((name) => (matches(name) ? join(folder, name) : [])));
+    } else paths = paths.map((folder) => join(folder, segment.replace(/\\(.)/g, '$1')));
+  }
+  return paths.filter((path) => tryStat(path) !== undefined).map((path) => join(realPath(dirname(path)), parse(path).base));
+}
+
+export interface Named {
+  path: string;
+  isDelete: boolean;
+}
+
+/** Targets as real paths. A write goes through a symlink, and makes the folders on its way. */
+export async function resolveTargets(vault: Vault, reach: Reach, targets: Target[]): Promise<{ named: Named[]; tooMany: string[] }> {
+  const excluded = excludedPaths(vault.settings, vault.locations);
+  const named = new Map<string, Named>();
+  const tooMany: string[] = [];
+  for (const { path: given, isGlob = false, isDelete = false, recursive } of targets) {
+    let places: string[] = [];
+    try {
+      places = isGlob ? await expand(given, reach.root) : [realLocation(resolve(given))];
+    } catch (error) {
+      if (!(error instanceof TooManyFiles)) throw error;
+      if (!reach.isWide || !isWithin(escaped(resolve(given)), reach.root)) tooMany.push(given);
+    }
+    for (const place of places) {
+      const stats = tryStat(place);
+      const isLink = stats !== UNREADABLE && stats?.isSymbolicLink();
+      const ends = isLink && !isDelete ? [place, linkTarget(place)] : [place];
+      const missing = stats === undefined && !isDelete ? ancestorsOf(place).filter((folder) => tryStat(folder) === undefined) : [];
+      for (const path of [...missing, ...ends]) {
+        if (excluded.some((other) => isWithin(path, other)) || (isFolder(path) && !recursive && !isDelete)) continue;
+        named.set(path, { path, isDelete: isDelete || named.get(path)?.isDelete === true });
+      }
+    }
+  }
+  return { named: [...named.values()], tooMany };
+}
+
+function linkTarget(link: string): string {
+  try {
+    return realLocation(followLinks(link));
+  } catch {
+    return link;
+  }
+}
+
+/** Records single paths, without looking into folders. */
+export function observePaths(vault: Vault, paths: string[]): Promise<void> {
+  const { db } = vault;
+  const roots = openCalls(db).map((call) => call.root);
+  const suspects = paths.map((path): Suspect => {
+    const folder = dirname(path);
+    const isSeen = roots.some((root) => isScanned(root, folder)) || isEnteredFolder(readEntry(db, folder).stamp);
+    return { path, size: 0, wasHidden: !isSeen, isSkipped: readEntry(db, path).stamp === SKIPPED };
+  });
+  return record(vault, suspects, { insist: true });
+}
+
+/** Records the named paths that a sweep of the project does not. Returns the folders that hold too many files. */
+export async function observeNamed(vault: Vault, { kind, root, isWide }: Reach, paths: string[]): Promise<string[]> {
+  const singles: string[] = [];
+  const tooMany: string[] = [];
+  for (const path of paths) {
+    const isInside = isWithin(path, root);
+    const hasFiles = isFolder(path) || typeOf(readEntry(vault.db, path).mode) === 'folder';
+    if (kind === 'edit' || kind === 'restore' || !hasFiles) singles.push(path);
+    else if (!isInside || !isWide) {
+      const scan = new Scan(vault, isInside ? root : path, MAX_NAMED_FILES);
+      try {
+        await scan.visit(path);
+        await record(vault, scan.suspects);
+      } catch (error) {
+        if (!(error instanceof TooManyFiles)) throw error;
+        tooMany.push(path);
+      }
+    }
+  }
+  await observePaths(vault, singles);
+  return tooMany;
+}
+
+export interface Gap {
+  path: string;
+  reason: Localized;
+}
+
+export const tooManyGap = (path: string): Gap => ({
+  path,
+  reason: localized(`it holds more than ${MAX_NAMED_FILES} files`, `其中的文件超过 ${MAX_NAMED_FILES} 个`),
+});
+
+/** Whether it is left out on purpose, so that nobody need be asked about it. */
+export const isLeftOut = (root: string, path: string): boolean =>
+  isFolder(path) && (path.split(sep).some(isNeverScanned) || isInGeneratedFolder(isWithin(path, root) ? root : dirname(path), path));
+
+/** The files that a call is about to overwrite or delete, and that could not be saved. */
+export function gapsIn(vault: Vault, named: Named[]): Gap[] {
+  const { db, settings } = vault;
+  const doomed = named.flatMap(({ path, isDelete }) => {
+    if (!isFolder(path)) return [path];
+    return isDelete ? entriesBelow(db, path, 'unsaved') : [];
+  });
+  const limit = formatBytes(settings.maxFileMb * MB);
+  return doomed.flatMap((path) => {
+    const stats = tryStat(path);
+    if (stats === undefined || (stats !== UNREADABLE && isSaved(readEntry(db, path)))) return [];
+    const isLarge = stats !== UNREADABLE && stats.size > settings.maxFileMb * MB;
+    const reason = isLarge
+      ? localized(`it is larger than ${limit}`, `它大于 ${limit}`)
+      : localized('it cannot be read, or the project is past its size limit', '它不可读，或项目已超出大小上限');
+    return [{ path, reason }];
+  });
+}

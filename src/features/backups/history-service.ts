@@ -1,0 +1,50 @@
+import { clean, forget, type LiveSessions, pin, usageOf } from './cleaning';
+import { listOlderBackups, previewOlderBackup } from './older-backups';
+import { type ChangeFilter, coverageOf, filesOfPrompt, type ListFilter, listChanges, listFiles, listTurns } from './queries';
+import { interruptedRestores, recoverRestore } from './restore/journal';
+import { Restorer } from './restore/restorer';
+import type { CaptureService } from './service';
+import { sideOf, sideOnDisk } from './sides';
+import { afterOf, beforeOf, readChange } from './store/changes';
+import type { Comparison, Scope } from './types';
+
+/** Browsing, restoring and cleaning. */
+export function createHistoryCalls({ vault, capture }: CaptureService) {
+  const { db, locations } = vault;
+  const restorer = new Restorer(vault, capture);
+  return {
+    turns: (filter: ListFilter) => listTurns(db, filter),
+    files: (filter: ListFilter) => listFiles(db, filter),
+    changes: (filter: ChangeFilter) => listChanges(db, filter),
+    filesOfPrompt: (sessionId: string, promptId: string) => filesOfPrompt(db, sessionId, promptId),
+    coverage: (root: string) => coverageOf(vault, root),
+    usage: () => usageOf(db),
+    compare(id: number, against: 'next' | 'current'): Comparison {
+      const change = readChange(db, id);
+      return {
+        before: sideOf(db, beforeOf(change)),
+        after: against === 'next' ? sideOf(db, afterOf(change)) : sideOnDisk(change.path),
+      };
+    },
+    closeAbandoned: () => capture.closeAbandoned(),
+    preview: (scope: Scope) => restorer.preview(scope),
+    previewItem: (scope: Scope, key: string) => restorer.previewItem(scope, key),
+    undo: (scope: Scope, keys: string[]) => restorer.undo(scope, keys),
+    restore: (id: number, destination?: string) => restorer.restore(id, destination),
+    interrupted: () => interruptedRestores(db),
+    recover: (callId: number, direction: 'finish' | 'roll-back') => recoverRestore(vault, callId, direction),
+    older: (query: string, limit: number) => listOlderBackups(locations, query, limit),
+    previewOlder: (id: string) => previewOlderBackup(locations, id),
+    restoreOlder: (id: string, destination: string) => restorer.restoreOlder(id, destination),
+    pin: (ids: number[], isPinned: boolean) => pin(db, ids, isPinned),
+    forget: (path: string) => forget(db, path),
+    clean: (live: LiveSessions) => clean(vault, live),
+    /** Which of the sessions have changed one of the paths. */
+    sessionsThatChanged: (sessionIds: string[], paths: string[]) =>
+      db.all<{ sessionId: string; path: string }>(
+        `SELECT DISTINCT session_id AS sessionId, path FROM changes JOIN calls ON calls.id = call_id JOIN turns ON turns.id = turn_id
+         WHERE path IN (SELECT value FROM json_each(?)) AND session_id IN (SELECT value FROM json_each(?))`,
+        ...[JSON.stringify(paths), JSON.stringify(sessionIds)],
+      ),
+  };
+}

@@ -1,0 +1,72 @@
+import { lstatSync, realpathSync, type Stats } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { codeOf } from '../../text/problem';
+
+/** In a name that is not UTF-8, each byte above 127 is held as one of these private-use characters. */
+const ESCAPES = /([\uEF80-\uEFFF])/;
+const ESCAPE_BASE = 0xef00;
+
+/** Whether a name that Node decoded as UTF-8 has to go through `nameOf` instead. */
+export const needsEscapes = (name: string): boolean => /[\uFFFD\uEF80-\uEFFF]/.test(name);
+
+export function nameOf(bytes: Buffer): string {
+  const name = bytes.toString();
+  if (!needsEscapes(name)) return name;
+  return String.fromCharCode(...Array.from(bytes, (byte) => (byte < 0x80 ? byte : ESCAPE_BASE + byte)));
+}
+
+/** The form of a path that `node:fs` takes. */
+export function onDisk(path: string): string | Buffer {
+  if (!ESCAPES.test(path)) return path;
+  return Buffer.concat(
+    path.split(ESCAPES).map((part, index) => (index % 2 ? Buffer.of(part.charCodeAt(0) - ESCAPE_BASE) : Buffer.from(part))),
+  );
+}
+
+/** A path from outside, such as a payload, in the form that scans give. */
+export const escaped = (path: string): string =>
+  path
+    .split(sep)
+    .map((name) => nameOf(Buffer.from(name)))
+    .join(sep);
+
+export const asPrefix = (folder: string): string => (folder.endsWith(sep) ? folder : folder + sep);
+
+export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(asPrefix(folder));
+
+/** Bounds for `value >= ? AND value < ?` that hold everything below a folder. */
+export function rangeBelow(folder: string): [string, string] {
+  const prefix = asPrefix(folder);
+  return [prefix, prefix.slice(0, -1) + String.fromCharCode(sep.charCodeAt(0) + 1)];
+}
+
+/** Nearest first, the path itself left out. */
+export function ancestorsOf(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [] : [parent, ...ancestorsOf(parent)];
+}
+
+const ABSENT_CODES = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP']);
+export const meansAbsent = (error: unknown): boolean => ABSENT_CODES.has(codeOf(error) ?? '');
+
+/** Undefined when nothing is there. Throws when that cannot be told. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(onDisk(path), { throwIfNoEntry: false });
+  } catch (error) {
+    if (meansAbsent(error)) return undefined;
+    throw error;
+  }
+}
+
+/** With every symlink resolved, as far as the path exists. */
+export function realPath(path: string): string {
+  try {
+    return escaped(realpathSync.native(path));
+  } catch {
+    return dirname(path) === path ? path : realLocation(path);
+  }
+}
+
+/** The same, but a symlink at the very end stays. */
+export const realLocation = (path: string): string => join(realPath(dirname(path)), escaped(basename(path)));

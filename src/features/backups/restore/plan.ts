@@ -1,0 +1,228 @@
+import { join } from 'node:path';
+import type { Database } from '../../../store/database';
+import { namesIn, tryStat, UNREADABLE } from '../capture/scan';
+import { observePaths } from '../capture/targets';
+import { excludedPaths } from '../coverage';
+import { filesOfDatabase, isDatabase, mainFileOf } from '../databases';
+import { breathe, isOutOfBreath } from '../pace';
+import { ancestorsOf, isWithin } from '../paths';
+import { afterOf, beforeOf, type ChangeRow, groupBy } from '../store/changes';
+import { contentInfo, DamagedContent, loadContent } from '../store/contents';
+import { ABSENT, isSame, isSaved, readEntry, type State, typeOf } from '../store/entries';
+import type { Vault } from '../store/vault';
+import type { Obstacle, PlanItem } from '../types';
+import { isInUse } from './in-use';
+import { mergeText } from './merge';
+
+/** Stored contents, or the bytes that a merge made. */
+export interface Version extends State {
+  bytes?: Buffer;
+}
+
+export interface Write {
+  path: string;
+  before: State;
+  after: Version;
+}
+
+/** What one line of a preview does: one write, or one for each file of a database. */
+export interface Step {
+  item: PlanItem;
+  writes: Write[];
+  /** The changes that it takes back. */
+  undoes: number[];
+}
+
+interface Outcome {
+  writes: Write[];
+  isConflict: boolean;
+}
+
+const isText = (db: Database, version: Version): boolean =>
+  typeOf(version.mode) === 'file' && (version.bytes !== undefined || contentInfo(db, version.content)?.kind === 'text');
+
+const isAt = (version: Version, state: State): boolean => !version.bytes && isSame(version, state);
+
+/** `now` with one change taken out of it, or undefined for a conflict. */
+function takeBack(db: Database, now: Version, before: State, after: State): Version | undefined {
+  if (isAt(now, after)) return before;
+  if (typeOf(now.mode) === 'folder' && typeOf(after.mode) === 'folder' && before.mode === 0) return before;
+  if (typeOf(now.mode) === 'folder' && typeOf(before.mode) === 'folder') return now;
+  if (![now, before, after].every((state) => typeOf(state.mode) === 'file')) return undefined;
+  const mode = now.mode === after.mode ? before.mode : now.mode;
+  if (before.content !== null && before.content === after.content) return { ...now, mode };
+  if (now.content !== null && (now.content === after.content || now.content === before.content)) return { mode, content: before.content };
+  if (![now, before, after].every((state) => isText(db, state))) return undefined;
+  try {
+    const [base, ours, theirs] = [after, now, before].map((each: Version) => each.bytes ?? loadContent(db, each.content as number));
+    const bytes = mergeText(base as Buffer, ours as Buffer, theirs as Buffer);
+    if (bytes?.equals(ours as Buffer)) return { ...now, mode };
+    return bytes && { mode, content: null, bytes };
+  } catch (error) {
+    if (error instanceof DamagedContent) return undefined;
+    throw error;
+  }
+}
+
+/** Takes changes back from the last to the first, and keeps whatever else was done between and after them. */
+function undoFile(db: Database, path: string, rows: ChangeRow[]): Outcome {
+  const current = readEntry(db, path);
+  const first = beforeOf(rows[0] as ChangeRow);
+  let version: Version | undefined = current;
+  for (let at = rows.length - 1; at >= 0 && version; at--) {
+    const now: Version = version;
+    const row = rows[at] as ChangeRow;
+    // Someone has put an earlier version back already.
+    const earlier = isAt(now, afterOf(row)) ? -1 : rows.slice(0, at + 1).findLastIndex((each) => isAt(now, beforeOf(each)));
+    if (earlier >= 0) {
+      at = earlier;
+      continue;
+    }
+    // Changes that follow on from each other are tried as one first: a line that came and went is no conflict.
+    let start = at;
+    while (start > 0 && isSame(afterOf(rows[start - 1] as ChangeRow), beforeOf(rows[start] as ChangeRow))) start--;
+    const [from, to] = [beforeOf(rows[start] as ChangeRow), afterOf(row)];
+    version = isSame(from, to) ? now : takeBack(db, now, from, to);
+    if (version) at = start;
+    else if (start < at) version = takeBack(db, now, beforeOf(row), to);
+  }
+  return { writes: [{ path, before: current, after: version ?? first }], isConflict: !version };
+}
+
+/** The state of each file of a database at one end of a call. A file that the call does not list was not there. */
+function databaseAt(main: string, rows: ChangeRow[], end: 'before' | 'after'): State[] {
+  return filesOfDatabase(main).map((path) => {
+    const own = rows.filter((row) => row.path === path);
+    const row = end === 'before' ? own[0] : own.at(-1);
+    if (!row) return ABSENT;
+    return end === 'before' ? beforeOf(row) : afterOf(row);
+  });
+}
+
+/** A database cannot be merged, so any change that is not among `rows` is a conflict. */
+function undoDatabase(db: Database, main: string, rows: ChangeRow[], destination = main): Outcome {
+  const paths = filesOfDatabase(destination);
+  const current = paths.map((path) => readEntry(db, path));
+  // The shared-memory file is an index that readers rewrite.
+  const isAlike = (a: State[], b: State[]): boolean =>
+    paths.every((path, at) => path.endsWith('-shm') || isSame(a[at] as State, b[at] as State));
+  let states: State[] = current;
+  let isConflict = false;
+  for (const call of [...groupBy(rows, (row) => String(row.call_id)).values()].reverse()) {
+    const before = databaseAt(main, call, 'before');
+    isConflict ||= !isAlike(states, databaseAt(main, call, 'after')) && !isAlike(states, before);
+    states = before;
+  }
+  return { writes: paths.map((path, at) => ({ path, before: current[at] as State, after: states[at] as State })), isConflict };
+}
+
+function effectOf({ before, after }: Write): PlanItem['effect'] {
+  if (after.mode === 0) return 'remove';
+  if (before.mode === 0) return 'recreate';
+  return after.bytes ? 'merge' : 'restore';
+}
+
+function stepOf(path: string, outcome: Outcome, rows: ChangeRow[]): Step[] {
+  const writes = outcome.writes.filter(({ before, after }) => !isAt(after, before));
+  const main = outcome.writes[0];
+  if (!main || writes.length === 0) return [];
+  const doubt = rows.find((row) => row.doubt)?.doubt ?? null;
+  const { isConflict } = outcome;
+  const item: PlanItem = {
+    // A choice made for a clean item does not carry over if it has become a conflict since.
+    key: `${doubt ? '?' : ''}${isConflict ? '!' : ''}:${path}`,
+    ...{ path, doubt, isConflict, effect: effectOf(main), type: typeOf(main.after.mode || main.before.mode) ?? 'file' },
+    obstacle: outcome.writes.length > 1 && isInUse(outcome.writes.map((write) => write.path)) ? 'in-use' : null,
+  };
+  return [{ item, writes, undoes: rows.map((row) => row.id) }];
+}
+
+/** Marks what cannot be done, given that all of `steps` are. A made folder that now holds other files just stays. */
+export function checkSteps(vault: Vault, steps: Step[]): Step[] {
+  const { db } = vault;
+  const excluded = excludedPaths(vault.settings, vault.locations);
+  const writes = steps.flatMap((step) => step.writes);
+  const folders = new Set(writes.filter(({ after }) => typeOf(after.mode) === 'folder').map(({ path }) => path));
+  const removed = new Set(writes.filter(({ after }) => after.mode === 0).map(({ path }) => path));
+  const isEmptied = (folder: string): boolean =>
+    (namesIn(folder) ?? []).every((name) => removed.has(join(folder, name)) && isEmptied(join(folder, name)));
+  const isDetour = (folder: string): boolean => {
+    const stats = tryStat(folder);
+    return stats !== undefined && stats !== UNREADABLE && !stats.isDirectory() && !folders.has(folder);
+  };
+  const obstacleOf = ({ path, before, after }: Write): Obstacle | null => {
+    if (ancestorsOf(path).some(isDetour)) return 'symlink';
+    if (!after.bytes && !isSaved(after)) return 'unsaved';
+    if (after.content !== null && !contentInfo(db, after.content)) return 'damaged';
+    if (!isSaved(before) || excluded.some((other) => isWithin(path, other))) return 'cannot-save';
+    return typeOf(before.mode) === 'folder' && typeOf(after.mode) !== 'folder' && !isEmptied(path) ? 'not-empty' : null;
+  };
+  return steps
+    .map((step) => {
+      const obstacle = step.item.obstacle ?? step.writes.map(obstacleOf).find(Boolean) ?? null;
+      return { ...step, item: { ...step.item, obstacle } };
+    })
+    .filter(({ item }) => !(item.obstacle === 'not-empty' && item.effect === 'remove' && !item.isConflict));
+}
+
+/** Saves what is at the paths now. */
+function saveCurrent(vault: Vault, paths: string[]): Promise<void> {
+  const excluded = excludedPaths(vault.settings, vault.locations);
+  return observePaths(vault, [...new Set(paths)].filter((path) => !excluded.some((other) => isWithin(path, other))));
+}
+
+/** The changes of each file, with those of one database together. */
+function unitsOf(db: Database, rows: ChangeRow[]): { path: string; rows: ChangeRow[]; isDatabase: boolean }[] {
+  return [...groupBy(rows, (row) => mainFileOf(row.path))].flatMap(([main, group]) => {
+    if (group.every((row) => row.is_companion)) return [];
+    if (isDatabase(db, main, group)) return [{ path: main, rows: group, isDatabase: true }];
+    return [...groupBy(group, (row) => row.path)].map(([path, own]) => ({ path, rows: own, isDatabase: false }));
+  });
+}
+
+const pathsOf = (unit: { path: string; isDatabase: boolean }): string[] => (unit.isDatabase ? filesOfDatabase(unit.path) : [unit.path]);
+
+const byPath = (a: Step, b: Step): number => Number(a.item.path > b.item.path) - Number(a.item.path < b.item.path);
+
+/** How to undo changes, given oldest first. */
+export async function planUndo(vault: Vault, changes: ChangeRow[]): Promise<Step[]> {
+  const { db } = vault;
+  const units = unitsOf(db, changes);
+  await saveCurrent(vault, units.flatMap(pathsOf));
+  const steps: Step[] = [];
+  for (const unit of units) {
+    const { path, rows } = unit;
+    const doubted = new Set(rows.filter((row) => row.doubt).map((row) => row.call_id));
+    const certain = rows.filter((row) => (unit.isDatabase ? !doubted.has(row.call_id) : !row.doubt));
+    for (const chosen of certain.length === rows.length || certain.length === 0 ? [rows] : [certain, rows]) {
+      steps.push(...stepOf(path, (unit.isDatabase ? undoDatabase : undoFile)(db, path, chosen), chosen));
+    }
+    if (isOutOfBreath()) await breathe();
+  }
+  return checkSteps(vault, steps.sort(byPath));
+}
+
+/** How to put back exactly what was at `path` before one call, a folder's files included, there or somewhere else. */
+export async function planRestore(vault: Vault, path: string, changes: ChangeRow[], destination?: string): Promise<Step[]> {
+  const { db } = vault;
+  const units = unitsOf(db, changes).filter((unit) => isWithin(unit.path, path) || (unit.isDatabase && unit.path === mainFileOf(path)));
+  const source = units.find((unit) => isWithin(path, unit.path) || unit.path === mainFileOf(path))?.path ?? path;
+  const placeOf = (from: string): string => (destination ? destination + from.slice(source.length) : from);
+  await saveCurrent(vault, units.flatMap(pathsOf).map(placeOf));
+  const steps = units.flatMap((unit) => {
+    const place = placeOf(unit.path);
+    const writes = unit.isDatabase
+      ? undoDatabase(db, unit.path, unit.rows, place).writes
+      : [{ path: place, before: readEntry(db, place), after: beforeOf(unit.rows[0] as ChangeRow) }];
+    // A copy takes nothing away from the place it goes to.
+    return destination && writes[0]?.after.mode === 0 ? [] : stepOf(place, { writes, isConflict: false }, []);
+  });
+  return checkSteps(vault, steps.sort(byPath));
+}
+
+/** How to write bytes that are not in the store. */
+export async function planCopy(vault: Vault, path: string, mode: number, bytes: Buffer): Promise<Step[]> {
+  await saveCurrent(vault, [path]);
+  const writes = [{ path, before: readEntry(vault.db, path), after: { mode, content: null, bytes } }];
+  return checkSteps(vault, stepOf(path, { writes, isConflict: false }, []));
+}

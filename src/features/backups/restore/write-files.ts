@@ -1,0 +1,110 @@
+import { chmodSync, closeSync, fchmodSync, fsyncSync, lchownSync, mkdirSync, openSync, renameSync, rmdirSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Database } from '../../../store/database';
+import type { Localized } from '../../../text/localized';
+import { Problem, textOf } from '../../../text/problem';
+import { readBytes } from '../capture/record';
+import { draftName } from '../coverage';
+import { breathe, isOutOfBreath } from '../pace';
+import { ancestorsOf, onDisk, statOf } from '../paths';
+import type { Transition } from '../store/changes';
+import { hasContent, loadContent } from '../store/contents';
+import { ABSENT, type State, typeOf } from '../store/entries';
+import { OBSTACLES } from '../wording';
+
+const PERMISSIONS = 0o7777;
+
+const isFolder = ({ mode }: State): boolean => typeOf(mode) === 'folder';
+const hasDetour = (path: string): boolean => ancestorsOf(path).some((folder) => statOf(folder)?.isDirectory() === false);
+
+/** By what is on disk this moment. The permissions of a folder are set last, and so are not compared. */
+function holds(db: Database, path: string, state: State): boolean {
+  const stats = hasDetour(path) ? undefined : statOf(path);
+  if (!stats || state.mode === 0) return !stats && state.mode === 0;
+  if (stats.isDirectory()) return isFolder(state);
+  return stats.mode === state.mode && hasContent(db, state.content, readBytes(path, stats));
+}
+
+function assertHolds(db: Database, path: string, state: State): void {
+  if (holds(db, path, state)) return;
+  throw new Problem('it changed meanwhile, so it was left as it is', '它在此期间已被更改，因此保持原样');
+}
+
+/** The file appears whole or not at all, and takes the place of a symlink instead of going through it. */
+function putFile(db: Database, { path, before, after }: Transition, callId: number): void {
+  const draft = onDisk(join(dirname(path), draftName(callId)));
+  const bytes = loadContent(db, after.content as number);
+  try {
+    if (typeOf(after.mode) === 'link') symlinkSync(bytes, draft);
+    else {
+      const file = openSync(draft, 'wx', 0o600);
+      try {
+        writeFileSync(file, bytes);
+        fchmodSync(file, after.mode & PERMISSIONS);
+        fsyncSync(file);
+      } finally {
+        closeSync(file);
+      }
+    }
+    keepOwner(draft, path);
+    assertHolds(db, path, before);
+    renameSync(draft, onDisk(path));
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Root, as in a container, would otherwise leave files that their owner cannot edit. */
+function keepOwner(made: string | Buffer, path: string): void {
+  const model = process.geteuid?.() === 0 ? (statOf(path) ?? statOf(dirname(path))) : undefined;
+  if (model && model.uid !== 0) lchownSync(made, model.uid, model.gid);
+}
+
+export function removeDrafts(paths: string[], callId: number): void {
+  for (const folder of new Set(paths.map(dirname))) {
+    const draft = join(folder, draftName(callId));
+    if (!hasDetour(draft)) rmSync(onDisk(draft), { force: true });
+  }
+}
+
+/**
+ * Takes each path from `before` to `after`, and returns why it could not for some. Running it again, or with the
+ * states swapped, is safe at any point: a path that is at its goal is passed over, and one in neither state is left.
+ */
+export async function writeFiles(db: Database, transitions: Transition[], callId: number): Promise<Map<string, Localized>> {
+  const failures = new Map<string, Localized>();
+  const each = async (list: Transition[], work: (transition: Transition) => void): Promise<void> => {
+    for (const transition of list) {
+      try {
+        if (!failures.has(transition.path)) work(transition);
+      } catch (error) {
+        failures.set(transition.path, textOf(error));
+      }
+      if (isOutOfBreath()) await breathe();
+    }
+  };
+  const outerFirst = [...transitions].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const innerFirst = [...outerFirst].reverse();
+  const needsRemoval = ({ before, after }: Transition): boolean => after.mode === 0 || isFolder(before) !== isFolder(after);
+
+  await each(innerFirst.filter(needsRemoval), ({ path, before, after }) => {
+    if (holds(db, path, after) || holds(db, path, ABSENT)) return;
+    assertHolds(db, path, before);
+    (isFolder(before) ? rmdirSync : unlinkSync)(onDisk(path));
+  });
+  await each(outerFirst, (transition) => {
+    const { path, after } = transition;
+    if (holds(db, path, after)) return;
+    if (hasDetour(path)) throw new Problem(OBSTACLES.symlink.en, OBSTACLES.symlink.zh);
+    for (const folder of [...ancestorsOf(path).reverse(), ...(isFolder(after) ? [path] : [])]) {
+      if (statOf(folder)?.isDirectory()) continue;
+      mkdirSync(onDisk(folder));
+      keepOwner(onDisk(folder), dirname(folder));
+    }
+    if (!isFolder(after)) putFile(db, needsRemoval(transition) ? { ...transition, before: ABSENT } : transition, callId);
+  });
+  await each(innerFirst, ({ path, after }) => {
+    if (isFolder(after) && holds(db, path, after)) chmodSync(onDisk(path), after.mode & PERMISSIONS);
+  });
+  return failures;
+}

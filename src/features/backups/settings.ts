@@ -1,0 +1,33 @@
+import * as z from 'zod/mini';
+import { configSection, type SectionValues } from '../../text/config-section';
+
+const amount = z.number().check(z.positive());
+
+/** A file is held in memory while it is saved. */
+export const LARGEST_FILE_MB = 1024;
+export const MB = 2 ** 20;
+
+export const backupsSection = configSection(
+  'backups',
+  {
+    enabled: z.boolean(),
+    keepDays: amount,
+    maxTotalMb: amount,
+    maxFileMb: z.number().check(z.positive(), z.maximum(LARGEST_FILE_MB)),
+    maxProjectMb: amount,
+    maxProjectFiles: amount,
+    /** Absolute paths of files and folders that are never saved. */
+    exclude: z.array(z.string()),
+  },
+  {
+    enabled: true,
+    keepDays: 30,
+    maxTotalMb: 2048,
+    maxFileMb: 100,
+    maxProjectMb: 1024,
+    maxProjectFiles: 300_000,
+    exclude: [],
+  },
+);
+
+export type BackupSettings = SectionValues<typeof backupsSection.shape>;

@@ -1,0 +1,57 @@
+import type { Database } from '../../../store/database';
+import type { CallKind } from '../types';
+
+export interface CallIdentity {
+  sessionId: string;
+  promptId: string;
+  useId: string;
+  tool: string;
+  summary: string;
+  kind: CallKind;
+  /** The project's root. */
+  root: string;
+}
+
+export interface OpenCall extends CallIdentity {
+  id: number;
+  agentId: string;
+  /** Of the client, or of the process that restores. */
+  pid: number | null;
+  /** Whether it may change files of the project that it does not name. */
+  isWide: boolean;
+  named: string[];
+  /** The named folders that it deletes or makes, so that whatever happens in them is its doing. */
+  owned: string[];
+  openedAt: number;
+  /** A permission request came, so the call began at some later time, or never. */
+  wasAsked?: boolean;
+  /** Of a command that goes on in the background. */
+  taskId?: string;
+}
+
+/** Adds the call, and its turn, unless they are there. */
+export function addCall(db: Database, call: CallIdentity, head: string | null): number {
+  const now = Date.now();
+  const turn = db.get<{ id: number }>(
+    `INSERT INTO turns (session_id, prompt_id, project, at) VALUES (?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET at = excluded.at RETURNING id`,
+    ...[call.sessionId, call.promptId, call.root, now],
+  ) as { id: number };
+  const added = db.get<{ id: number }>(
+    `INSERT INTO calls (turn_id, use_id, tool, summary, kind, head, at) VALUES (?, ?, ?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET summary = excluded.summary RETURNING id`,
+    ...[turn.id, call.useId, call.tool, call.summary, call.kind, head, now],
+  ) as { id: number };
+  return added.id;
+}
+
+export const openCalls = (db: Database): OpenCall[] =>
+  db.all<{ state: string }>('SELECT state FROM open_calls ORDER BY call_id').map(({ state }) => JSON.parse(state));
+
+export function keepOpen(db: Database, call: OpenCall): void {
+  db.run('INSERT OR REPLACE INTO open_calls VALUES (?, ?)', call.id, JSON.stringify(call));
+}
+
+/** False if it was not open: another process closed it first. */
+export const closeCall = (db: Database, id: number): boolean =>
+  db.run('DELETE FROM open_calls WHERE call_id = ?', id).changes > 0;
