@@ -25,12 +25,15 @@ export interface LiveSessions {
 }
 
 function usedBytes(db: Database): number {
-  const sql = 'SELECT (page_count - freelist_count) * page_size AS bytes FROM pragma_page_count, pragma_freelist_count, pragma_page_size';
+  const sql =
+    'SELECT (page_count - freelist_count) * page_size AS bytes FROM pragma_page_count, pragma_freelist_count, pragma_page_size';
   return db.get<{ bytes: number }>(sql)?.bytes ?? 0;
 }
 
 export function usageOf(db: Database): Usage {
-  const counts = db.get<Omit<Usage, 'bytes'>>('SELECT count(*) AS versions, total(is_pinned) AS pinned FROM changes WHERE NOT is_companion');
+  const counts = db.get<Omit<Usage, 'bytes'>>(
+    'SELECT count(*) AS versions, total(is_pinned) AS pinned FROM changes WHERE NOT is_companion',
+  );
   return { versions: 0, pinned: 0, ...counts, bytes: usedBytes(db) };
 }
 
@@ -89,11 +92,15 @@ function dropIdleSnapshots(db: Database, live: LiveSessions, unusedSince: number
   const calls = openCalls(db);
   const snapshots = db.all<{ root: string; used_at: number }>('SELECT root, used_at FROM snapshots');
   const busy = [...live.roots, ...calls.flatMap((call) => [call.root, ...call.named])];
-  const kept = snapshots.filter(({ root, used_at }) => used_at >= unusedSince || busy.some((path) => isWithin(path, root)));
+  const kept = snapshots.filter(
+    ({ root, used_at }) => used_at >= unusedSince || busy.some((path) => isWithin(path, root)),
+  );
   const needed = new Set([...kept.map(({ root }) => root), ...calls.flatMap((call) => call.named.map(dirname))]);
-  for (const snapshot of snapshots) if (!kept.includes(snapshot)) db.run('DELETE FROM snapshots WHERE root = ?', snapshot.root);
+  for (const snapshot of snapshots)
+    if (!kept.includes(snapshot)) db.run('DELETE FROM snapshots WHERE root = ?', snapshot.root);
   for (const { folder } of db.all<{ folder: string }>('SELECT DISTINCT folder FROM entries')) {
-    if (!ancestorsOf(join(folder, 'file')).some((above) => needed.has(above))) db.run('DELETE FROM entries WHERE folder = ?', folder);
+    if (!ancestorsOf(join(folder, 'file')).some((above) => needed.has(above)))
+      db.run('DELETE FROM entries WHERE folder = ?', folder);
   }
 }
 
@@ -133,7 +140,10 @@ export async function clean({ db, settings }: Vault, live: LiveSessions, now: nu
     }
     // The change stays listed, as one that cannot be restored.
     for (const column of ['before_content', 'after_content']) {
-      db.run(`UPDATE changes SET ${column} = NULL WHERE ${column} IN (SELECT value FROM json_each(:ids)) AND ${IS_EXPENDABLE}`, { ...expendable, ids: JSON.stringify(ids) });
+      db.run(
+        `UPDATE changes SET ${column} = NULL WHERE ${column} IN (SELECT value FROM json_each(:ids)) AND ${IS_EXPENDABLE}`,
+        { ...expendable, ids: JSON.stringify(ids) },
+      );
     }
     return ids.length > 0;
   };
@@ -151,7 +161,10 @@ export async function clean({ db, settings }: Vault, live: LiveSessions, now: nu
     );
     const last = turns[Math.floor(turns.length / 20)]?.id;
     if (last === undefined) return false;
-    db.run(`DELETE FROM changes WHERE call_id IN (SELECT id FROM calls WHERE turn_id <= :last) AND ${IS_EXPENDABLE}`, { ...expendable, last });
+    db.run(`DELETE FROM changes WHERE call_id IN (SELECT id FROM calls WHERE turn_id <= :last) AND ${IS_EXPENDABLE}`, {
+      ...expendable,
+      last,
+    });
     return true;
   };
   for (const drop of [dropLargeBinaries, dropSnapshots, dropOldestTurns]) {
@@ -177,7 +190,9 @@ export function pin(db: Database, ids: number[], isPinned: boolean): void {
 export async function forget(db: Database, path: string): Promise<number> {
   const forgotten = db.transaction(() => {
     // Such a call would take the files, now unknown, for its own new ones.
-    const calls = openCalls(db).filter((call) => [call.root, ...call.named].some((other) => isWithin(other, path) || isWithin(path, other)));
+    const calls = openCalls(db).filter((call) =>
+      [call.root, ...call.named].some((other) => isWithin(other, path) || isWithin(path, other)),
+    );
     for (const call of calls.filter(({ root }) => isWithin(root, path))) closeCall(db, call.id);
     let { changes } = db.run(
       `DELETE FROM changes WHERE (path >= ? AND path < ?)
@@ -189,7 +204,10 @@ export async function forget(db: Database, path: string): Promise<number> {
       const entry = readEntry(db, file);
       if (entry.content !== null) writeEntry(db, file, { ...entry, stamp: '', content: null });
     }
-    db.run("UPDATE entries SET stamp = '', content = NULL WHERE folder >= ? AND folder < ? AND content IS NOT NULL", ...rangeBelow(path));
+    db.run(
+      "UPDATE entries SET stamp = '', content = NULL WHERE folder >= ? AND folder < ? AND content IS NOT NULL",
+      ...rangeBelow(path),
+    );
     if (!calls.some(({ root }) => !isWithin(root, path))) dropSnapshot(db, path);
     db.run('UPDATE snapshots SET id = hex(randomblob(8))');
     db.run('DELETE FROM calls WHERE turn_id IN (SELECT id FROM turns WHERE project = ?)', path);

@@ -9,7 +9,20 @@ const GENERATED_FOLDERS = new Set([
   ...['.terraform', '.gradle', '.dart_tool', '.stack-work', 'elm-stuff', '.direnv', '.pixi', '.tox', '.nox'],
   ...['.cache', '__pycache__', '.mypy_cache', '.pytest_cache', '.ruff_cache', '.parcel-cache', '.turbo', '.vite'],
   ...['.angular', '.zig-cache', '.nyc_output', 'coverage', 'htmlcov', 'DerivedData'],
-  ...['dist', 'build', 'out', 'target', 'obj', '_build', '.build', 'zig-out', '.next', '.nuxt', '.output', '.svelte-kit'],
+  ...[
+    'dist',
+    'build',
+    'out',
+    'target',
+    'obj',
+    '_build',
+    '.build',
+    'zig-out',
+    '.next',
+    '.nuxt',
+    '.output',
+    '.svelte-kit',
+  ],
 ]);
 
 const REPOSITORY_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj']);

@@ -11,7 +11,9 @@ async function git(root: string, ...words: string[]): Promise<Buffer | undefined
   const { execFile } = await import('node:child_process');
   const options = { cwd: root, encoding: 'buffer', maxBuffer: 2 ** 30, windowsHide: true } as const;
   return new Promise((done) => {
-    execFile('git', ['-c', 'core.fsmonitor=false', ...words], options, (error, output) => done(error ? undefined : output));
+    execFile('git', ['-c', 'core.fsmonitor=false', ...words], options, (error, output) =>
+      done(error ? undefined : output),
+    );
   });
 }
 

@@ -1,6 +1,14 @@
 import { clean, forget, type LiveSessions, pin, usageOf } from './cleaning';
 import { listOlderBackups, previewOlderBackup } from './older-backups';
-import { type ChangeFilter, coverageOf, filesOfPrompt, type ListFilter, listChanges, listFiles, listTurns } from './queries';
+import {
+  type ChangeFilter,
+  coverageOf,
+  filesOfPrompt,
+  type ListFilter,
+  listChanges,
+  listFiles,
+  listTurns,
+} from './queries';
 import { interruptedRestores, recoverRestore } from './restore/journal';
 import { Restorer } from './restore/restorer';
 import type { CaptureService } from './service';
@@ -31,6 +39,8 @@ export function createHistoryCalls({ vault, capture }: CaptureService) {
     previewItem: (scope: Scope, key: string) => restorer.previewItem(scope, key),
     undo: (scope: Scope, keys: string[]) => restorer.undo(scope, keys),
     restore: (id: number, destination?: string) => restorer.restore(id, destination),
+    isRestore: (callId: number) =>
+      db.get("SELECT 1 FROM calls WHERE id = ? AND kind = 'restore'", callId) !== undefined,
     interrupted: () => interruptedRestores(db),
     recover: (callId: number, direction: 'finish' | 'roll-back') => recoverRestore(vault, callId, direction),
     older: (query: string, limit: number) => listOlderBackups(locations, query, limit),

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import type { Stats } from 'node:fs';
+import { join } from 'node:path';
 import type { Locations } from '../../store/locations';
 import { Problem } from '../../text/problem';
 import { readBytes } from './capture/record';
@@ -19,14 +19,23 @@ function describe(locations: Locations, id: string): (OlderBackup & { stats: Sta
   const [, day, name, ...time] = ID.exec(id) ?? [];
   const stats = name ? statOf(join(olderFolder(locations), id)) : undefined;
   if (!name || !stats?.isFile()) return undefined;
-  return { id, name, savedAt: new Date(`${day}T${time.join(':')}`).getTime() || stats.mtimeMs, size: stats.size, stats };
+  return {
+    id,
+    name,
+    savedAt: new Date(`${day}T${time.join(':')}`).getTime() || stats.mtimeMs,
+    size: stats.size,
+    stats,
+  };
 }
 
 /** Newest first. */
 export function listOlderBackups(locations: Locations, query: string, limit: number): OlderBackup[] {
   const folder = olderFolder(locations);
   const found: OlderBackup[] = [];
-  for (const day of (namesIn(folder) ?? []).filter((name) => DAY.test(name)).sort().reverse()) {
+  for (const day of (namesIn(folder) ?? [])
+    .filter((name) => DAY.test(name))
+    .sort()
+    .reverse()) {
     for (const name of namesIn(join(folder, day)) ?? []) {
       const backup = name.toLowerCase().includes(query.toLowerCase()) && describe(locations, `${day}/${name}`);
       if (backup) found.push({ id: backup.id, name: backup.name, savedAt: backup.savedAt, size: backup.size });
@@ -47,10 +56,17 @@ export function previewOlderBackup(locations: Locations, id: string): Side {
   return sideFrom(stats.mode, stats.size, read);
 }
 
-export function readOlderBackup(locations: Locations, id: string, { maxFileMb }: BackupSettings): { name: string; mode: number; bytes: Buffer } {
+export function readOlderBackup(
+  locations: Locations,
+  id: string,
+  { maxFileMb }: BackupSettings,
+): { name: string; mode: number; bytes: Buffer } {
   const { name, stats, read } = open(locations, id);
   if (stats.size > maxFileMb * MB) {
-    throw new Problem(`${id} is larger than the file size limit. Copy it by hand.`, `${id} 超过文件大小上限，请手动复制。`);
+    throw new Problem(
+      `${id} is larger than the file size limit. Copy it by hand.`,
+      `${id} 超过文件大小上限，请手动复制。`,
+    );
   }
   return { name, mode: stats.mode, bytes: read() };
 }

@@ -19,7 +19,9 @@ export function nameOf(bytes: Buffer): string {
 export function onDisk(path: string): string | Buffer {
   if (!ESCAPES.test(path)) return path;
   return Buffer.concat(
-    path.split(ESCAPES).map((part, index) => (index % 2 ? Buffer.of(part.charCodeAt(0) - ESCAPE_BASE) : Buffer.from(part))),
+    path
+      .split(ESCAPES)
+      .map((part, index) => (index % 2 ? Buffer.of(part.charCodeAt(0) - ESCAPE_BASE) : Buffer.from(part))),
   );
 }
 

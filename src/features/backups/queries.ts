@@ -34,9 +34,11 @@ function where(conditions: [sql: string, ...values: (SqlValue | undefined)[]][])
 }
 
 const MATCHES = "path LIKE ? ESCAPE '\\'";
-const patternOf = (query: string | undefined): string | undefined => (query ? `%${query.replace(/[\\%_]/g, '\\$&')}%` : undefined);
+const patternOf = (query: string | undefined): string | undefined =>
+  query ? `%${query.replace(/[\\%_]/g, '\\$&')}%` : undefined;
 
-type JoinedRow = ChangeRow & Pick<Change, 'size' | 'tool' | 'summary' | 'toolUseId' | 'sessionId' | 'promptId' | 'project'>;
+type JoinedRow = ChangeRow &
+  Pick<Change, 'size' | 'tool' | 'summary' | 'toolUseId' | 'sessionId' | 'promptId' | 'project'>;
 
 function toChange(row: JoinedRow): Change {
   const { id, path, size, doubt, tool, summary, toolUseId, sessionId, promptId, project } = row;
@@ -51,7 +53,10 @@ function toChange(row: JoinedRow): Change {
 }
 
 /** Newest first. */
-export function listChanges(db: Database, { turnId, sessionId, toolUseId, path, within, limit }: ChangeFilter): Change[] {
+export function listChanges(
+  db: Database,
+  { turnId, sessionId, toolUseId, path, within, limit }: ChangeFilter,
+): Change[] {
   const [conditions, values] = where([
     ['NOT is_companion'],
     ['turn_id = ?', turnId],
@@ -124,7 +129,10 @@ export function coverageOf({ db, settings, locations }: Vault, root: string): Co
     return { status, progress: snapshot?.progress ?? null, files: 0, unsavedCount: 0, unsaved: [], skippedFolders: [] };
   }
   const unsaved = entriesBelow(db, root, 'unsaved');
-  const saved = db.get<{ files: number }>('SELECT count(content) AS files FROM entries WHERE folder >= ? AND folder < ?', ...rangeBelow(root));
+  const saved = db.get<{ files: number }>(
+    'SELECT count(content) AS files FROM entries WHERE folder >= ? AND folder < ?',
+    ...rangeBelow(root),
+  );
   return {
     ...{ status, progress: null, files: saved?.files ?? 0, unsavedCount: unsaved.length },
     unsaved: unsaved.reverse().slice(0, EXAMPLES),

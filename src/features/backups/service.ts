@@ -17,7 +17,8 @@ export function createCaptureService(store: Store, isLive: boolean, onProgress?:
     /** Gets a project ready for commands that are about to come. */
     async prepare(root: string, isNewSession: boolean): Promise<void> {
       const wasWatching = capture.sweeper.isWatching(root);
-      if ((await capture.sweeper.sweep(root, { isNewSession })) === 'ready' && wasWatching) await capture.sweeper.verify(root);
+      if ((await capture.sweeper.sweep(root, { isNewSession })) === 'ready' && wasWatching)
+        await capture.sweeper.verify(root);
     },
 
     keepWatching: (roots: string[]) => capture.sweeper.unwatch((root) => !roots.includes(root)),

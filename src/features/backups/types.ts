@@ -60,9 +60,7 @@ export interface Comparison {
 }
 
 export type Scope =
-  | { kind: 'call'; callId: number }
-  | { kind: 'turn'; turnId: number }
-  | { kind: 'session'; sessionId: string };
+  { kind: 'call'; callId: number } | { kind: 'turn'; turnId: number } | { kind: 'session'; sessionId: string };
 
 export type Obstacle = 'unsaved' | 'damaged' | 'cannot-save' | 'symlink' | 'in-use' | 'not-empty';
 

@@ -1,5 +1,5 @@
 import { type Localized, localized } from '../../text/localized';
-import type { Doubt, Obstacle } from './types';
+import type { Doubt, Obstacle, PlanItem } from './types';
 
 export const DOUBTS: Record<Doubt, Localized> = {
   running: localized('the call is still running', '该调用仍在运行'),
@@ -19,10 +19,22 @@ export const OBSTACLES: Record<Obstacle, Localized> = {
     'what is there now cannot be saved first: it is too large, unreadable or excluded',
     '无法先保存现有内容：它过大、不可读或已被排除',
   ),
-  symlink: localized(
-    'a folder on its path has become a symlink or a file',
-    '其路径上的某个文件夹已变成符号链接或文件',
+  symlink: localized('a folder on its path has become a symlink or a file', '其路径上的某个文件夹已变成符号链接或文件'),
+  'in-use': localized(
+    'the database is in use; close the program that has it open',
+    '数据库正在使用中，请先关闭相关程序',
   ),
-  'in-use': localized('the database is in use; close the program that has it open', '数据库正在使用中，请先关闭相关程序'),
   'not-empty': localized('a folder with other files is in its place', '其位置上是一个含有其他文件的文件夹'),
 };
+
+export const EFFECTS: Record<PlanItem['effect'], Localized> = {
+  restore: localized('restore', '恢复'),
+  merge: localized('merge', '合并'),
+  recreate: localized('bring back', '找回'),
+  remove: localized('remove', '移除'),
+};
+
+export const HEAD_MOVED = localized(
+  "git's HEAD has moved since these changes, so the saved versions may not fit what is checked out now.",
+  '这些更改之后 git 的 HEAD 已移动，保存的版本可能与当前检出的内容不符。',
+);

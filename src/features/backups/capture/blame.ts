@@ -31,7 +31,11 @@ function rankOf(call: OpenCall, named: Set<string>, path: string, wasHidden: boo
   return namesIt ? NAMES_IT : NAMES_FOLDER;
 }
 
-type Claim = (seen: { path: string; before: Entry; after: Entry }, stats: Stats | undefined, wasHidden: boolean) => void;
+type Claim = (
+  seen: { path: string; before: Entry; after: Entry },
+  stats: Stats | undefined,
+  wasHidden: boolean,
+) => void;
 
 /**
  * For use inside the transaction that updates the entries. Every open call that could have made a change gets it,
@@ -55,7 +59,15 @@ export function claimer(db: Database): Claim {
     for (const { call, rank } of claimants) {
       const id = addChange(db, call.id, seen, call.kind === 'background' ? 'background' : 'running');
       sighting ??= id;
-      db.run('INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?)', id, sighting, rank, stats?.ctimeMs ?? Date.now(), inode, bornAt);
+      db.run(
+        'INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?)',
+        id,
+        sighting,
+        rank,
+        stats?.ctimeMs ?? Date.now(),
+        inode,
+        bornAt,
+      );
     }
   };
 }
@@ -76,7 +88,12 @@ interface ClaimedChange extends ChangeRow {
   rival: number | null;
 }
 
-function judge(call: OpenCall, ending: Ending, change: ClaimedChange, leftInodes: Set<string>): Doubt | null | 'not-its' {
+function judge(
+  call: OpenCall,
+  ending: Ending,
+  change: ClaimedChange,
+  leftInodes: Set<string>,
+): Doubt | null | 'not-its' {
   if (ending.how === 'never-ran') return 'not-its';
   if (call.kind === 'background' || call.kind === 'mcp') return call.kind;
   const duration = (ending.how === 'ran' ? ending.durationMs : undefined) ?? ending.at - call.openedAt;

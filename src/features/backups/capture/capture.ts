@@ -73,7 +73,11 @@ export class Capture {
     const status = start.kind === 'edit' ? undefined : await this.sweeper.sweep(start.root);
     const reach = { ...start, isWide: status === 'ready' };
     const resolved = await resolveTargets(this.vault, reach, targets);
-    const tooMany = await observeNamed(this.vault, reach, resolved.named.map(({ path }) => path));
+    const tooMany = await observeNamed(
+      this.vault,
+      reach,
+      resolved.named.map(({ path }) => path),
+    );
     const named = resolved.named.filter(({ path }) => !tooMany.includes(path));
     const owned = named.filter(({ path, isDelete }) => isDelete || tryStat(path) === undefined).map(({ path }) => path);
     const head = await headOf(start.root);
@@ -83,7 +87,10 @@ export class Capture {
     });
 
     const unsavedFolders = [...tooMany, ...resolved.tooMany];
-    const gaps = [...gapsIn(this.vault, named), ...unsavedFolders.filter((path) => !isLeftOut(start.root, path)).map(tooManyGap)];
+    const gaps = [
+      ...gapsIn(this.vault, named),
+      ...unsavedFolders.filter((path) => !isLeftOut(start.root, path)).map(tooManyGap),
+    ];
     const isPartial =
       gaps.length + unsavedFolders.length > 0 ||
       named.some(({ path }) => isLeftOut(start.root, path)) ||
@@ -143,7 +150,8 @@ export class Capture {
 
   private find({ sessionId, agentId, useId }: CallReference): OpenCall | undefined {
     return openCalls(this.vault.db).findLast(
-      (call) => call.sessionId === sessionId && isForeground(call) && (useId ? call.useId === useId : call.agentId === agentId),
+      (call) =>
+        call.sessionId === sessionId && isForeground(call) && (useId ? call.useId === useId : call.agentId === agentId),
     );
   }
 
@@ -151,7 +159,10 @@ export class Capture {
   private reopen({ sessionId, useId }: CallReference): OpenCall | undefined {
     const { db } = this.vault;
     const call = db
-      .all<{ unreported: string }>('SELECT unreported FROM calls WHERE use_id = ? AND unreported IS NOT NULL', useId ?? null)
+      .all<{ unreported: string }>(
+        'SELECT unreported FROM calls WHERE use_id = ? AND unreported IS NOT NULL',
+        useId ?? null,
+      )
       .map(({ unreported }) => JSON.parse(unreported) as OpenCall)
       .find((each) => each.sessionId === sessionId && isForeground(each));
     if (call) keepOpen(db, call);

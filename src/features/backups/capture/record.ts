@@ -54,7 +54,13 @@ function folderChecker(): (folder: string) => boolean {
 }
 
 /** Undefined when there is nothing new. */
-async function look(db: Database, suspect: Suspect, maxBytes: number, insist: boolean, isReal: (folder: string) => boolean): Promise<Look | undefined> {
+async function look(
+  db: Database,
+  suspect: Suspect,
+  maxBytes: number,
+  insist: boolean,
+  isReal: (folder: string) => boolean,
+): Promise<Look | undefined> {
   const { path } = suspect;
   const known = readEntry(db, path);
   for (let reads = 1; ; reads++) {
@@ -97,7 +103,7 @@ function commit(db: Database, looks: Look[]): Suspect[] {
       const after = stats ? { stamp, mode: stats.mode, content: packed ? saveContent(db, packed) : null } : ABSENT;
       if (after.stamp === before.stamp && after.mode === before.mode && after.content === before.content) continue;
       writeEntry(db, suspect.path, after);
-      if (isSame(before, after) || before.stamp === stamp && !isSaved(before)) continue;
+      if (isSame(before, after) || (before.stamp === stamp && !isSaved(before))) continue;
       // A skipped folder counts as no folder: it could be neither brought back nor emptied.
       const [from, to] = [before, after].map((entry) => (entry.stamp === SKIPPED ? ABSENT : entry)) as [Entry, Entry];
       if (!isSame(from, to)) claim({ path: suspect.path, before: from, after: to }, stats, suspect.wasHidden ?? false);

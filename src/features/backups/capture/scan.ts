@@ -62,7 +62,10 @@ export class Scan {
   ) {
     // The client writes its transcripts all the time.
     const client = realPath(vault.locations.claude);
-    this.excluded = new Set([...excludedPaths(vault.settings, vault.locations), ...(isWithin(base, client) ? [] : [client])]);
+    this.excluded = new Set([
+      ...excludedPaths(vault.settings, vault.locations),
+      ...(isWithin(base, client) ? [] : [client]),
+    ]);
   }
 
   /** Everything in `base`. */
@@ -83,7 +86,12 @@ export class Scan {
   }
 
   /** Not `async`, because nearly every call ends at an unchanged file, and a promise for each would slow a scan. */
-  private compare(path: string, name: string, known: string | undefined, wasHidden: boolean): Promise<void> | undefined {
+  private compare(
+    path: string,
+    name: string,
+    known: string | undefined,
+    wasHidden: boolean,
+  ): Promise<void> | undefined {
     if (isNeverScanned(name) || this.excluded.has(path)) return;
     const stats = tryStat(path);
     if (stats === UNREADABLE) return;
@@ -94,7 +102,12 @@ export class Scan {
     if ((stats && stampOf(stats)) !== known) this.suspects.push({ path, size: stats?.size ?? 0, wasHidden });
   }
 
-  private async compareFolder(path: string, stats: Stats, known: string | undefined, wasHidden: boolean): Promise<void> {
+  private async compareFolder(
+    path: string,
+    stats: Stats,
+    known: string | undefined,
+    wasHidden: boolean,
+  ): Promise<void> {
     // A folder once entered stays so: `git rm` must not hide the very files that it deletes.
     const isSkipped = !isEnteredFolder(known) && isInGeneratedFolder(this.base, path) && !(await this.isTracked(path));
     if (!isSkipped) await this.enter(path, wasHidden || known === SKIPPED);

@@ -125,7 +125,11 @@ export class Sweeper {
       // Out of inotify instances. Scans find the same, only more slowly.
       return undefined;
     }
-    const watch = { watcher: new TreeWatcher(this.queue, root, () => onEvent(root)), key, indexStamp: indexStamp(root) };
+    const watch = {
+      watcher: new TreeWatcher(this.queue, root, () => onEvent(root)),
+      key,
+      indexStamp: indexStamp(root),
+    };
     this.watches.set(root, watch);
     return watch;
   }

@@ -54,7 +54,9 @@ async function expand(glob: string, root: string): Promise<string[]> {
       paths = paths.flatMap((folder) => children(folder).flatMap((name) => (matches(name) ? join(folder, name) : [])));
     } else paths = paths.map((folder) => join(folder, segment.replace(/\\(.)/g, '$1')));
   }
-  return paths.filter((path) => tryStat(path) !== undefined).map((path) => join(realPath(dirname(path)), parse(path).base));
+  return paths
+    .filter((path) => tryStat(path) !== undefined)
+    .map((path) => join(realPath(dirname(path)), parse(path).base));
 }
 
 export interface Named {
@@ -63,7 +65,11 @@ export interface Named {
 }
 
 /** Targets as real paths. A write goes through a symlink, and makes the folders on its way. */
-export async function resolveTargets(vault: Vault, reach: Reach, targets: Target[]): Promise<{ named: Named[]; tooMany: string[] }> {
+export async function resolveTargets(
+  vault: Vault,
+  reach: Reach,
+  targets: Target[],
+): Promise<{ named: Named[]; tooMany: string[] }> {
   const excluded = excludedPaths(vault.settings, vault.locations);
   const named = new Map<string, Named>();
   const tooMany: string[] = [];
@@ -79,7 +85,8 @@ export async function resolveTargets(vault: Vault, reach: Reach, targets: Target
       const stats = tryStat(place);
       const isLink = stats !== UNREADABLE && stats?.isSymbolicLink();
       const ends = isLink && !isDelete ? [place, linkTarget(place)] : [place];
-      const missing = stats === undefined && !isDelete ? ancestorsOf(place).filter((folder) => tryStat(folder) === undefined) : [];
+      const missing =
+        stats === undefined && !isDelete ? ancestorsOf(place).filter((folder) => tryStat(folder) === undefined) : [];
       for (const path of [...missing, ...ends]) {
         if (excluded.some((other) => isWithin(path, other)) || (isFolder(path) && !recursive && !isDelete)) continue;
         named.set(path, { path, isDelete: isDelete || named.get(path)?.isDelete === true });
@@ -144,7 +151,8 @@ export const tooManyGap = (path: string): Gap => ({
 
 /** Whether it is left out on purpose, so that nobody need be asked about it. */
 export const isLeftOut = (root: string, path: string): boolean =>
-  isFolder(path) && (path.split(sep).some(isNeverScanned) || isInGeneratedFolder(isWithin(path, root) ? root : dirname(path), path));
+  isFolder(path) &&
+  (path.split(sep).some(isNeverScanned) || isInGeneratedFolder(isWithin(path, root) ? root : dirname(path), path));
 
 /** The files that a call is about to overwrite or delete, and that could not be saved. */
 export function gapsIn(vault: Vault, named: Named[]): Gap[] {

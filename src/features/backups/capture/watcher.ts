@@ -67,7 +67,6 @@ export class EventQueue {
       }
     });
   }
-
 }
 
 interface Watched {
@@ -117,7 +116,8 @@ export class TreeWatcher implements ScanListener {
     await this.queue.drain();
     const paths = this.dirty;
     this.dirty = new Set();
-    if (this.knownLosses !== this.queue.losses || paths.has(this.root) || !this.folders.has(this.root)) return undefined;
+    if (this.knownLosses !== this.queue.losses || paths.has(this.root) || !this.folders.has(this.root))
+      return undefined;
     for (const path of paths) this.unwatch(path);
     for (const path of this.hardLinks) paths.add(path);
     this.hardLinks.clear();

@@ -8,7 +8,15 @@ import { addCompanions, mainFileOf } from '../databases';
 import { headOf } from '../git';
 import { breathe, isOutOfBreath } from '../pace';
 import { addCall, type CallIdentity, closeCall, keepOpen, type OpenCall, openCalls } from '../store/calls';
-import { addChange, afterOf, beforeOf, type ChangeRow, changesOfCall, removeChange, type Transition } from '../store/changes';
+import {
+  addChange,
+  afterOf,
+  beforeOf,
+  type ChangeRow,
+  changesOfCall,
+  removeChange,
+  type Transition,
+} from '../store/changes';
 import { contentInfo, loadContent, type Packed, pack, saveContent } from '../store/contents';
 import type { Vault } from '../store/vault';
 import type { InterruptedRestore, RestoreResult } from '../types';
@@ -21,7 +29,11 @@ const backwards = (row: ChangeRow): Transition => ({ path: row.path, before: aft
 
 /** Undoing a restore brings back the changes that it had undone, and so on down. */
 function markUndoneBy(db: Database, id: number, isUndone: boolean): void {
-  const marked = db.all<{ id: number }>('UPDATE changes SET is_undone = ? WHERE undone_by = ? RETURNING id', Number(isUndone), id);
+  const marked = db.all<{ id: number }>(
+    'UPDATE changes SET is_undone = ? WHERE undone_by = ? RETURNING id',
+    Number(isUndone),
+    id,
+  );
   for (const change of marked) markUndoneBy(db, change.id, !isUndone);
 }
 
@@ -33,7 +45,9 @@ async function run(vault: Vault, call: OpenCall, direction: 'finish' | 'roll-bac
     const failures = await writeFiles(db, rows.map(direction === 'finish' ? forwards : backwards), call.id);
     // Half a database is worse than either whole.
     const broken = new Set([...failures.keys()].map(mainFileOf));
-    const [spoilt, whole] = [true, false].map((wanted) => rows.filter((row) => broken.has(mainFileOf(row.path)) === wanted)) as [ChangeRow[], ChangeRow[]];
+    const [spoilt, whole] = [true, false].map((wanted) =>
+      rows.filter((row) => broken.has(mainFileOf(row.path)) === wanted),
+    ) as [ChangeRow[], ChangeRow[]];
     const stuck = direction === 'finish' ? await writeFiles(db, spoilt.map(backwards), call.id) : failures;
     await observePaths(vault, call.named);
     const done = direction === 'finish' ? whole : [];
@@ -61,7 +75,11 @@ export function interruptedRestores(db: Database): InterruptedRestore[] {
     .map(({ id, openedAt, root, named }) => ({ callId: id, at: openedAt, project: root, files: named.length }));
 }
 
-export function recoverRestore(vault: Vault, callId: number, direction: 'finish' | 'roll-back'): Promise<RestoreResult> {
+export function recoverRestore(
+  vault: Vault,
+  callId: number,
+  direction: 'finish' | 'roll-back',
+): Promise<RestoreResult> {
   const { db } = vault;
   const call = db.transaction(() => {
     const found = openCalls(db).find(({ id }) => id === callId);
@@ -80,7 +98,8 @@ function problemWith(db: Database, { item, writes }: Step): Localized | undefine
   if (item.obstacle) return OBSTACLES[item.obstacle];
   try {
     // What is replaced is checked too: a restore that could not be undone would lose it.
-    for (const { before, after } of writes) for (const { content } of [before, after]) if (content !== null) loadContent(db, content);
+    for (const { before, after } of writes)
+      for (const { content } of [before, after]) if (content !== null) loadContent(db, content);
   } catch (error) {
     return textOf(error);
   }
@@ -101,7 +120,15 @@ export async function applySteps(vault: Vault, steps: Step[], root: string): Pro
   }
   if (ready.length === 0) return { callId: null, restored: [], failed };
 
-  const identity: CallIdentity = { sessionId: '', promptId: randomUUID(), useId: '', tool: 'Restore', summary: '', kind: 'restore', root };
+  const identity: CallIdentity = {
+    sessionId: '',
+    promptId: randomUUID(),
+    useId: '',
+    tool: 'Restore',
+    summary: '',
+    kind: 'restore',
+    root,
+  };
   const head = await headOf(root);
   const call = db.transaction(() => {
     const id = addCall(db, identity, head);
@@ -118,7 +145,16 @@ export async function applySteps(vault: Vault, steps: Step[], root: string): Pro
     }
     addCompanions(db, id);
     const named = ready.flatMap((step) => step.writes.map((write) => write.path));
-    const open: OpenCall = { ...identity, id, agentId: '', pid: process.pid, isWide: false, named, owned: [], openedAt: Date.now() };
+    const open: OpenCall = {
+      ...identity,
+      id,
+      agentId: '',
+      pid: process.pid,
+      isWide: false,
+      named,
+      owned: [],
+      openedAt: Date.now(),
+    };
     keepOpen(db, open);
     return open;
   });

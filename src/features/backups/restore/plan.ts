@@ -51,10 +51,13 @@ function takeBack(db: Database, now: Version, before: State, after: State): Vers
   if (![now, before, after].every((state) => typeOf(state.mode) === 'file')) return undefined;
   const mode = now.mode === after.mode ? before.mode : now.mode;
   if (before.content !== null && before.content === after.content) return { ...now, mode };
-  if (now.content !== null && (now.content === after.content || now.content === before.content)) return { mode, content: before.content };
+  if (now.content !== null && (now.content === after.content || now.content === before.content))
+    return { mode, content: before.content };
   if (![now, before, after].every((state) => isText(db, state))) return undefined;
   try {
-    const [base, ours, theirs] = [after, now, before].map((each: Version) => each.bytes ?? loadContent(db, each.content as number));
+    const [base, ours, theirs] = [after, now, before].map(
+      (each: Version) => each.bytes ?? loadContent(db, each.content as number),
+    );
     const bytes = mergeText(base as Buffer, ours as Buffer, theirs as Buffer);
     if (bytes?.equals(ours as Buffer)) return { ...now, mode };
     return bytes && { mode, content: null, bytes };
@@ -73,7 +76,9 @@ function undoFile(db: Database, path: string, rows: ChangeRow[]): Outcome {
     const now: Version = version;
     const row = rows[at] as ChangeRow;
     // Someone has put an earlier version back already.
-    const earlier = isAt(now, afterOf(row)) ? -1 : rows.slice(0, at + 1).findLastIndex((each) => isAt(now, beforeOf(each)));
+    const earlier = isAt(now, afterOf(row))
+      ? -1
+      : rows.slice(0, at + 1).findLastIndex((each) => isAt(now, beforeOf(each)));
     if (earlier >= 0) {
       at = earlier;
       continue;
@@ -113,7 +118,10 @@ function undoDatabase(db: Database, main: string, rows: ChangeRow[], destination
     isConflict ||= !isAlike(states, databaseAt(main, call, 'after')) && !isAlike(states, before);
     states = before;
   }
-  return { writes: paths.map((path, at) => ({ path, before: current[at] as State, after: states[at] as State })), isConflict };
+  return {
+    writes: paths.map((path, at) => ({ path, before: current[at] as State, after: states[at] as State })),
+    isConflict,
+  };
 }
 
 function effectOf({ before, after }: Write): PlanItem['effect'] {
@@ -168,19 +176,28 @@ export function checkSteps(vault: Vault, steps: Step[]): Step[] {
 /** Saves what is at the paths now. */
 function saveCurrent(vault: Vault, paths: string[]): Promise<void> {
   const excluded = excludedPaths(vault.settings, vault.locations);
-  return observePaths(vault, [...new Set(paths)].filter((path) => !excluded.some((other) => isWithin(path, other))));
+  return observePaths(
+    vault,
+    [...new Set(paths)].filter((path) => !excluded.some((other) => isWithin(path, other))),
+  );
 }
 
-/** The changes of each file, with those of one database together. */
-function unitsOf(db: Database, rows: ChangeRow[]): { path: string; rows: ChangeRow[]; isDatabase: boolean }[] {
-  return [...groupBy(rows, (row) => mainFileOf(row.path))].flatMap(([main, group]) => {
+/** The changes of one file, or of all files of one database. */
+interface Unit {
+  path: string;
+  rows: ChangeRow[];
+  isDatabase: boolean;
+}
+
+function unitsOf(db: Database, rows: ChangeRow[]): Unit[] {
+  return [...groupBy(rows, (row) => mainFileOf(row.path))].flatMap(([main, group]): Unit[] => {
     if (group.every((row) => row.is_companion)) return [];
     if (isDatabase(db, main, group)) return [{ path: main, rows: group, isDatabase: true }];
     return [...groupBy(group, (row) => row.path)].map(([path, own]) => ({ path, rows: own, isDatabase: false }));
   });
 }
 
-const pathsOf = (unit: { path: string; isDatabase: boolean }): string[] => (unit.isDatabase ? filesOfDatabase(unit.path) : [unit.path]);
+const pathsOf = (unit: Unit): string[] => (unit.isDatabase ? filesOfDatabase(unit.path) : [unit.path]);
 
 const byPath = (a: Step, b: Step): number => Number(a.item.path > b.item.path) - Number(a.item.path < b.item.path);
 
@@ -203,9 +220,16 @@ export async function planUndo(vault: Vault, changes: ChangeRow[]): Promise<Step
 }
 
 /** How to put back exactly what was at `path` before one call, a folder's files included, there or somewhere else. */
-export async function planRestore(vault: Vault, path: string, changes: ChangeRow[], destination?: string): Promise<Step[]> {
+export async function planRestore(
+  vault: Vault,
+  path: string,
+  changes: ChangeRow[],
+  destination?: string,
+): Promise<Step[]> {
   const { db } = vault;
-  const units = unitsOf(db, changes).filter((unit) => isWithin(unit.path, path) || (unit.isDatabase && unit.path === mainFileOf(path)));
+  const units = unitsOf(db, changes).filter(
+    (unit) => isWithin(unit.path, path) || (unit.isDatabase && unit.path === mainFileOf(path)),
+  );
   const source = units.find((unit) => isWithin(path, unit.path) || unit.path === mainFileOf(path))?.path ?? path;
   const placeOf = (from: string): string => (destination ? destination + from.slice(source.length) : from);
   await saveCurrent(vault, units.flatMap(pathsOf).map(placeOf));

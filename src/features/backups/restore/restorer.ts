@@ -24,7 +24,11 @@ interface ScopedCall {
 
 function callsIn(db: Database, scope: Scope): ScopedCall[] {
   const [column, value] =
-    scope.kind === 'call' ? ['calls.id', scope.callId] : scope.kind === 'turn' ? ['turn_id', scope.turnId] : ['session_id', scope.sessionId];
+    scope.kind === 'call'
+      ? ['calls.id', scope.callId]
+      : scope.kind === 'turn'
+        ? ['turn_id', scope.turnId]
+        : ['session_id', scope.sessionId];
   return db.all<ScopedCall>(
     `SELECT calls.id, head, project FROM calls JOIN turns ON turns.id = turn_id WHERE ${column} = ? ORDER BY calls.id`,
     value as string | number,
@@ -47,7 +51,11 @@ export class Restorer {
       const head = await headOf(project);
       hasHeadMoved ||= own.some((call) => call.head !== head);
     }
-    return { items: steps.map((step) => step.item), project: calls[0]?.project ?? '', hasHeadMoved: hasHeadMoved && steps.length > 0 };
+    return {
+      items: steps.map((step) => step.item),
+      project: calls[0]?.project ?? '',
+      hasHeadMoved: hasHeadMoved && steps.length > 0,
+    };
   }
 
   /** What choosing one item of a preview would do to its file. */
@@ -65,8 +73,14 @@ export class Restorer {
       // Of a path's two items the later one undoes more, and wins.
       const chosen = new Map(steps.filter(({ item }) => wanted.has(item.key)).map((step) => [step.item.path, step]));
       const paths = new Set(steps.map(({ item }) => item.path));
-      const stale = keys.map((key) => key.slice(key.indexOf(':') + 1)).filter((path) => paths.has(path) && !chosen.has(path));
-      const result = await applySteps(this.vault, checkSteps(this.vault, [...chosen.values()]), calls[0]?.project ?? '');
+      const stale = keys
+        .map((key) => key.slice(key.indexOf(':') + 1))
+        .filter((path) => paths.has(path) && !chosen.has(path));
+      const result = await applySteps(
+        this.vault,
+        checkSteps(this.vault, [...chosen.values()]),
+        calls[0]?.project ?? '',
+      );
       return { ...result, failed: [...stale.map((path) => ({ path, reason: CHANGED })), ...result.failed] };
     });
   }
@@ -77,7 +91,10 @@ export class Restorer {
       const { db } = this.vault;
       const change = readChange(db, id);
       if (destination !== undefined && change.before_mode === 0) {
-        throw new Problem('The file was created then, so there is no earlier version.', '该文件是当时新建的，没有更早的版本。');
+        throw new Problem(
+          'The file was created then, so there is no earlier version.',
+          '该文件是当时新建的，没有更早的版本。',
+        );
       }
       await this.catchUp([change.call_id]);
       const rows = changesOfCall(db, change.call_id).filter((row) => row.path !== change.path || row.id >= id);
@@ -92,7 +109,11 @@ export class Restorer {
       const { locations } = this.vault;
       const { name, mode, bytes } = readOlderBackup(locations, id, this.vault.settings);
       const place = this.placeFor(destination, name);
-      return applySteps(this.vault, await planCopy(this.vault, place, mode, bytes), findProject(dirname(place), locations.home).root);
+      return applySteps(
+        this.vault,
+        await planCopy(this.vault, place, mode, bytes),
+        findProject(dirname(place), locations.home).root,
+      );
     });
   }
 
@@ -103,7 +124,10 @@ export class Restorer {
     const folder = realPath(resolve(given));
     const place = statOf(folder)?.isDirectory() ? join(folder, name) : realLocation(resolve(given));
     if (isWithin(place, realPath(olderFolder(locations)))) {
-      throw new Problem("Claude Code keeps its own files in that folder. Choose another.", 'Claude Code 在该文件夹中保存自己的文件，请另选位置。');
+      throw new Problem(
+        'Claude Code keeps its own files in that folder. Choose another.',
+        'Claude Code 在该文件夹中保存自己的文件，请另选位置。',
+      );
     }
     return place;
   }

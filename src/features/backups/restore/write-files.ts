@@ -1,4 +1,18 @@
-import { chmodSync, closeSync, fchmodSync, fsyncSync, lchownSync, mkdirSync, openSync, renameSync, rmdirSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  fchmodSync,
+  fsyncSync,
+  lchownSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Database } from '../../../store/database';
 import type { Localized } from '../../../text/localized';
@@ -15,7 +29,8 @@ import { OBSTACLES } from '../wording';
 const PERMISSIONS = 0o7777;
 
 const isFolder = ({ mode }: State): boolean => typeOf(mode) === 'folder';
-const hasDetour = (path: string): boolean => ancestorsOf(path).some((folder) => statOf(folder)?.isDirectory() === false);
+const hasDetour = (path: string): boolean =>
+  ancestorsOf(path).some((folder) => statOf(folder)?.isDirectory() === false);
 
 /** By what is on disk this moment. The permissions of a folder are set last, and so are not compared. */
 function holds(db: Database, path: string, state: State): boolean {
@@ -71,7 +86,11 @@ export function removeDrafts(paths: string[], callId: number): void {
  * Takes each path from `before` to `after`, and returns why it could not for some. Running it again, or with the
  * states swapped, is safe at any point: a path that is at its goal is passed over, and one in neither state is left.
  */
-export async function writeFiles(db: Database, transitions: Transition[], callId: number): Promise<Map<string, Localized>> {
+export async function writeFiles(
+  db: Database,
+  transitions: Transition[],
+  callId: number,
+): Promise<Map<string, Localized>> {
   const failures = new Map<string, Localized>();
   const each = async (list: Transition[], work: (transition: Transition) => void): Promise<void> => {
     for (const transition of list) {
@@ -85,7 +104,8 @@ export async function writeFiles(db: Database, transitions: Transition[], callId
   };
   const outerFirst = [...transitions].sort((a, b) => (a.path < b.path ? -1 : 1));
   const innerFirst = [...outerFirst].reverse();
-  const needsRemoval = ({ before, after }: Transition): boolean => after.mode === 0 || isFolder(before) !== isFolder(after);
+  const needsRemoval = ({ before, after }: Transition): boolean =>
+    after.mode === 0 || isFolder(before) !== isFolder(after);
 
   await each(innerFirst.filter(needsRemoval), ({ path, before, after }) => {
     if (holds(db, path, after) || holds(db, path, ABSENT)) return;
@@ -101,7 +121,8 @@ export async function writeFiles(db: Database, transitions: Transition[], callId
       mkdirSync(onDisk(folder));
       keepOwner(onDisk(folder), dirname(folder));
     }
-    if (!isFolder(after)) putFile(db, needsRemoval(transition) ? { ...transition, before: ABSENT } : transition, callId);
+    if (!isFolder(after))
+      putFile(db, needsRemoval(transition) ? { ...transition, before: ABSENT } : transition, callId);
   });
   await each(innerFirst, ({ path, after }) => {
     if (isFolder(after) && holds(db, path, after)) chmodSync(onDisk(path), after.mode & PERMISSIONS);

@@ -27,7 +27,12 @@ export interface Transition {
 export const beforeOf = (row: ChangeRow): State => ({ mode: row.before_mode, content: row.before_content });
 export const afterOf = (row: ChangeRow): State => ({ mode: row.after_mode, content: row.after_content });
 
-export function addChange(db: Database, callId: number, { path, before, after }: Transition, doubt: Doubt | null): number {
+export function addChange(
+  db: Database,
+  callId: number,
+  { path, before, after }: Transition,
+  doubt: Doubt | null,
+): number {
   return db.run(
     `INSERT INTO changes (call_id, path, at, before_mode, before_content, after_mode, after_content, doubt)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -56,5 +61,8 @@ export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => stri
 export function readChange(db: Database, id: number): ChangeRow {
   const row = db.get<ChangeRow>('SELECT * FROM changes WHERE id = ?', id);
   if (row) return row;
-  throw new Problem(`There is no saved version ${id}. It may have been cleaned away.`, `没有编号为 ${id} 的版本，它可能已被清理。`);
+  throw new Problem(
+    `There is no saved version ${id}. It may have been cleaned away.`,
+    `没有编号为 ${id} 的版本，它可能已被清理。`,
+  );
 }

@@ -28,7 +28,8 @@ const TYPES: Record<number, EntryType> = {
 /** Undefined for nothing at all, and for sockets, pipes and devices. */
 export const typeOf = (mode: number): EntryType | undefined => TYPES[mode & constants.S_IFMT];
 
-export const isSaved = ({ mode, content }: State): boolean => content !== null || mode === 0 || typeOf(mode) === 'folder';
+export const isSaved = ({ mode, content }: State): boolean =>
+  content !== null || mode === 0 || typeOf(mode) === 'folder';
 
 /** Two files that could not be saved are never known to be the same. */
 export const isSame = (a: State, b: State): boolean => a.mode === b.mode && a.content === b.content && isSaved(a);

@@ -1,9 +1,9 @@
 import type { Database } from '../../../store/database';
+import type { Locations } from '../../../store/locations';
 import { isRunning } from '../../../store/processes';
 import { excludedPaths, isHomeOrAbove } from '../coverage';
 import { isWithin, rangeBelow } from '../paths';
 import type { BackupSettings } from '../settings';
-import type { Locations } from '../../../store/locations';
 import type { CoverageStatus } from '../types';
 
 export interface Snapshot {
@@ -17,7 +17,12 @@ export interface Snapshot {
 export const readSnapshot = (db: Database, root: string): Snapshot | undefined =>
   db.get<Snapshot>('SELECT * FROM snapshots WHERE root = ?', root);
 
-export function writeSnapshot(db: Database, root: string, status: Snapshot['status'], progress: number | null = null): void {
+export function writeSnapshot(
+  db: Database,
+  root: string,
+  status: Snapshot['status'],
+  progress: number | null = null,
+): void {
   db.run(
     `INSERT INTO snapshots VALUES (?, hex(randomblob(8)), ?, ?, ?, ?) ON CONFLICT DO UPDATE
      SET status = excluded.status, progress = excluded.progress, pid = excluded.pid, used_at = excluded.used_at`,

@@ -1,0 +1,43 @@
+import { projectName } from '../../src/claude/project';
+import { isChosenByDefault, type RestoreResult } from '../../src/features/backups/types';
+import { OBSTACLES } from '../../src/features/backups/wording';
+import { revealHidden } from '../../src/text/hidden-characters';
+import { localized } from '../../src/text/localized';
+import { call } from '../bridge/call';
+import { attempt, toast } from '../components/toast';
+import { backupsText } from '../locales/backups';
+import { useLanguage } from '../shell/appearance';
+
+export const nameOf = (path: string): string => revealHidden(projectName(path));
+
+const EDITED_SINCE = localized(
+  'it was changed again since; undo the restore from its entry under Sessions',
+  '它之后又被更改过；请在“会话”中撤销该恢复',
+);
+
+/** With no preview, so only what can be taken back cleanly is. */
+async function takeBack(callId: number): Promise<RestoreResult> {
+  const scope = { kind: 'call', callId } as const;
+  const { items } = await call('backups.preview', { scope });
+  const result = await call('backups.undo', { scope, keys: items.filter(isChosenByDefault).map((item) => item.key) });
+  const left = items
+    .filter((item) => !isChosenByDefault(item))
+    .map(({ path, obstacle }) => ({ path, reason: obstacle ? OBSTACLES[obstacle] : EDITED_SINCE }));
+  return { ...result, failed: [...result.failed, ...left] };
+}
+
+/** Tells how a restore went, with its Undo right there. False if it could not start. */
+export async function reportRestore(restoring: Promise<RestoreResult>, doneText?: string): Promise<boolean> {
+  const result = await attempt(restoring);
+  if (!result) return false;
+  const language = useLanguage.getState();
+  const text = backupsText[language];
+  const { callId, restored, failed } = result;
+  const [first, ...others] = failed;
+  if (first) toast(text.notRestored(nameOf(first.path), first.reason[language], others.length), { isError: true });
+  if (callId !== null) {
+    const what = restored.length === 1 ? nameOf(restored[0] as string) : text.paths(restored.length);
+    toast(text.restored(what), { action: { label: text.undo, run: () => reportRestore(takeBack(callId)) } });
+  } else if (!first) toast(doneText ?? text.alreadySo);
+  return true;
+}

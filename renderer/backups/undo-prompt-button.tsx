@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react';
+import { useQuery } from '../bridge/use-query';
+import { backupsText } from '../locales/backups';
+import { useText } from '../shell/appearance';
+import { UndoButton } from './undo-dialog';
+
+/** For the session's last prompt that changed a file. Nothing while there is none. */
+export function UndoLastPromptButton({ sessionId }: { sessionId: string }): ReactNode {
+  const text = useText(backupsText);
+  const turn = useQuery('backups.turns', { sessionId, limit: 1 }).data?.[0];
+  return (
+    turn?.sessionId === sessionId && (
+      <UndoButton label={text.undoLastPrompt} scope={{ kind: 'turn', turnId: turn.id }} />
+    )
+  );
+}

@@ -1,0 +1,30 @@
+import { resolve } from 'node:path';
+import { backups } from '../../engine/backups/client';
+import { announced } from '../../engine/backups/restored-files';
+import type { Engine } from '../../engine/engine';
+import { withEngineChanging } from '../with-engine';
+import { counted, printResult } from './output';
+
+async function recover(engine: Engine, direction: 'finish' | 'roll-back'): Promise<void> {
+  const interrupted = await backups(engine, 'interrupted');
+  if (interrupted.length === 0) console.log('No restore was cut short.');
+  for (const { callId } of interrupted) {
+    const result = await announced(engine, backups(engine, 'recover', callId, direction));
+    printResult(result);
+    if (direction === 'roll-back') console.log(`Rolled back ${counted(result.restored.length, 'path')}.`);
+  }
+}
+
+export async function restore(
+  id: number | undefined,
+  { to, finish, rollBack }: { to?: string; finish?: true; rollBack?: true },
+): Promise<void> {
+  if ([id, finish, rollBack].filter(Boolean).length !== 1)
+    throw new Error('Give one of: an id from "hooktray backups", --finish, --roll-back.');
+  return withEngineChanging(async (engine) => {
+    if (id === undefined) return recover(engine, finish ? 'finish' : 'roll-back');
+    const result = await announced(engine, backups(engine, 'restore', id, to === undefined ? undefined : resolve(to)));
+    printResult(result);
+    if (result.callId === null && result.failed.length === 0) console.log('It is like that already.');
+  });
+}

@@ -1,0 +1,48 @@
+import { dirname, resolve } from 'node:path';
+import type { Project } from '../claude/project';
+import { excludedPaths, isHomeOrAbove, isScanned } from '../features/backups/coverage';
+import { isWithin, realLocation, statOf } from '../features/backups/paths';
+import { backupsSection } from '../features/backups/settings';
+import { hasVault } from '../features/backups/store/vault-file';
+import { backups } from './backups/client';
+import { callOf, isSwitchedOn } from './backups/describe-call';
+import type { Delivery } from './delivery';
+import type { Engine } from './engine';
+
+/**
+ * Whether a path of the project is saved before a command deletes it, going by its place alone. What turns out to be
+ * past a limit makes the backups step ask.
+ */
+export function isCoveredByBackups({ store }: Engine, project: Project, path: string): boolean {
+  const settings = store.config.read(backupsSection);
+  const real = realLocation(resolve(path));
+  if (!settings.enabled || isHomeOrAbove(project.root, store.locations)) return false;
+  if (excludedPaths(settings, store.locations).some((other) => isWithin(real, other) || isWithin(other, real)))
+    return false;
+  return isScanned(project.root, statOf(real)?.isDirectory() === false ? dirname(real) : real);
+}
+
+/** The files that this prompt certainly changed, through Bash too, and left in place. */
+export async function filesChangedInTurn({ payload }: Delivery, engine: Engine): Promise<string[]> {
+  if (!hasVault(engine.store.locations.data)) return [];
+  return backups(engine, 'filesOfPrompt', payload.session_id, payload.prompt_id ?? '');
+}
+
+/** Records what `work` does to the files as part of the calls of this prompt that last changed them. */
+export async function withBackup<T>(
+  delivery: Delivery,
+  engine: Engine,
+  paths: string[],
+  work: () => Promise<T>,
+): Promise<T> {
+  if (!isSwitchedOn(engine)) return work();
+  const targets = paths.map((path) => ({ path }));
+  const call = callOf(delivery, { useId: `format-${delivery.id}`, tool: 'Format', summary: '', kind: 'edit', targets });
+  await backups(engine, 'begin', call);
+  try {
+    return await work();
+  } finally {
+    await backups(engine, 'end', call, { how: 'ran', at: Date.now() });
+    await backups(engine, 'foldIntoPrompt', call.sessionId, call.useId);
+  }
+}

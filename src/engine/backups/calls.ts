@@ -1,0 +1,25 @@
+import type { createHistoryCalls } from '../../features/backups/history-service';
+import type { CaptureService } from '../../features/backups/service';
+import type { Store } from '../../store/store';
+
+export type BackupCalls = CaptureService['calls'] & ReturnType<typeof createHistoryCalls>;
+export type Invoke = (name: keyof BackupCalls, parameters: unknown[]) => Promise<unknown>;
+
+/** The calls on this very thread. Each half of them is loaded when it is first needed. */
+export function callsHere(store: Store, isLive: boolean, onProgress?: () => void): { invoke: Invoke; close(): void } {
+  let service: CaptureService | undefined;
+  let history: Partial<BackupCalls> | undefined;
+  return {
+    async invoke(name, parameters) {
+      const { createCaptureService } = await import('../../features/backups/service');
+      service ??= createCaptureService(store, isLive, onProgress);
+      if (!(name in service.calls)) {
+        const { createHistoryCalls } = await import('../../features/backups/history-service');
+        history ??= createHistoryCalls(service);
+      }
+      const calls = { ...service.calls, ...history } as Record<string, (...parameters: unknown[]) => unknown>;
+      return calls[name]?.(...parameters);
+    },
+    close: () => service?.vault.db.close(),
+  };
+}

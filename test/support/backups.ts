@@ -1,0 +1,140 @@
+import { spawnSync } from 'node:child_process';
+import { createHash, randomUUID } from 'node:crypto';
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { expect } from 'vitest';
+import { backups } from '../../src/engine/backups/client';
+import { handleFrame } from '../../src/engine/pipeline';
+import { STEPS } from '../../src/engine/steps';
+import { isChosenByDefault } from '../../src/features/backups/types';
+import { createSandbox } from './sandbox';
+
+/** Every name below a folder, byte for byte, with its mode and contents. */
+export function treeOf(folder, skip = ['.git']) {
+  const tree = {};
+  const walk = (path, name) => {
+    const stats = lstatSync(path);
+    const bytes = stats.isFile()
+      ? readFileSync(path)
+      : stats.isSymbolicLink()
+        ? readlinkSync(path, 'buffer')
+        : Buffer.of();
+    const content = bytes.length > 200 ? createHash('sha1').update(bytes).digest('hex') : bytes.toString('latin1');
+    if (name) tree[name] = `${stats.mode.toString(8)} ${content}`;
+    for (const child of stats.isDirectory() ? readdirSync(path, 'buffer') : []) {
+      if (!skip.includes(child.toString()))
+        walk(Buffer.concat([path, Buffer.from('/'), child]), `${name}/${child.toString('latin1')}`);
+    }
+  };
+  walk(Buffer.from(folder), '');
+  return tree;
+}
+
+/** Really runs, in the sandbox's project. */
+export function shell(sandbox, command) {
+  const identity = {
+    GIT_AUTHOR_NAME: 't',
+    GIT_AUTHOR_EMAIL: 't@example.com',
+    GIT_COMMITTER_NAME: 't',
+    GIT_COMMITTER_EMAIL: 't@example.com',
+  };
+  const options = { cwd: sandbox.project, env: { ...sandbox.env, ...identity }, encoding: 'utf8', maxBuffer: 2 ** 28 };
+  const { status, stdout, stderr } = spawnSync('bash', ['-ec', command], options);
+  if (status !== 0) throw new Error(`${command}: ${stderr}`);
+  return stdout;
+}
+
+export const commitAll = (sandbox) =>
+  shell(sandbox, 'git init -q -b main; git add -A; git commit -qm work --allow-empty');
+
+/** Plays a client's part. `send` takes a payload and gives the reply. */
+export function sessionOf(sandbox, send, id = 'session-1', fields = {}) {
+  let prompts = 0;
+  const event = (name, more = {}) =>
+    send({
+      session_id: id,
+      prompt_id: `${id}-prompt-${prompts}`,
+      cwd: sandbox.project,
+      hook_event_name: name,
+      ...fields,
+      ...more,
+    });
+  const start = async (tool_name, tool_input, more = {}) => {
+    const call = { tool_name, tool_input, tool_use_id: `toolu_${randomUUID()}`, ...more };
+    return {
+      useId: call.tool_use_id,
+      reply: await event('PreToolUse', call),
+      ask: () => event('PermissionRequest', { ...call, tool_use_id: undefined }),
+      end: (result = {}, name = 'PostToolUse') => event(name, { ...call, ...result }),
+    };
+  };
+  /** The duration is given, so that a busy machine does not make the call a long one. */
+  const run = async (tool, input, work, result = {}) => {
+    const call = await start(tool, input);
+    expect(call.reply).toBeNull();
+    await work();
+    await call.end({ duration_ms: 4000, ...result });
+    return call;
+  };
+  return {
+    ...{ id, event, start, run },
+    prompt(prompt = 'go') {
+      prompts++;
+      return event('UserPromptSubmit', { prompt });
+    },
+    bash: (command, result = {}) => run('Bash', { command }, () => shell(sandbox, command), result),
+    /** A command that names nothing. */
+    script: (command, result = {}) =>
+      run('Bash', { command: 'npm run codegen' }, () => shell(sandbox, command), result),
+    write: (path, content) =>
+      run('Write', { file_path: resolve(sandbox.project, path), content: '' }, () => sandbox.write(path, content)),
+  };
+}
+
+/** An engine in this process with no steps but those that backups need. `answer` stands in for the person. */
+export function backupRig(host = 'once', files = {}, sandbox = createSandbox()) {
+  for (const [path, content] of Object.entries(files)) sandbox.write(path, content);
+  const engine = sandbox.engine(host);
+  const rig = { answer: async (_delivery) => {}, pid: process.pid, last: undefined };
+  const standIns = {
+    requests: { handle: (delivery) => (delivery.event === 'PermissionRequest' ? rig.answer(delivery) : undefined) },
+    log: { handle: (delivery) => void Object.assign(rig, { last: delivery }) },
+  };
+  const steps = STEPS.filter(({ name }) => ['sessions', 'backups', 'requests', 'log'].includes(name)).map((step) =>
+    standIns[step.name] ? { ...step, load: async () => standIns[step.name] } : step,
+  );
+  const send = async (payload) => {
+    const env = { CLAUDE_PID: String(rig.pid), CLAUDE_PROJECT_DIR: payload.cwd };
+    const frame = { event: payload.hook_event_name, deliveryId: randomUUID(), env, payload: JSON.stringify(payload) };
+    const reply = await handleFrame(engine, frame, new AbortController().signal, { steps });
+    return reply ? JSON.parse(reply) : null;
+  };
+  const call = (name, ...parameters) => backups(engine, name, ...parameters);
+  const scopeOf = (scope) => (typeof scope === 'string' ? { kind: 'session', sessionId: scope } : scope);
+  const preview = async (scope = 'session-1') => (await call('preview', scopeOf(scope))).items;
+  sandbox.onCleanup(() => {
+    if (!rig.expectsFaults)
+      expect.soft(engine.store.db.all("SELECT body FROM notices WHERE key LIKE 'fault:%'")).toEqual([]);
+  });
+  return Object.assign(rig, {
+    ...{ sandbox, engine, call, preview },
+    claude: sessionOf(sandbox, send),
+    session: (id, fields = {}) => sessionOf(sandbox, send, id, fields),
+    tree: (skip) => treeOf(sandbox.project, skip),
+    changes: (filter = {}) => call('changes', { limit: 100_000, ...filter }),
+    /** Sorted lines such as `modified a.txt` and `created b.txt (long)`. */
+    async listed(sessionId = 'session-1') {
+      const changes = await rig.changes({ sessionId });
+      return changes
+        .map(
+          ({ action, path, doubt }) =>
+            `${action} ${path.replace(`${sandbox.project}/`, '')}${doubt ? ` (${doubt})` : ''}`,
+        )
+        .sort();
+    },
+    async undo(scope = 'session-1', isChosen = isChosenByDefault) {
+      const keys = (await preview(scope)).filter(isChosen).map((item) => item.key);
+      return call('undo', scopeOf(scope), keys);
+    },
+  });
+}
