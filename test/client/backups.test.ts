@@ -76,7 +76,10 @@ test('what a real background command writes is saved as uncertain', async () => 
     allow: ['Bash'],
     steps: [
       bash('sh later.sh', { run_in_background: true }),
-      async () => (await expect.poll(() => sandbox.read('../done')).toBe('')) ?? { text: 'Done.' },
+      async () => {
+        await expect.poll(() => sandbox.read('../done')).toBe('');
+        return { text: 'Done.' };
+      },
     ],
   });
 
