@@ -38,6 +38,11 @@ export function candidatesOf(event: string): readonly string[] {
   return info?.matches === 'tool_name' ? TOOL_NAMES : (info?.values ?? []);
 }
 
+/** Several rules in one `if` are read as one whose pattern holds the rest, which no real call fits. */
+export function joinsRules({ pattern = '' }: Condition): boolean {
+  return /^[^()]*\)\s*[|,&]+\s*\w+\(/.test(pattern);
+}
+
 export interface Condition {
   tool: string;
   /** Absent when every call of the tool passes. */
@@ -47,6 +52,6 @@ export interface Condition {
 /** An `if` is one permission rule, such as `Bash(git *)`. Anything else never passes, and gives undefined. */
 export function parseCondition(text: string): Condition | undefined {
   const [, name, pattern] = /^([\w-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
-  if (name === undefined || /^[^()]*\)\s*[|,&]+\s*\w+\(/.test(pattern ?? '')) return undefined;
+  if (name === undefined) return undefined;
   return { tool: TOOL_ALIASES.get(name) ?? name, pattern: pattern && pattern !== '*' ? pattern : undefined };
 }

@@ -4,7 +4,7 @@ import { type JsonObject, type JsonPath, valueAt } from './json-value';
 
 /**
  * `set` replaces a value or adds a key. `insert` adds to an array, at the index that ends its path. `rename` gives
- * a key a name that its object does not have yet.
+ * a key a name that its object does not have yet; neither name may be an integer, since objects reorder those.
  */
 export type JsonEdit =
   | { op: 'set'; path: JsonPath; value: unknown }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Engine, perEngine } from '../../engine/engine';
 import { observe, watchSettings } from '../../engine/settings-watch';
 import { seenInSessions } from '../../engine/steps/hooks';
@@ -49,12 +50,20 @@ function subfoldersOf({ store }: Engine, folder: string): string[] {
     .flatMap(({ folder }) => (existsSync(join(folder, '.claude')) ? folder : []));
 }
 
+const LOGIN_SHELL_WAIT_MS = 3_000;
+
+async function loginEnvironment(): Promise<NodeJS.ProcessEnv> {
+  const { shellEnv } = await import('shell-env');
+  return Promise.race([shellEnv().catch(() => ({})), sleep(LOGIN_SHELL_WAIT_MS, {})]);
+}
+
 /** A session's own PATH where one was seen: a tray app's lacks what the person's shell adds. */
 async function clientEnvironment(engine: Engine, project?: string): Promise<NodeJS.ProcessEnv> {
   const { environments } = seenInSessions(engine);
   const seen = environments.get(project ?? '') ?? [...environments.values()].at(-1);
   const own = Object.entries(process.env).filter(([name]) => !name.startsWith('ELECTRON_'));
-  return { ...Object.fromEntries(own), ...seen, ...variablesAround(engine, project) };
+  const login = !seen && engine.host === 'tray' ? await loginEnvironment() : {};
+  return { ...Object.fromEntries(own), ...login, ...seen, ...variablesAround(engine, project) };
 }
 
 export const hooksHandlers: Handlers<typeof hooksCalls> = {

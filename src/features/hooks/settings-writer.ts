@@ -1,5 +1,5 @@
 import type { Database } from '../../store/database';
-import { writeUserFile } from '../../store/user-file';
+import { readUserFile, writeUserFile } from '../../store/user-file';
 import { recordVersion } from './history';
 import type { VersionCause } from './types';
 
@@ -12,7 +12,7 @@ export interface SettingsChange {
 /** The only way a settings file is written. What it replaces is in the history first, so it can be undone. */
 export async function writeSettings(db: Database, change: SettingsChange, cause: VersionCause): Promise<void> {
   if (change.after === change.before) return;
-  recordVersion(db, change.path, change.before, 'outside');
+  recordVersion(db, change.path, readUserFile(change.path), 'outside');
   await writeUserFile(change.path, change.before, change.after);
   recordVersion(db, change.path, change.after, cause);
 }

@@ -51,12 +51,17 @@ function pluginFiles(root: string): string[] {
 function pluginSources({ claude }: Locations, settings: Source[], project?: string): Source[] {
   const enabled = Object.assign({}, ...settings.map(({ path }) => peekJson(path).enabledPlugins).filter(isJsonObject));
   const installed = peekJson(join(claude, 'plugins', 'installed_plugins.json'));
+  const markets = peekJson(join(claude, 'plugins', 'known_marketplaces.json'));
   return Object.keys(enabled).flatMap((name) => {
     const installs = enabled[name] ? listAt(installed, ['plugins', name]) : [];
     const install =
       installs.find((entry) => project && valueAt(entry, ['projectPath']) === project) ??
       installs.find((entry) => !valueAt(entry, ['projectPath']));
-    const root = stringAt(install, 'installPath');
+    // A plugin from a marketplace in a local folder runs in place.
+    const market = valueAt(markets, [name.slice(name.lastIndexOf('@') + 1), 'source']);
+    const folder = stringAt(market, 'source') === 'directory' && stringAt(market, 'path');
+    const inPlace = stringAt(install, 'entryDeclarations', 'relativeSource');
+    const root = folder && inPlace ? resolve(folder, inPlace) : stringAt(install, 'installPath');
     return root ? pluginFiles(root).map((path): Source => ({ path, scope: 'plugin', plugin: { name, root } })) : [];
   });
 }

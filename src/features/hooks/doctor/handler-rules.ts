@@ -289,6 +289,26 @@ const RULES: Rule[] = [
     );
   },
   (subject) => {
+    const [command, path] = [String(subject.handler.command), at(subject, 'command')];
+    const script =
+      subject.shell &&
+      subject.scripts.find(
+        (use) => use.path.startsWith('~/') && ['"', "'"].some((quote) => command.includes(quote + use.path + quote)),
+      );
+    if (!script) return false;
+    const value = command.replaceAll(`"${script.path}"`, () => `"$HOME${script.path.slice(1)}"`);
+    return objection(
+      'quoted-tilde',
+      script.isConditional ? 'warning' : 'error',
+      path,
+      [
+        `A ~ inside quotes is not the home folder, so ${script.path} is not found.`,
+        `引号中的 ~ 不代表主文件夹，因此找不到 ${script.path}。`,
+      ],
+      { fix: value === command ? undefined : fixBy('Use $HOME', '改用 $HOME', { op: 'set', path, value }) },
+    );
+  },
+  (subject) => {
     if (subject.type !== 'command' || subject.handler.args === undefined) return false;
     const word = subject.runs[0]?.words.find((text) => /^(?:~\/|\$\{?HOME\b|\$CLAUDE_\w+\/)/.test(text));
     if (!word || subject.layers.length > 0) return false;

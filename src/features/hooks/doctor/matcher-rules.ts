@@ -1,5 +1,13 @@
 import { eventInfo, isToolEvent } from '../../../claude/events';
-import { candidatesOf, matches, parseCondition, parseMatcher, TOOL_ALIASES, TOOL_NAMES } from '../../../claude/matcher';
+import {
+  candidatesOf,
+  joinsRules,
+  matches,
+  parseCondition,
+  parseMatcher,
+  TOOL_ALIASES,
+  TOOL_NAMES,
+} from '../../../claude/matcher';
 import type { JsonEdit } from '../../../text/json-edit';
 import { isJsonObject, type JsonPath } from '../../../text/json-value';
 import { fixBy, fixTo, type Objection, objection } from './finding';
@@ -58,7 +66,8 @@ function nameObjections(event: string, names: string[], path: JsonPath): Objecti
 }
 
 function permissionSyntax(text: string, path: JsonPath, handlers: unknown[]): Objection {
-  const tool = parseCondition(text)?.tool;
+  const condition = parseCondition(text);
+  const tool = condition && !joinsRules(condition) && condition.tool;
   const canMove = tool && handlers.every((handler) => isJsonObject(handler) && handler.if === undefined);
   const edits = handlers.map(
     (_, index): JsonEdit => ({ op: 'set', path: [...path.slice(0, -1), 'hooks', index, 'if'], value: text }),
@@ -100,7 +109,7 @@ function regexObjections(event: string, text: string, path: JsonPath, handlers: 
   const matcher = parseMatcher(text);
   const candidates = candidatesOf(event);
   const hits = candidates.filter((name) => matches(matcher, name));
-  const matchesAll = matches(matcher, '') && matches(matcher, '\0');
+  const matchesAll = matches(matcher, '\0') && hits.length === candidates.length;
   if (EXPRESSION.test(text)) return [expression(text, path, matchesAll)];
   const ruleTool = /(?:^|\|)(\w+)\((?!\?)[^|]*\)(?:$|\|)/.exec(text)?.[1];
   if (isToolEvent(event) && ruleTool && TOOL_NAMES.includes(ruleTool) && !hits.includes(ruleTool)) {
@@ -185,11 +194,11 @@ export function conditionObjections(
   if (!isToolEvent(event))
     return dead(`"if" tests a tool call and ${event} has none`, `“if”检验的是工具调用，而 ${event} 没有`);
   const condition = parseCondition(text);
-  if (!condition) {
+  if (!condition || joinsRules(condition)) {
     return dead(
       '"if" takes exactly one permission rule, such as Bash(git *)',
       '“if”只接受一条权限规则，例如 Bash(git *)',
-      parseCondition(text.trim()) && text.trim(),
+      condition ? undefined : parseCondition(text.trim()) && text.trim(),
     );
   }
   const { tool, pattern } = condition;

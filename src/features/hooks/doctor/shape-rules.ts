@@ -131,7 +131,12 @@ function unknownEvent(settings: JsonObject, name: string, value: unknown): Objec
       `The event is spelled ${meant}. As "${name}", its hooks never run.`,
       `此事件应写作 ${meant}。写成“${name}”时，其钩子永远不会运行。`,
     ];
-    return objection('event-case', 'error', path, message, { onKey: true, fix });
+    // Under its real name, a faulty entry may void a file that loads now.
+    const isSafe = eventShape(settings, meant, value).every(({ severity }) => severity !== 'fatal');
+    return objection('event-case', value === null ? 'warning' : 'error', path, message, {
+      onKey: true,
+      fix: isSafe ? fix : undefined,
+    });
   }
   // A well-formed event may be one that a later client has.
   const mayBeNew = /^[A-Z][A-Za-z]+$/.test(name) && Array.isArray(value) && value.every(looksLikeGroup);

@@ -103,6 +103,11 @@ export function shellFacts(source: string): ShellFacts {
     const childrenSplit = node.type === 'Command' || (splits && !NOT_SPLIT.has(node.type));
     forEachChild(node, (child) => visit(child, isConditional || branches, childrenSplit));
   };
-  visit(parse(source), false, false);
+  try {
+    visit(parse(source), false, false);
+  } catch (error) {
+    // One command nested past the stack must not hide the rest of its file.
+    if (!(error instanceof RangeError)) throw error;
+  }
   return facts;
 }
