@@ -20,7 +20,7 @@ Microsoft.PowerShell.Utility\\Add-Type -IgnoreWarnings -WarningAction Ignore -Ty
 public class Icons { public static object Information = 1; }
 namespace System.Windows.Forms { public class NotifyIcon { public object Icon; public bool Visible; public void Dispose() {}
   public void ShowBalloonTip(int ms, string title, string text, string icon) { if (Visible) System.IO.File.WriteAllText("shown", text); } } }
-namespace System.Speech.Synthesis { public class SpeechSynthesizer { public void Speak(string text) { System.IO.File.WriteAllText("spoken", text); } } }'
+namespace Voice { public class SpeechSynthesizer { public void Speak(string text) { System.IO.File.WriteAllText("spoken", text); } } }'
 function Add-Type { param($AssemblyName) }
 $ErrorActionPreference = 'Stop'
 `;
@@ -32,7 +32,7 @@ test('notify-windows runs in real PowerShell under the real client', async () =>
   const preamble = sandbox.write('preamble.ps1', WINDOWS_CLASSES);
   program(
     'pwsh',
-    `for last; do :; done; last=$(printf %s "$last" | sed s/System.Drawing.SystemIcons/Icons/); POWERSHELL_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 exec "${pwsh}" -NoProfile -Command "$(cat "${preamble}"); $last"`,
+    `for last; do :; done; last=$(printf %s "$last" | sed "s/System.Drawing.SystemIcons/Icons/; s/System.Speech.Synthesis/Voice/"); POWERSHELL_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 exec "${pwsh}" -NoProfile -Command "$(cat "${preamble}"); $last"`,
   );
   const { hooks } = await session();
   expect(hooks).toMatchObject([{ exit_code: 0, stderr: '' }]);
