@@ -68,7 +68,7 @@ export const runHeadless = async (sandbox, options) => (await startHeadless(sand
 /** The interactive client in a tmux server of its own, ready for a prompt. */
 export async function startInteractive(sandbox, { mode = 'default', args = [], ...options }) {
   const { model, cwd, env } = await prepare(sandbox, options);
-  const socket = join(sandbox.root, 'tmux');
+  const socket = join(sandbox.root, `tmux-${new URL(model.url).port}`);
   const tmux = (...words) =>
     execFileSync('tmux', ['-u', '-S', socket, '-f', '/dev/null', ...words], { encoding: 'utf8', env }).trimEnd();
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);

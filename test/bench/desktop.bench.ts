@@ -1,0 +1,184 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { sandboxFlags } from '../../src/store/launch-flags';
+import { bash, startInteractive } from '../support/claude-client';
+import { desktopEnv, electronBinary, startTray, windowTitled, xdotool } from '../support/desktop';
+import { recorded, sendHook, startHook } from '../support/hooks';
+import { buildPackage } from '../support/package';
+import { createSandbox, ROOT } from '../support/sandbox';
+import { median, race, report, time } from './support/measure';
+
+const IDLE_SECONDS = 30;
+
+/** An empty tray app with one hidden window. With `--time`, it prints how long each of some new windows takes. */
+const EMPTY_APP = `
+  const { app, BrowserWindow, Tray } = require('electron');
+  app.disableHardwareAcceleration();
+  app.on('window-all-closed', () => {});
+  const open = async (show) => {
+    const window = new BrowserWindow({ show, width: 560, height: 300 });
+    await window.loadURL('data:text/html,<title>Empty</title>');
+    return window;
+  };
+  app.whenReady().then(async () => {
+    globalThis.kept = [new Tray(${JSON.stringify(join(ROOT, 'assets/icons/tray/idle.png'))}), await open(process.argv.includes('--show'))];
+    for (let count = 0; process.argv.includes('--time') && count < 15; count++) {
+      await new Promise((resolve) => setTimeout(resolve, 400));
+      const started = performance.now();
+      const window = await open(true);
+      await window.webContents.executeJavaScript('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+      console.log(performance.now() - started);
+      window.destroy();
+    }
+    if (process.argv.includes('--time')) app.quit();
+  });`;
+
+function launch(sandbox, app, ...args) {
+  const started = sandbox.start(electronBinary(), [...sandboxFlags(), app, ...args], { env: desktopEnv() });
+  const stop = () => started.child.kill() && started.done;
+  sandbox.onCleanup(stop);
+  return { ...started, stop };
+}
+
+function family(pid) {
+  const children = readdirSync(`/proc/${pid}/task`).flatMap((task) =>
+    readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').split(' '),
+  );
+  return [pid, ...children.filter(Boolean).flatMap(family)];
+}
+
+const total = (pid, read) => family(pid).reduce((sum, member) => sum + read(member), 0);
+const memoryMb = (pid) =>
+  total(pid, (member) =>
+    Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${member}/smaps_rollup`, 'utf8'))?.[1] ?? 0),
+  ) / 1024;
+const cpuSeconds = (pid) =>
+  total(pid, (member) => {
+    const fields = readFileSync(`/proc/${member}/stat`, 'utf8').replace(/.*\) /s, '').split(' ');
+    return (Number(fields[11]) + Number(fields[12])) / 100;
+  });
+
+test('from a request to the painted popup', async () => {
+  const sandbox = await createSandbox().install();
+  const { stdout } = await launch(sandbox, sandbox.write('empty.cjs', EMPTY_APP), '--time').done;
+  const reference = median(stdout.trim().split('\n').map(Number));
+  const tray = await startTray(sandbox);
+  await tray.popup.evaluate(() => {
+    const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+    globalThis.whenPainted = () =>
+      new Promise((resolve) => {
+        const observer = new MutationObserver(async () => {
+          if (!document.querySelector('section')) return;
+          observer.disconnect();
+          // The main process answers this only after it has shown the window.
+          await globalThis.hooktray.invoke('desktop.status');
+          await frame().then(frame);
+          resolve(Date.now());
+        });
+        observer.observe(document.body, { childList: true, subtree: true });
+      });
+  });
+  sandbox.write('a.txt', `${'a line of an ordinary file\n'.repeat(2_000)}hello\n`);
+  await sleep(2_000);
+  for (const name of ['Bash', 'Edit', 'ExitPlanMode']) {
+    const samples = [];
+    for (let round = 0; round < 11; round++) {
+      await tray.popup.evaluate(() => {
+        globalThis.painted = globalThis.whenPainted();
+      });
+      xdotool('key', 'shift');
+      const started = Date.now();
+      const hook = startHook(sandbox, recorded(sandbox, `PermissionRequest.${name}`));
+      samples.push((await tray.popup.evaluate(() => globalThis.painted)) - started);
+      await tray.call('requests.handBackAll');
+      await hook.done;
+      await sendHook(sandbox, recorded(sandbox, `PermissionRequest.${name}`, { hook_event_name: 'Interrupt' }));
+      await sleep(1_200);
+    }
+    const against = { reference, against: 'a new empty window' };
+    report(`${name} request to painted popup`, median(samples), { ...against, atMost: 0.5 });
+    report(`${name} request to painted popup, the first one`, samples[0], against);
+  }
+});
+
+test('how soon the popup goes', async () => {
+  const ways = {
+    'a yes in the terminal': (client) => client.keys('Enter'),
+    'Esc in the terminal': (client) => client.keys('Escape'),
+    "the client's death": (client) => process.kill(client.pid, 'SIGKILL'),
+  };
+  const sandbox = await createSandbox().install();
+  const tray = await startTray(sandbox);
+  for (const [name, act] of Object.entries(ways)) {
+    const client = await startInteractive(sandbox, { steps: [bash('touch x; sleep 3')] });
+    await client.prompt('begin now');
+    await expect.poll(tray.isPopupVisible).toBe(true);
+    await sleep(1_500);
+    act(client);
+    report(`Popup gone after ${name}`, await time(() => expect.poll(tray.isPopupVisible).toBe(false)), {
+      atMost: 1_000,
+    });
+  }
+});
+
+test('idle in the tray, and starting', async () => {
+  const sandbox = await createSandbox().install();
+  const emptyApp = sandbox.write('empty.cjs', EMPTY_APP);
+  const empty = launch(sandbox, emptyApp);
+  await sleep(15_000);
+  const against = { unit: 'MB', reference: memoryMb(empty.child.pid), against: 'an empty tray app', atMost: 1.5 };
+  await empty.stop();
+
+  const app = launch(sandbox, ROOT, '--hidden');
+  await sleep(15_000);
+  report('Idle memory (PSS), just started', memoryMb(app.child.pid), against);
+  for (const name of ['SessionStart.startup', 'UserPromptSubmit', 'PreToolUse.Edit', 'PostToolUse.Edit', 'Stop']) {
+    await sendHook(sandbox, recorded(sandbox, name, { session_id: 'idle' }));
+  }
+  await sleep(60_000);
+  const before = cpuSeconds(app.child.pid);
+  await sleep(IDLE_SECONDS * 1000);
+  report('Idle CPU, with a session open', (100 * (cpuSeconds(app.child.pid) - before)) / IDLE_SECONDS, {
+    unit: '% of a core',
+    atMost: 0.5,
+  });
+  report('Idle memory (PSS), with a session open', memoryMb(app.child.pid), against);
+  await app.stop();
+
+  const untilWindow = async (title, ...args) => {
+    const started = performance.now();
+    const { child, stop } = launch(sandbox, ...args);
+    await expect.poll(() => windowTitled(child.pid, title), { interval: 20 }).toBeDefined();
+    const ms = performance.now() - started;
+    await sleep(500).then(stop);
+    return ms;
+  };
+  const [own, bare] = [[], []];
+  for (let round = 0; round < 5; round++) {
+    own.push(await untilWindow('Hooktray', ROOT));
+    bare.push(await untilWindow('Empty', emptyApp, '--show'));
+  }
+  report('Start to a visible window', median(own), { reference: median(bare), against: 'an empty app' });
+});
+
+test('hooks from the packaged app, closed', async () => {
+  const sandbox = createSandbox();
+  const { binary, command } = buildPackage(sandbox, join(sandbox.root, 'app'));
+  await sandbox.start(command, ['install']).done;
+  sandbox.write('a.txt', 'hello\n');
+  let calls = 0;
+  const hook = (name) => () => sendHook(sandbox, recorded(sandbox, name, { tool_use_id: `call-${calls++}` }));
+  const { empty, ...hooks } = await race({
+    empty: () => sandbox.start(binary, ['-e', '0'], { env: { ELECTRON_RUN_AS_NODE: '1' } }).done,
+    ...Object.fromEntries(
+      ['PreToolUse.Bash', 'PostToolUse.Bash', 'PreToolUse.Edit', 'PostToolUse.Edit', 'Stop'].map((name) => [
+        name,
+        hook(name),
+      ]),
+    ),
+  });
+  report("Electron's empty start as Node", empty);
+  for (const [name, ms] of Object.entries(hooks)) report(`${name}, packaged, above that`, ms - empty, { atMost: 100 });
+});
