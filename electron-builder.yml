@@ -13,6 +13,7 @@ files:
 # The helper script and worker threads cannot look inside the archive.
 asarUnpack:
   - out/node
+  - out/once
   - node_modules
 extraResources:
   - from: assets/bin

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type EnvironmentOptions } from 'vite';
+import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
 
 const root = import.meta.dirname;
 
@@ -27,6 +27,7 @@ function nodeBundle(folder: string, input: Record<string, string>): EnvironmentO
         external: ['electron'],
         output: {
           format: 'cjs',
+          codeSplitting: Object.keys(input).length > 1,
           entryFileNames: '[name].cjs',
           chunkFileNames: '[name]-[hash].cjs',
           // `import()` would start Node's ES module loader, which costs every run-once hook milliseconds.
@@ -37,12 +38,21 @@ function nodeBundle(folder: string, input: Record<string, string>): EnvironmentO
   };
 }
 
+/** In a one-file bundle every import of a Node module runs at the top. This makes each wait for its first user. */
+const lazyNodeModules: Plugin = {
+  name: 'lazy-node-modules',
+  enforce: 'pre',
+  applyToEnvironment: ({ name }) => name === 'once',
+  resolveId: (id, importer) => (id.startsWith('node:') && !importer?.startsWith('\0lazy:') ? `\0lazy:${id}.cjs` : null),
+  load: (id) => (id.startsWith('\0lazy:') ? `module.exports = require(${JSON.stringify(id.slice(6, -4))});` : null),
+};
+
 export default defineConfig({
   root: join(root, 'renderer'),
   base: './',
   publicDir: false,
   logLevel: 'warn',
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), tailwindcss(), lazyNodeModules],
   environments: {
     client: {
       build: {
@@ -54,6 +64,8 @@ export default defineConfig({
       },
     },
     node: nodeBundle('node', entries),
+    // One file, since each further one costs a hook a third of a millisecond. Its modules still start on demand.
+    once: nodeBundle('once', { engine: join(root, 'src/engine/once.ts') }),
     // A sandboxed preload cannot require shared chunks.
     preload: nodeBundle('preload', { preload: join(root, 'src/desktop/preload.ts') }),
   },

@@ -55,7 +55,9 @@ exec 3>&-
 
 [ -x "$runtime" ] || runtime=$(command -v node)
 if [ -f "$entry" ] && [ -n "$runtime" ]; then
-  finish_with_reply < <(send 6 | ELECTRON_RUN_AS_NODE=1 NODE_OPTIONS='' "$runtime" "$entry" "$data")
+  # Meant for the person's own programs. Loading extra certificates alone doubles Node's start.
+  unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
+  finish_with_reply < <(send 6 | ELECTRON_RUN_AS_NODE=1 "$runtime" "$entry" "$data")
 fi
 
 # Only these events are sure to show a message. The folder's creation succeeds once per session.

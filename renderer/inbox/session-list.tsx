@@ -1,5 +1,5 @@
 import { Bell, BellOff, Ellipsis, GitBranch, SquareArrowOutUpRight } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { lazy, type ReactElement, Suspense } from 'react';
 import { projectName } from '../../src/claude/project';
 import type { LiveSession, SessionStatus } from '../../src/features/inbox/types';
 import { STATUS_WORDS } from '../../src/features/inbox/wording';
@@ -13,6 +13,10 @@ import { attempt } from '../components/toast';
 import { inboxText } from '../locales/inbox';
 import { useText } from '../shell/appearance';
 import { navigate, setParams } from '../shell/navigation';
+
+const UndoLastPromptButton = lazy(async () => ({
+  default: (await import('../backups/undo-prompt-button')).UndoLastPromptButton,
+}));
 
 const STATUS_TONES: Record<SessionStatus, Tone> = {
   ready: 'neutral',
@@ -47,6 +51,9 @@ function SessionRow({ session }: { session: LiveSession }): ReactElement {
         </div>
         <div className="truncate text-muted text-xs">{revealHidden(firstPrompt) || text.noPrompt}</div>
       </div>
+      <Suspense>
+        <UndoLastPromptButton sessionId={sessionId} />
+      </Suspense>
       {session.canJump && (
         <IconButton
           icon={SquareArrowOutUpRight}

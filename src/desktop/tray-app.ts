@@ -54,7 +54,7 @@ export function startTrayApp(data: string): void {
     showSession,
     setQuietUntil: (until) => engine.call('inbox.setQuietUntil', { until }),
     setMuted: (muted) => engine.call('preferences.setAlerts', { muted }).catch((error) => showError(textOf(error))),
-    resumeGuard: () => {},
+    resumeGuard: () => engine.call('guard.pause', { minutes: 0 }),
     setStartAtLogin(enabled) {
       try {
         setStartAtLogin(enabled);

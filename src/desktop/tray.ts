@@ -30,15 +30,21 @@ export class TrayPresenter {
   }
 
   async refresh(): Promise<void> {
-    const [overview, connection] = await Promise.all([
+    const [overview, connection, pause] = await Promise.all([
       this.engine.call('inbox.overview'),
       this.engine.call('connection.status'),
+      this.engine.call('guard.pauseState'),
     ]).catch((error: unknown) => {
       this.shown = '';
       this.tray.setImage(iconFile('problem', 0));
       throw error;
     });
-    const state = { overview, connection: connection.state, guardPausedUntil: null, startsAtLogin: startsAtLogin() };
+    const state = {
+      overview,
+      connection: connection.state,
+      guardPausedUntil: pause.until,
+      startsAtLogin: startsAtLogin(),
+    };
     this.show(state);
     this.scheduleRefresh(state);
   }

@@ -1,8 +1,16 @@
-// The engine for one event, started by the bash helper as `once.cjs DATA_FOLDER` with the frame on standard input.
-import { readFileSync } from 'node:fs';
-import { encodeReply, frameReader } from './channel/frame';
-import { printAndExit, runOnce } from './run-once';
+// Started by the bash helper as `once.cjs DATA_FOLDER`, with the frame on standard input.
+import { join } from 'node:path';
+import { loadCompiled } from './compiled-code';
+import type * as Once from './once';
 
-const frame = frameReader()(readFileSync(0));
-const data = process.argv[2];
-if (frame && data) runOnce(data, frame).then((reply) => printAndExit(encodeReply(reply)));
+const data = process.argv[2] ?? '';
+const { exports, learn } = loadCompiled<typeof Once>(
+  join(__dirname, '..', 'once', 'engine.cjs'),
+  join(data, 'engine.cache'),
+);
+
+exports.answerInput(data).then((kind) => {
+  learn(kind);
+  // A step that missed its deadline may still be at work.
+  process.exit(0);
+});

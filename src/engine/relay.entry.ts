@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { RELAYED_VARIABLES } from '../claude/environment';
 import { sendFrame } from './channel/client';
-import { printAndExit, runOnce } from './run-once';
+import { print, runOnce } from './run-once';
 
 async function relay(data: string, event: string): Promise<string> {
   const env = Object.fromEntries(RELAYED_VARIABLES.map((name) => [name, process.env[name]]));
@@ -13,4 +13,7 @@ async function relay(data: string, event: string): Promise<string> {
 }
 
 const [data = '', event = ''] = process.argv.slice(2);
-relay(data, event).then(printAndExit);
+relay(data, event).then((reply) => {
+  print(reply);
+  process.exit(0);
+});

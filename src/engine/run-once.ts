@@ -10,8 +10,8 @@ export function runOnce(data: string, frame: Frame): Promise<string> {
   return handleFrame(engine, frame, new AbortController().signal);
 }
 
-/** Exits without waiting for a step that missed its deadline, and without loading Node's stream machinery. */
-export function printAndExit(text: string): never {
+/** Without `process.stdout`, whose streams take milliseconds to load. */
+export function print(text: string): void {
   for (let rest = Buffer.from(text); rest.length > 0; ) {
     try {
       rest = rest.subarray(writeSync(1, rest));
@@ -19,5 +19,4 @@ export function printAndExit(text: string): never {
       if (codeOf(error) !== 'EAGAIN') break;
     }
   }
-  process.exit(0);
 }

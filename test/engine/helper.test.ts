@@ -171,7 +171,7 @@ test('a moved app warns once per session, works again after one start, and is si
   const sandbox = createSandbox();
   const [first, second] = ['old place', "new 'place'"].map((name) => join(sandbox.root, name));
   mkdirSync(first);
-  for (const folder of ['out/node', 'assets']) cpSync(join(ROOT, folder), join(first, folder), { recursive: true });
+  for (const folder of ['out', 'assets']) cpSync(join(ROOT, folder), join(first, folder), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(first, 'node_modules'));
   await sandbox.start(process.execPath, [join(first, 'out/node/cli.cjs'), 'install']).done;
   renameSync(first, second);
