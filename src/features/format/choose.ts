@@ -1,0 +1,83 @@
+import { dirname, extname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { Variables } from '../../store/programs';
+import { foldersUp, type Listing, namesIn } from '../../store/project-files';
+import { LINTERS, type ToolId } from './settings';
+import { bearerOf, SIGNS, type Sign } from './signs';
+import { locateTool, TOOLS } from './tools';
+import type { DetectedTool } from './types';
+
+export interface Choice {
+  id: ToolId;
+  /** The folder that has the sign. */
+  folder: string;
+}
+
+export type Stage = 'format' | 'lint';
+
+const SHELL_SHEBANG = /^#!.*[/ ](sh|bash|dash|mksh|bats)\b/;
+const TOOL_IDS = Object.keys(TOOLS) as ToolId[];
+
+export function kindOf(file: string, source: string): string {
+  return extname(file).slice(1).toLowerCase() || (SHELL_SHEBANG.test(source.slice(0, 100)) ? 'sh' : '');
+}
+
+function evidenceOf(sign: Sign, { folder, names }: Listing, env: () => Variables): string | undefined {
+  const bearer = bearerOf(sign, folder, names);
+  return bearer && (!sign.ifInstalled || locateTool(sign.tool, folder, env())) ? bearer : undefined;
+}
+
+export interface Question {
+  file: string;
+  kind: string;
+  root: string;
+  stage: Stage;
+  /** Asked for only when the choice depends on what is installed. */
+  env(): Variables;
+  off: readonly ToolId[];
+}
+
+/** The nearest configuration wins, then the nearest hint, then the language's standard, then a tool's side line. */
+export function chooseTool({ file, kind, root, stage, env, off }: Question): Choice | undefined {
+  const ids = TOOL_IDS.filter((id) => LINTERS.includes(id) === (stage === 'lint') && !off.includes(id));
+  const listings = foldersUp(dirname(file), root).map((folder) => ({ folder, names: namesIn(folder) }));
+
+  const nearest = (signs: readonly Sign[]): Choice | undefined => {
+    for (const { folder, names } of listings) {
+      const sign = signs.find((each) => evidenceOf(each, { folder, names }, env));
+      if (sign) return { id: sign.tool, folder };
+    }
+    return undefined;
+  };
+  const bySigns = (candidates: readonly ToolId[]): Choice | undefined => {
+    const signs = SIGNS.filter(({ tool }) => candidates.includes(tool));
+    return nearest(signs.filter(({ isHint }) => !isHint)) ?? nearest(signs.filter(({ isHint }) => isHint));
+  };
+
+  const own = ids.filter((id) => TOOLS[id].kinds.includes(kind));
+  const standard = own.find((id) => TOOLS[id].isStandard);
+  const others = ids.filter((id) => TOOLS[id].alsoKinds === 'any' || TOOLS[id].alsoKinds?.includes(kind));
+  return bySigns(own) ?? (standard ? { id: standard, folder: root } : bySigns(others));
+}
+
+/** Every tool that a survey of the project shows signs of. */
+export async function detectTools(
+  listings: readonly Listing[],
+  envFor: (folder: string) => Variables,
+): Promise<DetectedTool[]> {
+  const detected = new Map<ToolId, DetectedTool>();
+  for (const { folder, names } of listings) {
+    // Reading a large monorepo's manifests in one go would hold up other sessions' hooks.
+    await setImmediate();
+    for (const id of TOOL_IDS) {
+      const known = detected.get(id);
+      const bearer = SIGNS.filter((sign) => sign.tool === id && !(sign.isHint && known))
+        .flatMap((sign) => evidenceOf(sign, { folder, names }, () => envFor(folder)) ?? [])
+        .at(0);
+      if (!bearer) continue;
+      const program = known ? known.program : (locateTool(id, folder, envFor(folder)) ?? null);
+      detected.set(id, { id, because: [...(known?.because ?? []), bearer], program });
+    }
+  }
+  return [...detected.values()];
+}

@@ -1,0 +1,155 @@
+import { statSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import { findProgram, type Variables, withFoldersFirst } from '../../store/programs';
+import { foldersUp } from '../../store/project-files';
+import { readUserFile, writeUserFile } from '../../store/user-file';
+import { formatBytes } from '../../text/bytes';
+import { truncate } from '../../text/excerpt';
+import { messageOf } from '../../text/problem';
+import { chooseTool, kindOf, type Stage } from './choose';
+import type { Job, Result } from './job';
+import type { PrettierPool } from './prettier-pool';
+import { type FormatSettings, TOOL_NAMES } from './settings';
+import { locateTool, TOOLS } from './tools';
+import type { FormatOutcome, FormatRun } from './types';
+
+export const MAX_FILE_BYTES = 4 * 2 ** 20;
+const MAX_MESSAGE_LINES = 10;
+const MAX_MESSAGE_LENGTH = 800;
+const PARALLEL_CALLS = 4;
+/** Typed ESLint rules build the whole program first. */
+const BATCH_TIME_FACTOR = 3;
+const NOT_THE_PROJECTS_CODE = new Set(['node_modules', 'site-packages', '.git', '.hg', '.svn']);
+
+export interface FormatContext {
+  root: string;
+  settings: FormatSettings;
+  prettier: PrettierPool;
+  /** The environment, PATH above all, in which a tool for a file in this folder runs. */
+  envFor(folder: string): Variables;
+  /** No tool is still running after this time. */
+  deadline: number;
+  isPaused(tool: string): boolean;
+  /** Called as each file is done, so that a tool that keeps hanging is paused for the rest. */
+  onRun(run: FormatRun): void;
+}
+
+/** A tool that is ready to run, or found missing. */
+interface Plan {
+  tool: string;
+  job: Job;
+  isBatched: boolean;
+  run(jobs: Job[]): Promise<Result[]>;
+}
+
+function shortMessage(message: string, root: string): string {
+  const lines = stripVTControlCharacters(message.slice(0, 20 * MAX_MESSAGE_LENGTH))
+    .replaceAll(root + sep, '')
+    .replace(/ ?━+/g, '')
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '' && !/^\s+at /.test(line));
+  return truncate(lines.slice(0, MAX_MESSAGE_LINES).map((line) => truncate(line.trimEnd(), 200)).join('\n'), MAX_MESSAGE_LENGTH);
+}
+
+function readSource(file: string): { source: string; obstacle?: string } {
+  try {
+    if (statSync(file).size > MAX_FILE_BYTES) return { source: '', obstacle: `Larger than ${formatBytes(MAX_FILE_BYTES)}.` };
+    const source = readUserFile(file) ?? '';
+    return source.includes('\0') ? { source: '', obstacle: 'Not a text file.' } : { source };
+  } catch (error) {
+    return { source: '', obstacle: messageOf(error) };
+  }
+}
+
+async function planFor(file: string, source: string, stage: Stage, context: FormatContext): Promise<Plan | undefined> {
+  const { root, settings, prettier } = context;
+  const env = (): Variables => context.envFor(dirname(file));
+  const base = { file, source, root, timeoutMs: settings.timeoutSeconds * 1000 };
+
+  if (stage === 'format' && settings.commands.length > 0) {
+    const { commandFor, runOwnCommand } = await import('./own-command');
+    const own = commandFor(settings.commands, root, file);
+    if (own) {
+      const binFolders = foldersUp(dirname(file), root).map((folder) => join(folder, 'node_modules', '.bin'));
+      const job = { ...base, folder: root, env: withFoldersFirst(env(), binFolders), program: findProgram('sh', env()) ?? '/bin/sh' };
+      return { tool: own.command, job, isBatched: false, run: (jobs) => Promise.all(jobs.map((each) => runOwnCommand(own, each))) };
+    }
+  }
+
+  const choice = chooseTool({ file, kind: kindOf(file, source), root, stage, env, off: settings.off });
+  if (!choice) return undefined;
+  const tool = TOOLS[choice.id];
+  const job = { ...base, folder: choice.folder, env: env(), program: '' };
+  job.program = locateTool(choice.id, dirname(file), job.env) ?? '';
+  const run = 'runAll' in tool ? tool.runAll : (jobs: Job[]) => Promise.all(jobs.map((each) => tool.run(each, prettier)));
+  return { tool: TOOL_NAMES[choice.id], job, isBatched: 'runAll' in tool, run };
+}
+
+async function apply({ file, source }: Job, result: Result): Promise<[FormatOutcome, string?]> {
+  if (!('text' in result)) return [result.outcome, result.message];
+  if (result.text === source) return ['unchanged'];
+  try {
+    await writeUserFile(file, source, result.text);
+    return ['formatted'];
+  } catch (error) {
+    return readSource(file).source === source ? ['unsuitable', messageOf(error)] : ['overtaken'];
+  }
+}
+
+function report(context: FormatContext, { tool, job }: Plan, startedAt: number, outcome: FormatOutcome, message = ''): void {
+  const at = Date.now();
+  context.onRun({ at, file: job.file, tool, outcome, message: shortMessage(message, context.root), durationMs: at - startedAt });
+}
+
+/** One call of one tool. Gives the number of files that there was no time left for. */
+async function runCall(plans: [Plan, ...Plan[]], context: FormatContext): Promise<number> {
+  const [{ tool, job, isBatched, run }] = plans;
+  const startedAt = Date.now();
+  const allowed = job.timeoutMs * (isBatched ? BATCH_TIME_FACTOR : 1);
+  const timeoutMs = Math.min(allowed, context.deadline - startedAt);
+  if (timeoutMs <= 0) return plans.length;
+  if (context.isPaused(tool)) return 0;
+  const failAll = (outcome: 'missing' | 'crashed', message: string): Result[] => plans.map(() => ({ outcome, message }));
+  const results = job.program
+    ? await run(plans.map((plan) => ({ ...plan.job, timeoutMs }))).catch((error) => failAll('crashed', messageOf(error)))
+    : failAll('missing', '');
+  // A tool that was cut short by the deadline did not hang.
+  if (timeoutMs < allowed && results.some((result) => 'outcome' in result && result.outcome === 'timeout')) return plans.length;
+  for (const [index, plan] of plans.entries()) {
+    report(context, plan, startedAt, ...(await apply(plan.job, results[index] as Result)));
+  }
+  return 0;
+}
+
+/** Runs one stage over real paths inside the root. Gives the number of files that there was no time left for. */
+export async function formatFiles(files: readonly string[], stage: Stage, context: FormatContext): Promise<number> {
+  const calls = new Map<string, [Plan, ...Plan[]]>();
+  for (const file of files) {
+    if (relative(context.root, file).split(sep).some((part) => NOT_THE_PROJECTS_CODE.has(part))) continue;
+    if (files.length > 1) await setImmediate();
+    const { source, obstacle } = readSource(file);
+    const plan = await planFor(file, source, stage, context);
+    if (plan && obstacle) report(context, plan, Date.now(), 'unsuitable', obstacle);
+    if (!plan || obstacle) continue;
+    const key = plan.isBatched ? JSON.stringify([plan.job.program, plan.job.folder]) : file;
+    calls.set(key, [plan, ...(calls.get(key) ?? [])]);
+  }
+  const queue = calls.values();
+  let left = 0;
+  const work = async (): Promise<void> => {
+    for (const plans of queue) {
+      const missed = await runCall(plans, context);
+      left += missed;
+    }
+  };
+  await Promise.all(Array.from({ length: PARALLEL_CALLS }, work));
+  return left;
+}
+
+/** Loads the folder's Prettier, if it has one, so that the turn's first edit does not wait for that. */
+export async function warmUp(folder: string, context: FormatContext): Promise<void> {
+  const plan = await planFor(join(folder, 'index.ts'), 'let a: number = 1', 'format', context);
+  if (plan?.tool === TOOL_NAMES.prettier && plan.job.program) await plan.run([plan.job]);
+}

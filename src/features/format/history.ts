@@ -1,0 +1,60 @@
+import type { Database } from '../../store/database';
+import { maskSecrets } from '../../text/secrets';
+import { type FormatRun, isFailure } from './types';
+
+const RUNS_KEPT = 2_000;
+const PAUSE_MS = 5 * 60_000;
+const TIMEOUTS_BEFORE_PAUSE = 2;
+const EDITS_KEPT_MS = 7 * 24 * 3_600_000;
+const RUN = 'at, file, tool, outcome, message, duration_ms AS durationMs';
+
+export function recordRun(db: Database, project: string, sessionId: string, run: FormatRun): void {
+  const { id } = db.run(
+    `INSERT INTO format_runs (project, session_id, at, file, tool, outcome, message, duration_ms)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[project, sessionId, run.at, run.file, run.tool, run.outcome, maskSecrets(run.message), run.durationMs],
+  );
+  if (id % 100 === 0) db.run('DELETE FROM format_runs WHERE id <= ?', id - RUNS_KEPT);
+}
+
+export function recentRuns(db: Database, project: string, limit: number): (FormatRun & { id: number })[] {
+  return db.all(`SELECT id, ${RUN} FROM format_runs WHERE project = ? ORDER BY id DESC LIMIT ?`, project, limit);
+}
+
+/** The latest run of each tool, where that was a failure. */
+export function standingFailures(db: Database, project: string): FormatRun[] {
+  return db
+    .all<FormatRun>(`SELECT max(id), ${RUN} FROM format_runs WHERE project = ? GROUP BY tool`, project)
+    .filter(({ outcome }) => isFailure(outcome));
+}
+
+export function lastRunOn(db: Database, project: string, sessionId: string, file: string): FormatRun | undefined {
+  return db.get(
+    `SELECT ${RUN} FROM format_runs WHERE project = ? AND session_id = ? AND file = ? AND outcome IN ('syntax', 'formatted')
+     ORDER BY id DESC LIMIT 1`,
+    ...[project, sessionId, file],
+  );
+}
+
+/** A tool that keeps hanging would make every edit wait for its time-out. */
+export function isPaused(db: Database, project: string, sessionId: string, tool: string, now: number): boolean {
+  const runs = db.all<FormatRun & { sessionId: string }>(
+    `SELECT ${RUN}, session_id AS sessionId FROM format_runs WHERE project = ? AND tool = ? ORDER BY id DESC LIMIT ?`,
+    ...[project, tool, TIMEOUTS_BEFORE_PAUSE],
+  );
+  const hangs = runs.filter((run) => run.outcome === 'timeout' && run.sessionId === sessionId);
+  return hangs.length === TIMEOUTS_BEFORE_PAUSE && hangs.some(({ at }) => now - at < PAUSE_MS);
+}
+
+export function rememberEdit(db: Database, sessionId: string, file: string, at: number): void {
+  db.run('INSERT OR REPLACE INTO format_edits (session_id, file, at) VALUES (?, ?, ?)', sessionId, file, at);
+}
+
+/** The files edited since the session's last finished turn. */
+export function pendingEdits(db: Database, sessionId: string): string[] {
+  return db.all<{ file: string }>('SELECT file FROM format_edits WHERE session_id = ?', sessionId).map(({ file }) => file);
+}
+
+export function forgetEdits(db: Database, sessionId: string, upTo: number): void {
+  db.run('DELETE FROM format_edits WHERE (session_id = ? AND at <= ?) OR at < ?', sessionId, upTo, upTo - EDITS_KEPT_MS);
+}

@@ -1,0 +1,54 @@
+import { randomBytes } from 'node:crypto';
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { type Ran, runProgram, type Variables } from '../../store/programs';
+import type { Failure } from './types';
+
+/** One file for one tool. */
+export interface Job {
+  file: string;
+  source: string;
+  /** Where the tool's configuration is, and so where a person would run it. */
+  folder: string;
+  root: string;
+  program: string;
+  env: Variables;
+  timeoutMs: number;
+}
+
+/** A tool never writes the file. It gives the new text, which is the source itself for a file that it ignores. */
+export type Result = { text: string } | { outcome: 'syntax' | Failure; message: string };
+
+export function runTool(job: Job, args: readonly string[], cwd: string = job.folder): Promise<Ran> {
+  return runProgram(job.program, args, { cwd, env: job.env, timeoutMs: job.timeoutMs, input: job.source });
+}
+
+/** `syntaxError` tells the tool's complaint about the file from trouble of its own. */
+export function failureOf({ code, stdout, stderr, timedOut }: Ran, syntaxError?: RegExp): Result {
+  const message = stderr.trim() || stdout.trim() || `Exit code ${code}.`;
+  if (timedOut) return { outcome: 'timeout', message };
+  // 127 is the shell's, and env's, "not found".
+  if (code === 127) return { outcome: 'missing', message };
+  return { outcome: code !== null && syntaxError?.test(message) ? 'syntax' : 'crashed', message };
+}
+
+/** Several tools print nothing at all for a file that they ignore, which must not empty it. */
+export function printedResult(job: Job, ran: Ran, syntaxError?: RegExp): Result {
+  if (ran.code !== 0) return failureOf(ran, syntaxError);
+  return { text: ran.stdout.trim() === '' && job.source.trim() !== '' ? job.source : ran.stdout };
+}
+
+/** For a tool that can only rewrite a file. The copy lies beside the file, where the same configuration applies. */
+export async function onCopy(job: Job, rewrite: (copy: string) => Promise<Ran>, syntaxError: RegExp): Promise<Result> {
+  const prefix = `.hooktray-${randomBytes(4).toString('hex')}.`;
+  const copy = join(dirname(job.file), prefix + basename(job.file));
+  await writeFile(copy, job.source, { flag: 'wx', mode: 0o600 });
+  try {
+    const ran = await rewrite(copy);
+    const stderr = (ran.stderr.trim() || ran.stdout).replaceAll(prefix, '');
+    const stdout = ran.code === 0 ? await readFile(copy, 'utf8') : '';
+    return printedResult(job, { ...ran, stdout, stderr }, syntaxError);
+  } finally {
+    await rm(copy, { force: true });
+  }
+}

@@ -1,0 +1,24 @@
+import { relative, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { type Job, onCopy, printedResult, type Result, runTool } from './job';
+import type { OwnCommand } from './settings';
+
+/** Nothing is known of the program, so a message that points at a line counts as a syntax error. */
+const POINTS_AT_A_LINE = /:\d+:\d+|\bline \d+|\(\d+:\d+\)|syntax ?error|parse error/i;
+const NOT_RUNNABLE = 126;
+
+export function commandFor(commands: readonly OwnCommand[], root: string, file: string): OwnCommand | undefined {
+  const path = relative(root, file).replaceAll(sep, '/');
+  return commands.find(({ glob }) => picomatch.isMatch(path, glob, { dot: true, basename: !glob.includes('/') }));
+}
+
+/** `job.program` is the shell. The path reaches it as an argument, never as part of the script. */
+export async function runOwnCommand({ command, filter }: OwnCommand, job: Job): Promise<Result> {
+  const script = command.replace(/(["']?)\{file\}\1/g, () => '"$1"');
+  const run = async (path: string) => {
+    const ran = await runTool(job, ['-c', script, 'sh', path]);
+    // Codes above 127 are the shell's word for a signal.
+    return ran.code === NOT_RUNNABLE || Number(ran.code) > 127 ? { ...ran, code: null } : ran;
+  };
+  return filter ? printedResult(job, await run(job.file), POINTS_AT_A_LINE) : onCopy(job, run, POINTS_AT_A_LINE);
+}

@@ -1,0 +1,95 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { entryFile } from '../../store/locations';
+import { killTree, OWN_PROCESS_GROUP } from '../../store/programs';
+import { foldersUp } from '../../store/project-files';
+import type { Job, Result } from './job';
+import { nodeFor } from './node-packages';
+import type { WorkerReply, WorkerRequest } from './prettier-worker.entry';
+
+const IDLE_MS = 3 * 60_000;
+const MAX_IDLE_WORKERS = 3;
+
+/** Prettier reads these only in the folder it is run from, which may be any folder up to the root. */
+const ignoreFilesOf = ({ file, root }: Job): string[] =>
+  foldersUp(dirname(file), root)
+    .flatMap((folder) => [join(folder, '.prettierignore'), join(folder, '.gitignore')])
+    .filter(existsSync);
+
+function startWorker(job: Job): ChildProcess {
+  const { program, env } = nodeFor(job.env);
+  return spawn(program, [entryFile('prettier-worker'), job.program], {
+    cwd: job.folder,
+    env,
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    ...OWN_PROCESS_GROUP,
+  }).on('error', () => {});
+}
+
+function ask(worker: ChildProcess, job: Job): Promise<WorkerReply> {
+  return new Promise((resolve) => {
+    const finish = (reply: WorkerReply): void => {
+      clearTimeout(timer);
+      worker.off('message', finish).off('close', crash);
+      resolve(reply);
+    };
+    const crash = (code: number | null, signal: string | null): void =>
+      finish({ outcome: 'crashed', message: `Prettier's process ended with ${signal ?? `exit code ${code}`}.` });
+    const message = `No result after ${Math.round(job.timeoutMs / 1000)} s.`;
+    const timer = setTimeout(() => finish({ outcome: 'timeout', message }), job.timeoutMs);
+    const request: WorkerRequest = { file: job.file, source: job.source, ignoreFiles: ignoreFilesOf(job) };
+    worker.on('message', finish).on('close', crash).send?.(request);
+  });
+}
+
+/** One process for each Prettier in use, which takes its jobs in turn and ends when it has had none for a while. */
+export class PrettierPool {
+  /** Least recently used first. */
+  private readonly idle = new Map<string, { worker: ChildProcess; timer: NodeJS.Timeout }>();
+  private readonly queues = new Map<string, Promise<unknown>>();
+  private isClosed = false;
+
+  constructor(private readonly idleMs: number = IDLE_MS) {}
+
+  format(job: Job): Promise<Result> {
+    const key = JSON.stringify([job.program, job.folder, nodeFor(job.env).program]);
+    const run = (): Promise<Result> => this.run(key, job);
+    const result = (this.queues.get(key) ?? Promise.resolve()).then(run, run);
+    this.queues.set(key, result);
+    return result.finally(() => this.queues.get(key) === result && this.queues.delete(key));
+  }
+
+  close(): void {
+    this.isClosed = true;
+    for (const key of this.idle.keys()) this.retire(key);
+  }
+
+  private async run(key: string, job: Job): Promise<Result> {
+    const waiting = this.take(key);
+    const worker = waiting?.connected ? waiting : startWorker(job);
+    const reply = await ask(worker, job);
+    // Node remembers a module that failed to load, so a process that has had trouble is not used again.
+    const isSound = reply !== 'stale' && ('text' in reply || reply.outcome === 'syntax');
+    if (isSound && !this.isClosed) this.keep(key, worker);
+    else killTree(worker);
+    return reply === 'stale' ? this.run(key, job) : reply;
+  }
+
+  private keep(key: string, worker: ChildProcess): void {
+    this.idle.set(key, { worker, timer: setTimeout(() => this.retire(key), this.idleMs) });
+    for (const oldest of [...this.idle.keys()].slice(0, -MAX_IDLE_WORKERS)) this.retire(oldest);
+  }
+
+  private take(key: string): ChildProcess | undefined {
+    const { worker, timer } = this.idle.get(key) ?? {};
+    clearTimeout(timer);
+    this.idle.delete(key);
+    return worker;
+  }
+
+  private retire(key: string): void {
+    const worker = this.take(key);
+    if (worker?.connected) killTree(worker);
+  }
+}

@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import { findProgram, runProgram, type Variables } from '../../store/programs';
+
+const TIMEOUT_MS = 5_000;
+
+/**
+ * Leaves out the files that are as git has them. A checkout or a pull changes many files, and none of them is
+ * Claude's work. Outside a repository, all files stay.
+ */
+export async function uncommitted(files: readonly string[], root: string, env: Variables): Promise<readonly string[]> {
+  const git = files.length > 0 && findProgram('git', env);
+  if (!git) return files;
+  const status = ['--no-optional-locks', 'status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
+  const { code, stdout, timedOut } = await runProgram(git, status, { cwd: root, env, timeoutMs: TIMEOUT_MS });
+  if (code !== 0 && !timedOut) return files;
+  const changed = new Set(stdout.split('\0').map((entry) => join(root, entry.slice('XY '.length))));
+  return files.filter((file) => changed.has(file));
+}

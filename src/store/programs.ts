@@ -1,0 +1,127 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { ClientEnvironment } from '../claude/environment';
+
+export type Variables = Record<string, string>;
+
+const IS_WINDOWS = process.platform === 'win32';
+const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
+const PIPE_GRACE_MS = 500;
+
+/** These describe the account and the system, so they are the same for the app as for the client. */
+const SYSTEM_VARIABLES = ['USER', 'LOGNAME', 'SystemRoot', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'TEMP', 'PATHEXT'];
+
+/** Version managers and package runners fetch what is missing unless they are told not to. */
+const NO_DOWNLOADS: Variables = {
+  RUSTUP_AUTO_INSTALL: '0',
+  MISE_AUTO_INSTALL: '0',
+  MISE_NOT_FOUND_AUTO_INSTALL: '0',
+  MISE_OFFLINE: '1',
+  UV_OFFLINE: '1',
+  GOPROXY: 'off',
+  COREPACK_ENABLE_NETWORK: '0',
+  npm_config_offline: 'true',
+};
+
+/** The absolute folders of a PATH. Git Bash writes it the POSIX way on Windows too. */
+export function foldersOfPath(path = ''): string[] {
+  const folders =
+    IS_WINDOWS && path.startsWith('/')
+      ? path.split(':').map((folder) => folder.replace(/^\/([a-z])\//i, '$1:/'))
+      : path.split(delimiter);
+  return folders.filter((folder) => isAbsolute(folder));
+}
+
+/** What a project's program runs with. It comes from the client, so it is the same with the app open and closed. */
+export function programEnvironment(client: ClientEnvironment, home: string): Variables {
+  const entries = [...SYSTEM_VARIABLES.map((name) => [name, process.env[name]]), ...Object.entries(client)];
+  const inherited = Object.fromEntries(entries.filter(([name, value]) => value && !name?.startsWith('CLAUDE_')));
+  return withFoldersFirst({ ...inherited, ...NO_DOWNLOADS, HOME: home, NO_COLOR: '1' }, []);
+}
+
+export function withFoldersFirst(env: Variables, folders: readonly string[]): Variables {
+  return { ...env, PATH: [...folders, ...foldersOfPath(env.PATH)].join(delimiter) };
+}
+
+function isProgram(file: string): boolean {
+  try {
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+    accessSync(file, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function programIn(folders: readonly string[], name: string): string | undefined {
+  return folders.map((folder) => join(folder, IS_WINDOWS ? `${name}.exe` : name)).find(isProgram);
+}
+
+export function findProgram(name: string, env: Variables): string | undefined {
+  return programIn(foldersOfPath(env.PATH), name);
+}
+
+export interface RunOptions {
+  cwd: string;
+  env: Variables;
+  timeoutMs: number;
+  input?: string;
+}
+
+export interface Ran {
+  /** Null when the program did not start or did not end by itself. `stderr` then says why. */
+  code: number | null;
+  stdout: string;
+  stderr: string;
+  timedOut: boolean;
+}
+
+/** Spawn options that let `killTree` reach what a program starts in turn. */
+export const OWN_PROCESS_GROUP = { detached: !IS_WINDOWS, windowsHide: true };
+
+export function killTree(child: ChildProcess): void {
+  try {
+    if (child.pid) process.kill(IS_WINDOWS ? child.pid : -child.pid, 'SIGKILL');
+  } catch {
+    // It has ended already.
+  }
+}
+
+/** Runs a program with no shell. Never rejects, and never takes longer than the time-out. */
+export function runProgram(program: string, args: readonly string[], options: RunOptions): Promise<Ran> {
+  const { cwd, env, timeoutMs, input = '' } = options;
+  return new Promise((resolve) => {
+    const child = spawn(program, args, { cwd, env, ...OWN_PROCESS_GROUP });
+    const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+    let size = 0;
+    const finish = (code: number | null, why = '', timedOut = false): void => {
+      clearTimeout(timer);
+      child.removeAllListeners('exit').removeAllListeners('close');
+      for (const stream of [child.stdout, child.stderr]) stream.destroy();
+      const [stdout, stderr] = [Buffer.concat(output.stdout).toString(), Buffer.concat(output.stderr).toString()];
+      resolve({ code, stdout, stderr: why ? `${why}\n${stderr}` : stderr, timedOut });
+    };
+    const abort = (why: string, timedOut: boolean): void => {
+      killTree(child);
+      finish(null, why, timedOut);
+    };
+    const ended = (code: number | null, signal: string | null): void => finish(code, signal ? `Ended by ${signal}.` : '');
+    let timer = setTimeout(() => abort(`No result after ${Math.round(timeoutMs / 1000)} s.`, true), timeoutMs);
+
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name].on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        if (size > MAX_OUTPUT_BYTES) abort(`It printed more than ${MAX_OUTPUT_BYTES / 2 ** 20} MB.`, false);
+        else output[name].push(chunk);
+      });
+    }
+    child.on('error', (error) => finish(null, error.message)).on('close', ended);
+    // A daemon that the program leaves behind may hold the pipes open. `setImmediate` lets them drain first.
+    child.on('exit', (code, signal) => {
+      clearTimeout(timer);
+      timer = setTimeout(() => setImmediate(ended, code, signal), PIPE_GRACE_MS);
+    });
+    child.stdin.on('error', () => {}).end(input);
+  });
+}

@@ -1,0 +1,81 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import type { Project } from '../claude/project';
+import { findProject } from './projects';
+
+const MAX_CONFIG_BYTES = 2 ** 20;
+const MAX_DEPTH = 3;
+const MAX_FOLDERS = 1_000;
+const NOT_SOURCE = /^(\..*|node_modules|vendor|venv|target|dist|build|out|__pycache__|fixtures|testdata)$/;
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** The folder and its parents, nearest first, as far as `root` or else the top. */
+export function foldersUp(folder: string, root?: string): string[] {
+  return folder === root || folder === dirname(folder) ? [folder] : [folder, ...foldersUp(dirname(folder), root)];
+}
+
+/** A small configuration file's text, or '' if there is nothing readable there. */
+export function readConfigText(file: string): string {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= MAX_CONFIG_BYTES ? new TextDecoder().decode(readFileSync(file)) : '';
+  } catch {
+    return '';
+  }
+}
+
+/** A file that does not parse gives nothing here. The tool it belongs to has the better message. */
+export function readConfigData(file: string): unknown {
+  try {
+    return (file.endsWith('.toml') ? parseToml : JSON.parse)(readConfigText(file));
+  } catch {
+    return undefined;
+  }
+}
+
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * The project whose switch decides about a real path in `project`, or undefined for a path outside it. A clone or
+ * submodule inside the project brings code of its own, so it answers for itself.
+ */
+export function ownerOf(folder: string, project: Project, home: string): Project | undefined {
+  if (!isInside(project.root, folder)) return undefined;
+  const nested = foldersUp(folder, project.root).find((each) => each !== project.root && existsSync(join(each, '.git')));
+  return nested ? findProject(nested, home) : project;
+}
+
+export interface Listing {
+  folder: string;
+  names: string[];
+}
+
+/** The folders in which sub-projects may be, shallowest first. The home folder is no project, and is not entered. */
+export async function surveyProject(root: string, home: string): Promise<Listing[]> {
+  const listings: Listing[] = [];
+  const queue = [{ folder: root, depth: root === home ? MAX_DEPTH : 0 }];
+  for (const { folder, depth } of queue) {
+    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+    const names = entries.map(({ name }) => name);
+    if (folder !== root && names.includes('.git')) continue;
+    listings.push({ folder, names });
+    for (const entry of depth < MAX_DEPTH ? entries : []) {
+      if (queue.length < MAX_FOLDERS && entry.isDirectory() && !NOT_SOURCE.test(entry.name)) {
+        queue.push({ folder: join(folder, entry.name), depth: depth + 1 });
+      }
+    }
+  }
+  return listings;
+}

@@ -1,0 +1,32 @@
+import type { Project } from '../claude/project';
+import { Problem } from '../text/problem';
+import type { ProjectSection } from '../text/project-section';
+import type { Config } from './config';
+
+export function hasProjectSettings<Settings>(config: Config, section: ProjectSection<Settings>, project: Project): boolean {
+  return project.repository in config.read(section).projects;
+}
+
+export function projectSettings<Settings>(config: Config, section: ProjectSection<Settings>, project: Project): Settings {
+  return { ...section.projectDefaults, ...config.read(section).projects[project.repository] };
+}
+
+let lastUpdate: Promise<void> = Promise.resolve();
+
+/** One at a time, because each update rewrites the entries of all projects. */
+export function updateProjectSettings<Settings>(
+  config: Config,
+  section: ProjectSection<Settings>,
+  { repository }: Project,
+  changes: Partial<Settings>,
+): Promise<void> {
+  const update = async (): Promise<void> => {
+    const { values, problems } = config.inspect(section);
+    const [problem] = problems;
+    if (problem) throw new Problem(`${problem.en} Correct the file first.`, `${problem.zh}请先修正该文件。`);
+    const projects = { ...values.projects, [repository]: { ...values.projects[repository], ...changes } };
+    await config.update(section, { projects });
+  };
+  lastUpdate = lastUpdate.then(update, update);
+  return lastUpdate;
+}
