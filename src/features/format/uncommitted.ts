@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProgram, runProgram, type Variables } from '../../store/programs';
 
@@ -8,7 +9,7 @@ const TIMEOUT_MS = 5_000;
  * Claude's work. Outside a repository, all files stay.
  */
 export async function uncommitted(files: readonly string[], root: string, env: Variables): Promise<readonly string[]> {
-  const git = files.length > 0 && findProgram('git', env);
+  const git = files.length > 0 && existsSync(join(root, '.git')) && findProgram('git', env);
   if (!git) return files;
   const status = ['--no-optional-locks', 'status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
   const { code, stdout, timedOut } = await runProgram(git, status, { cwd: root, env, timeoutMs: TIMEOUT_MS });

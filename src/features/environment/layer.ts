@@ -1,0 +1,38 @@
+import { foldersOfPath, type Ran, type Variables } from '../../store/programs';
+import { oneLine } from '../../text/excerpt';
+import type { Localized } from '../../text/localized';
+import { maskSecrets } from '../../text/secrets';
+import type { Changes } from './types';
+
+export const PROGRAM_TIMEOUT_MS = 15_000;
+
+/** One source's part of an activation. */
+export interface Layer extends Partial<Changes> {
+  location?: string;
+  problem?: Localized;
+}
+
+export interface Surroundings {
+  root: string;
+  home: string;
+  /** The client's environment, before any activation. */
+  env: Variables;
+}
+
+export const problem = (en: string, zh: string): Layer => ({ problem: { en, zh } });
+
+export function programFailed(name: string, { stderr, code }: Ran): Layer {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: direnv colours its errors whatever it is told
+  const said = oneLine(maskSecrets(stderr.slice(-2_000).replace(/\x1b\[[\d;]*m/g, '')), 300) || `exit code ${code}`;
+  return problem(`${name} failed: ${said}`, `${name} 运行失败：${said}`);
+}
+
+/** Turns a program's idea of the whole PATH into additions, so that other hooks' additions survive. */
+export function changesFrom({ PATH: path, ...variables }: Changes['variables'], base: Variables): Changes {
+  const [before, after] = [foldersOfPath(base.PATH), foldersOfPath(path ?? base.PATH)];
+  const start = after.findIndex((_, at) => before.every((folder, index) => after[at + index] === folder));
+  if (start < 0 || before.length === 0) {
+    return { pathFirst: after.filter((folder) => !before.includes(folder)), pathLast: [], variables };
+  }
+  return { pathFirst: after.slice(0, start), pathLast: after.slice(start + before.length), variables };
+}
