@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
@@ -13,6 +13,14 @@ const NOT_SOURCE = /^(\..*|node_modules|vendor|venv|target|dist|build|out|__pyca
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+export function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The folder and its parents, nearest first, as far as `root` or else the top. */
@@ -63,7 +71,7 @@ export interface Listing {
 }
 
 /** The folders in which sub-projects may be, shallowest first. The home folder is no project, and is not entered. */
-export async function surveyProject(root: string, home: string): Promise<Listing[]> {
+export async function surveyProject(root: string, home: string, limit: number = MAX_FOLDERS): Promise<Listing[]> {
   const listings: Listing[] = [];
   const queue = [{ folder: root, depth: root === home ? MAX_DEPTH : 0 }];
   for (const { folder, depth } of queue) {
@@ -72,7 +80,7 @@ export async function surveyProject(root: string, home: string): Promise<Listing
     if (folder !== root && names.includes('.git')) continue;
     listings.push({ folder, names });
     for (const entry of depth < MAX_DEPTH ? entries : []) {
-      if (queue.length < MAX_FOLDERS && entry.isDirectory() && !NOT_SOURCE.test(entry.name)) {
+      if (queue.length < limit && entry.isDirectory() && !NOT_SOURCE.test(entry.name)) {
         queue.push({ folder: join(folder, entry.name), depth: depth + 1 });
       }
     }

@@ -1,1 +1,48 @@
-export const projectsCalls = {};
+import * as z from 'zod/mini';
+import type { Project } from '../../claude/project';
+import { type EnvironmentSettings, environmentShape } from '../../features/environment/settings';
+import type { ActivationRun, Preview, UsedSource, Variable } from '../../features/environment/types';
+import { type FormatSettings, formatShape } from '../../features/format/settings';
+import type { DetectedTool, FormatRun } from '../../features/format/types';
+import type { Localized } from '../../text/localized';
+import { call, noInput } from './call';
+
+export interface ProjectState extends Project {
+  exists: boolean;
+  format: FormatSettings;
+  environment: EnvironmentSettings;
+  /** The latest run of a formatter, or the latest activation, went wrong. */
+  needsAttention: boolean;
+}
+
+export interface ProjectActivity {
+  runs: (FormatRun & { id: number })[];
+  failures: FormatRun[];
+  activations: (ActivationRun & { id: number })[];
+  variables: Variable[];
+}
+
+export interface Detection {
+  tools: DetectedTool[];
+  sources: (UsedSource & { folder: string })[];
+}
+
+const root = z.string();
+
+export const projectsCalls = {
+  'projects.list': call(noInput).returns<{ projects: ProjectState[]; problems: Localized[] }>(),
+  'projects.activity': call(z.object({ root })).returns<ProjectActivity>(),
+  /** Reads the project's files and runs nothing. */
+  'projects.detect': call(z.object({ root })).returns<Detection>(),
+  /** Runs direnv, mise, `python` and `node` if, and only if, the environment is on. */
+  'projects.preview': call(z.object({ root, folder: z.optional(z.string()) })).returns<Preview>(),
+  'projects.setFormat': call(z.object({ root, changes: z.partial(z.object(formatShape)) })).returns<void>(),
+  'projects.setEnvironment': call(z.object({ root, changes: z.partial(z.object(environmentShape)) })).returns<void>(),
+  /** `replaces` is the variable's old name. */
+  'projects.setVariable': call(
+    z.object({ root, name: z.string(), value: z.string(), replaces: z.optional(z.string()) }),
+  ).returns<void>(),
+  'projects.removeVariable': call(z.object({ root, name: z.string() })).returns<void>(),
+  /** For a folder that is gone. Its settings, backups and log stay. */
+  'projects.forget': call(z.object({ root })).returns<void>(),
+};

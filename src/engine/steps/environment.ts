@@ -1,1 +1,22 @@
-export function handle(): void {}
+import { writeBlock } from '../../features/environment/env-file';
+import { environmentSection } from '../../features/environment/settings';
+import { projectSettings } from '../../store/project-settings';
+import { rememberClientEnvironment } from '../client-environment';
+import type { Delivery } from '../delivery';
+import type { Engine } from '../engine';
+
+export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
+  const { event, project, env } = delivery;
+  const settings = projectSettings(engine.store.config, environmentSection, project);
+  const envFile = env.CLAUDE_ENV_FILE;
+  if (event === 'SessionStart') rememberClientEnvironment(engine, project, env);
+  if (!envFile) return;
+  if (settings.enabled) {
+    const { activateSession, followSession } = await import('../activating');
+    await (event === 'SessionStart' ? activateSession : followSession)(delivery, engine, envFile, settings);
+  } else if (event === 'SessionStart') {
+    // A resumed session may have lines from when the feature was on.
+    writeBlock(envFile, []);
+    await (await import('../project-offers')).offerOnce('environment', delivery, engine);
+  }
+}

@@ -28,6 +28,10 @@ export function standingFailures(db: Database, project: string): FormatRun[] {
     .filter(({ outcome }) => isFailure(outcome));
 }
 
+export function lastRunOf(db: Database, project: string, tool: string): FormatRun | undefined {
+  return db.get(`SELECT ${RUN} FROM format_runs WHERE project = ? AND tool = ? ORDER BY id DESC LIMIT 1`, project, tool);
+}
+
 export function lastRunOn(db: Database, project: string, sessionId: string, file: string): FormatRun | undefined {
   return db.get(
     `SELECT ${RUN} FROM format_runs WHERE project = ? AND session_id = ? AND file = ? AND outcome IN ('syntax', 'formatted')

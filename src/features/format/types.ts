@@ -1,3 +1,5 @@
+import { truncate } from '../../text/excerpt';
+import type { Localized } from '../../text/localized';
 import type { ToolId } from './settings';
 
 /** The tool, not the file, is at fault. */
@@ -8,6 +10,16 @@ export type FormatOutcome = 'formatted' | 'unchanged' | 'syntax' | 'overtaken' |
 
 export function isFailure(outcome: FormatOutcome): outcome is Failure {
   return (FAILURES as readonly string[]).includes(outcome);
+}
+
+const FAILURE_TITLES: Record<Failure, (tool: string) => Localized> = {
+  missing: (tool) => ({ en: `${tool} is not installed, so files are left as they are.`, zh: `${tool} 未安装，文件将保持原样。` }),
+  crashed: (tool) => ({ en: `${tool} failed, so the file was left as it is.`, zh: `${tool} 运行失败，文件已保持原样。` }),
+  timeout: (tool) => ({ en: `${tool} did not finish in time and was stopped.`, zh: `${tool} 未能按时完成，已被终止。` }),
+};
+
+export function failureTitle(tool: string, failure: Failure): Localized {
+  return FAILURE_TITLES[failure](truncate(tool, 60));
 }
 
 export interface FormatRun {

@@ -1,0 +1,22 @@
+import { type ClientEnvironment, RELAYED_VARIABLES } from '../claude/environment';
+import type { Project } from '../claude/project';
+import { readState, writeState } from '../store/state';
+import type { Engine } from './engine';
+
+const LATEST = 'client-environment';
+
+/** A tray app starts with a bare PATH, so what it shows of a project rests on what the client last had. */
+export function rememberClientEnvironment({ store: { db } }: Engine, project: Project, env: ClientEnvironment): void {
+  db.transaction(() => {
+    for (const key of [LATEST, `${LATEST}:${project.root}`]) writeState(db, key, env);
+  });
+}
+
+export function lastClientEnvironment({ store: { db } }: Engine, project: Project): ClientEnvironment {
+  return readState(db, `${LATEST}:${project.root}`) ?? readState(db, LATEST) ?? ownEnvironment();
+}
+
+/** For a command in a terminal, where a client would get the same. */
+export function ownEnvironment(): ClientEnvironment {
+  return Object.fromEntries(RELAYED_VARIABLES.map((name) => [name, process.env[name]]));
+}
