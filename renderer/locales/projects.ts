@@ -82,7 +82,10 @@ export const projectsText = localized(
     notFound: 'not found',
     activations: 'Recent activations',
     noActivations: 'Each session start, and each move into a sub-project, will appear here.',
-    causes: { startup: 'Start', resume: 'Resume', clear: 'Clear', compact: 'Compact', cd: 'cd' } as Record<string, string>,
+    causes: { startup: 'Start', resume: 'Resume', clear: 'Clear', compact: 'Compact', cd: 'cd' } as Record<
+      string,
+      string
+    >,
     nothingActivated: 'nothing found',
   },
   {
@@ -116,7 +119,10 @@ export const projectsText = localized(
     formatHint: '会运行项目自带的格式化工具及其配置。请只为你信任的代码开启。',
     timing: '时机',
     timings: { edit: '每次编辑', turn: '回合结束' },
-    timingHints: { edit: '在 Write 和 Edit 之后立即进行。', turn: 'Claude 停下时进行一次，也包括通过 Bash 修改的文件。' },
+    timingHints: {
+      edit: '在 Write 和 Edit 之后立即进行。',
+      turn: 'Claude 停下时进行一次，也包括通过 Bash 修改的文件。',
+    },
     lintFixes: '应用 lint 修复',
     lintHint: 'ESLint 和 Ruff 只在回合结束时运行，以免删掉 Claude 正要使用的导入。',
     noTools: '没有找到 Prettier、Biome、Ruff、Black、gofmt、rustfmt、clang-format 或 shfmt 的配置。',

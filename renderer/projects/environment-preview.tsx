@@ -11,13 +11,22 @@ import { useLanguage, useText } from '../shell/appearance';
 import type { TabProps } from './parts';
 import { useSlowCall } from './use-slow-call';
 
-export function EnvironmentPreview({ project: { root, name, environment }, activity, detection, looks }: TabProps): ReactElement {
+export function EnvironmentPreview({
+  project: { root, name, environment },
+  activity,
+  detection,
+  looks,
+}: TabProps): ReactElement {
   const text = useText(projectsText);
   const language = useLanguage();
   const shortPath = useShortPath();
   const [folder, setFolder] = useState(root);
   const folders = [...new Set([root, ...(detection.data?.sources ?? []).map((source) => source.folder)])];
-  const { data, error, isLoading } = useSlowCall('projects.preview', { root, folder }, [environment, activity.variables, looks]);
+  const { data, error, isLoading } = useSlowCall('projects.preview', { root, folder }, [
+    environment,
+    activity.variables,
+    looks,
+  ]);
   return (
     <Section
       title={text.preview}
@@ -48,7 +57,9 @@ export function EnvironmentPreview({ project: { root, name, environment }, activ
                 </Callout>
               ),
           )}
-          {data.notRun.length > 0 && <Callout>{text.notRun(data.notRun.map((id) => SOURCE_NAMES[id]).join(', '))}</Callout>}
+          {data.notRun.length > 0 && (
+            <Callout>{text.notRun(data.notRun.map((id) => SOURCE_NAMES[id]).join(', '))}</Callout>
+          )}
           <Facts
             facts={data.programs.map(({ name: program, path, version }) => [
               program,
@@ -58,7 +69,11 @@ export function EnvironmentPreview({ project: { root, name, environment }, activ
               </span>,
             ])}
           />
-          {data.lines ? <CodeBlock language="bash">{data.lines}</CodeBlock> : <p className="text-muted text-xs">{text.noLines}</p>}
+          {data.lines ? (
+            <CodeBlock language="bash">{data.lines}</CodeBlock>
+          ) : (
+            <p className="text-muted text-xs">{text.noLines}</p>
+          )}
         </>
       )}
     </Section>

@@ -16,12 +16,17 @@ export function EnvironmentTab(props: TabProps): ReactElement {
   const { root, environment } = project;
   const text = useText(projectsText);
   const language = useLanguage();
-  const save = (changes: Partial<EnvironmentSettings>): Promise<unknown> => attempt(call('projects.setEnvironment', { root, changes }));
+  const save = (changes: Partial<EnvironmentSettings>): Promise<unknown> =>
+    attempt(call('projects.setEnvironment', { root, changes }));
   return (
     <>
       <Card>
         <Row label={text.environmentSwitch} hint={text.environmentHint}>
-          <Switch label={text.environmentSwitch} checked={environment.enabled} onChange={(enabled) => save({ enabled })} />
+          <Switch
+            label={text.environmentSwitch}
+            checked={environment.enabled}
+            onChange={(enabled) => save({ enabled })}
+          />
         </Row>
       </Card>
 
@@ -37,7 +42,9 @@ export function EnvironmentTab(props: TabProps): ReactElement {
                 hint={
                   <>
                     <Because files={found.map(({ because }) => because)} root={root} />
-                    {location && location !== found[0]?.because && <Path className="block" path={location} root={root} />}
+                    {location && location !== found[0]?.because && (
+                      <Path className="block" path={location} root={root} />
+                    )}
                   </>
                 }
               >

@@ -28,7 +28,8 @@ const TONES: Record<FormatOutcome, Tone> = {
 export function FormatTab({ project: { root, format }, activity, ...detected }: TabProps): ReactElement {
   const text = useText(projectsText);
   const language = useLanguage();
-  const save = (changes: Partial<FormatSettings>): Promise<unknown> => attempt(call('projects.setFormat', { root, changes }));
+  const save = (changes: Partial<FormatSettings>): Promise<unknown> =>
+    attempt(call('projects.setFormat', { root, changes }));
   return (
     <>
       {activity.failures.map(

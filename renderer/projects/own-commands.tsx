@@ -37,7 +37,12 @@ function CommandDialog({ initial, onSave, onClose }: CommandDialogProps): ReactE
       }
     >
       <Field label={text.glob} hint={text.globHint}>
-        <TextInput className="font-mono text-xs" placeholder="*.toml" value={draft.glob} onChange={(glob) => setDraft({ ...draft, glob })} />
+        <TextInput
+          className="font-mono text-xs"
+          placeholder="*.toml"
+          value={draft.glob}
+          onChange={(glob) => setDraft({ ...draft, glob })}
+        />
       </Field>
       <Field label={text.command} hint={draft.filter ? text.filterHint : text.commandHint}>
         <TextInput
@@ -54,7 +59,13 @@ function CommandDialog({ initial, onSave, onClose }: CommandDialogProps): ReactE
   );
 }
 
-export function OwnCommands({ commands, onChange }: { commands: OwnCommand[]; onChange(commands: OwnCommand[]): void }): ReactElement {
+export function OwnCommands({
+  commands,
+  onChange,
+}: {
+  commands: OwnCommand[];
+  onChange(commands: OwnCommand[]): void;
+}): ReactElement {
   const text = useText(projectsText);
   /** An index, which is one past the end for a new command. */
   const [editing, setEditing] = useState<number | null>(null);
@@ -63,7 +74,10 @@ export function OwnCommands({ commands, onChange }: { commands: OwnCommand[]; on
     toast(text.removed(glob), { action: { label: text.undo, run: () => onChange(commands) } });
   };
   return (
-    <Section title={text.commands} actions={<AddButton label={text.addCommand} onClick={() => setEditing(commands.length)} />}>
+    <Section
+      title={text.commands}
+      actions={<AddButton label={text.addCommand} onClick={() => setEditing(commands.length)} />}
+    >
       <Rows empty={text.noCommands}>
         {commands.map(({ glob, command }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: commands have no identity but their place

@@ -55,7 +55,12 @@ export function Because({ files, root }: { files: string[]; root: string }): Rea
   return (
     <div>
       {text.because}{' '}
-      <span className="font-mono">{files.slice(0, REASONS_SHOWN).map((file) => shortPath(file, root)).join(', ')}</span>
+      <span className="font-mono">
+        {files
+          .slice(0, REASONS_SHOWN)
+          .map((file) => shortPath(file, root))
+          .join(', ')}
+      </span>
       {rest > 0 && ` ${text.more(rest)}`}
     </div>
   );
@@ -120,7 +125,14 @@ export function RunRow({ run, subject, by, badge, tone, children }: RunRowProps)
 }
 
 /** A tick, not a switch: it only narrows what the feature's one switch allows. */
-export function UseBox({ name, ...box }: { name: string; checked: boolean; onChange(isUsed: boolean): void }): ReactElement {
+export function UseBox({
+  name,
+  ...box
+}: {
+  name: string;
+  checked: boolean;
+  onChange(isUsed: boolean): void;
+}): ReactElement {
   const text = useText(projectsText);
   return (
     <Checkbox {...box}>

@@ -59,14 +59,23 @@ export function ProjectDetail({ project }: { project: ProjectState }): ReactElem
       </div>
       <Scroller key={tab} label={text.details} className="relative">
         {!project.exists && (
-          <Callout tone="warning" actions={<Button onClick={() => attempt(call('projects.forget', { root }))}>{text.forget}</Button>}>
+          <Callout
+            tone="warning"
+            actions={<Button onClick={() => attempt(call('projects.forget', { root }))}>{text.forget}</Button>}
+          >
             {text.gone}
           </Callout>
         )}
         {repository !== root && <Callout>{text.worktreeOf(shortPath(repository))}</Callout>}
         <ErrorNote error={activity.error} />
         {activity.data && (
-          <Tab project={project} activity={activity.data} detection={detection} looks={looks} onLookAgain={() => setLooks(looks + 1)} />
+          <Tab
+            project={project}
+            activity={activity.data}
+            detection={detection}
+            looks={looks}
+            onLookAgain={() => setLooks(looks + 1)}
+          />
         )}
       </Scroller>
     </>

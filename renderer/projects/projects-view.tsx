@@ -21,7 +21,9 @@ function ProjectRow({ project }: { project: ProjectState }): ReactElement {
     <>
       <div className="flex items-center gap-1.5">
         <span className="min-w-0 flex-1 truncate font-medium">{revealHidden(project.name)}</span>
-        {project.needsAttention && <TriangleAlert role="img" aria-label={text.needsAttention} className="text-warning" />}
+        {project.needsAttention && (
+          <TriangleAlert role="img" aria-label={text.needsAttention} className="text-warning" />
+        )}
       </div>
       <div className="flex items-center gap-1">
         <Path className="flex-1 text-muted" path={project.root} />
@@ -44,7 +46,10 @@ export default function ProjectsView(): ReactElement {
   const asked = usePlace().params.project;
   const { data, error } = useQuery('projects.list');
   // A project is added under the topic `app`.
-  useEffect(() => onPush((push) => push.type === 'changed' && push.topic === 'app' && refreshQueries('projects.list')), []);
+  useEffect(
+    () => onPush((push) => push.type === 'changed' && push.topic === 'app' && refreshQueries('projects.list')),
+    [],
+  );
 
   // By name: the order of use would move a project away from under the pointer.
   const all = [...(data?.projects ?? [])].sort((a, b) => a.name.localeCompare(b.name) || a.root.localeCompare(b.root));
@@ -66,7 +71,9 @@ export default function ProjectsView(): ReactElement {
         </>
       }
     >
-      {[error, ...(data?.problems ?? [])].map((problem) => problem && <ErrorNote key={problem.en} className="mx-4 my-2" error={problem} />)}
+      {[error, ...(data?.problems ?? [])].map(
+        (problem) => problem && <ErrorNote key={problem.en} className="mx-4 my-2" error={problem} />,
+      )}
       {data && !selected && (
         <EmptyState icon={FolderGit2} title={all.length > 0 ? text.noMatch : text.emptyTitle}>
           {all.length === 0 && text.emptyBody}
@@ -75,7 +82,14 @@ export default function ProjectsView(): ReactElement {
       {selected && (
         <Panes
           list={
-            <VirtualList label={text.title} items={shown} keyOf={({ root }) => root} rowHeight={54} selectedKey={selected.root} onSelect={({ root }) => select(root)}>
+            <VirtualList
+              label={text.title}
+              items={shown}
+              keyOf={({ root }) => root}
+              rowHeight={54}
+              selectedKey={selected.root}
+              onSelect={({ root }) => select(root)}
+            >
               {(project) => <ProjectRow project={project} />}
             </VirtualList>
           }

@@ -8,7 +8,11 @@ import type { Query } from '../bridge/use-query';
  * For a call that reads a whole project or runs its programs. `useQuery` would repeat it after every formatted file;
  * this asks again only when the input or `version` changes.
  */
-export function useSlowCall<Name extends CallName>(name: Name, input: Input<Name>, version: unknown): Query<Output<Name>> {
+export function useSlowCall<Name extends CallName>(
+  name: Name,
+  input: Input<Name>,
+  version: unknown,
+): Query<Output<Name>> {
   const key = JSON.stringify([input, version]);
   const [answer, setAnswer] = useState<Partial<Query<Output<Name>>> & { key?: string }>({});
   useEffect(() => {

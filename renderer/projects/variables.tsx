@@ -17,14 +17,24 @@ import { AddButton, Entry, Rows } from './parts';
 
 const NEW: Variable = { name: '', value: '' };
 
-function VariableDialog({ root, initial, onClose }: { root: string; initial: Variable; onClose(): void }): ReactElement {
+function VariableDialog({
+  root,
+  initial,
+  onClose,
+}: {
+  root: string;
+  initial: Variable;
+  onClose(): void;
+}): ReactElement {
   const text = useText(projectsText);
   const common = useText(commonText);
   const [draft, setDraft] = useState(initial);
   const [error, setError] = useState<Localized>();
   const name = draft.name.trim();
   const save = (): unknown =>
-    call('projects.setVariable', { root, name, value: draft.value, replaces: initial.name }).then(onClose, (failure) => setError(textOf(failure)));
+    call('projects.setVariable', { root, name, value: draft.value, replaces: initial.name }).then(onClose, (failure) =>
+      setError(textOf(failure)),
+    );
   return (
     <Dialog
       title={initial === NEW ? text.addVariable : text.editVariable}
@@ -37,10 +47,20 @@ function VariableDialog({ root, initial, onClose }: { root: string; initial: Var
       }
     >
       <Field label={text.name}>
-        <TextInput className="font-mono text-xs" placeholder="DATABASE_URL" value={draft.name} onChange={(typed) => setDraft({ ...draft, name: typed })} />
+        <TextInput
+          className="font-mono text-xs"
+          placeholder="DATABASE_URL"
+          value={draft.name}
+          onChange={(typed) => setDraft({ ...draft, name: typed })}
+        />
       </Field>
       <Field label={text.value} hint={name === 'PATH' ? text.pathHint : text.valueHint}>
-        <TextArea className="font-mono text-xs" rows={3} value={draft.value} onChange={(value) => setDraft({ ...draft, value })} />
+        <TextArea
+          className="font-mono text-xs"
+          rows={3}
+          value={draft.value}
+          onChange={(value) => setDraft({ ...draft, value })}
+        />
       </Field>
       <ErrorNote error={error} />
     </Dialog>
@@ -59,7 +79,12 @@ export function Variables({ root, variables }: { root: string; variables: Variab
     <Section title={text.variables} actions={<AddButton label={text.addVariable} onClick={() => setEditing(NEW)} />}>
       <Rows empty={text.noVariables}>
         {variables.map((variable) => (
-          <Entry key={variable.name} name={variable.name} onEdit={() => setEditing(variable)} onRemove={() => attempt(remove(variable))}>
+          <Entry
+            key={variable.name}
+            name={variable.name}
+            onEdit={() => setEditing(variable)}
+            onRemove={() => attempt(remove(variable))}
+          >
             <span className="line-clamp-2">
               <VisibleText>{variable.value}</VisibleText>
             </span>

@@ -54,7 +54,12 @@ async function activate(
   return exportLines(changes);
 }
 
-export async function activateSession(delivery: Delivery, engine: Engine, envFile: string, { off }: EnvironmentSettings): Promise<void> {
+export async function activateSession(
+  delivery: Delivery,
+  engine: Engine,
+  envFile: string,
+  { off }: EnvironmentSettings,
+): Promise<void> {
   const { project, payload, env, cwd } = delivery;
   const cause = payload.source ?? 'startup';
   const earlier = sessionActivations(engine.store.db, payload.session_id);
@@ -62,16 +67,23 @@ export async function activateSession(delivery: Delivery, engine: Engine, envFil
   const staysPut = cause === 'compact';
   const moved = earlier.find((activation) => activation.cause === CD);
   if (moved && !staysPut) writeBlock(moved.envFile, []);
-  const start = (staysPut && (earlier.find((activation) => activation.cause !== CD)?.folder ?? env.CLAUDE_PROJECT_DIR)) || cwd;
+  const start =
+    (staysPut && (earlier.find((activation) => activation.cause !== CD)?.folder ?? env.CLAUDE_PROJECT_DIR)) || cwd;
   const folder = environmentFolder(engine, project, start) ?? project.root;
   const located = locateSources(folder, surroundingsOf(engine, project, env), off);
   writeBlock(envFile, await activate(delivery, engine, { cause, folder, envFile }, located));
 }
 
-const signature = (sources: readonly DetectedSource[]): string => JSON.stringify(sources.map(({ id, because }) => [id, because]));
+const signature = (sources: readonly DetectedSource[]): string =>
+  JSON.stringify(sources.map(({ id, because }) => [id, because]));
 
 /** Outside the project nothing is written: the client goes back to where the session started, and does not say so. */
-export async function followSession(delivery: Delivery, engine: Engine, envFile: string, { off }: EnvironmentSettings): Promise<void> {
+export async function followSession(
+  delivery: Delivery,
+  engine: Engine,
+  envFile: string,
+  { off }: EnvironmentSettings,
+): Promise<void> {
   const { id, project, payload, env, cwd } = delivery;
   const folder = environmentFolder(engine, project, payload.new_cwd ?? cwd);
   if (!folder) return writeBlock(envFile, []);

@@ -3,10 +3,18 @@ import { dirname, relative, resolve } from 'node:path';
 import { editedPath } from '../claude/tools';
 import { sessionActivations } from '../features/environment/history';
 import { type FormatContext, formatFiles, warmUp } from '../features/format/format-files';
-import { forgetEdits, isPaused, lastRunOf, lastRunOn, pendingEdits, recordRun, rememberEdit } from '../features/format/history';
+import {
+  forgetEdits,
+  isPaused,
+  lastRunOf,
+  lastRunOn,
+  pendingEdits,
+  recordRun,
+  rememberEdit,
+} from '../features/format/history';
 import { PrettierPool } from '../features/format/prettier-pool';
 import { type FormatSettings, formatSection, TOOL_NAMES } from '../features/format/settings';
-import { failureTitle, type FormatRun, isFailure } from '../features/format/types';
+import { type FormatRun, failureTitle, isFailure } from '../features/format/types';
 import { uncommitted } from '../features/format/uncommitted';
 import { isInside, realPathOf } from '../store/project-files';
 import { filesChangedInTurn, withBackup } from './backup-links';
@@ -44,14 +52,21 @@ function tellFailure({ project, reply }: Delivery, engine: Engine, run: FormatRu
 }
 
 /** Each file is told of once, though the linter and the formatter may both stumble over it. */
-function tellSyntaxError(delivery: Delivery, engine: Engine, { file, tool, message }: FormatRun, told: Set<string>): void {
+function tellSyntaxError(
+  delivery: Delivery,
+  engine: Engine,
+  { file, tool, message }: FormatRun,
+  told: Set<string>,
+): void {
   const { event, project, payload, reply } = delivery;
   if (told.has(file) || told.size === MAX_SYNTAX_ERRORS_TOLD) return;
   // On Stop this makes Claude carry on, which must not happen twice over one error.
   const isNews = (): boolean => lastRunOn(engine.store.db, project.root, payload.session_id, file)?.message !== message;
   if (event === 'Stop' && (payload.stop_hook_active || !isNews())) return;
   told.add(file);
-  reply.context.push(`${relative(project.root, file)} was left unformatted, because ${tool} could not parse it:\n${message}`);
+  reply.context.push(
+    `${relative(project.root, file)} was left unformatted, because ${tool} could not parse it:\n${message}`,
+  );
 }
 
 function contextFor(delivery: Delivery, engine: Engine, settings: FormatSettings): FormatContext {
@@ -85,7 +100,12 @@ function formattable({ project, cwd }: Delivery, engine: Engine, path: string): 
   return [...new Set([named, file])].some((each) => isProtectedFile(engine, project, each)) ? undefined : file;
 }
 
-export async function afterEdit(delivery: Delivery, engine: Engine, settings: FormatSettings, worksAtTurnEnd: boolean): Promise<void> {
+export async function afterEdit(
+  delivery: Delivery,
+  engine: Engine,
+  settings: FormatSettings,
+  worksAtTurnEnd: boolean,
+): Promise<void> {
   const path = delivery.tool && editedPath(delivery.tool);
   const file = path && formattable(delivery, engine, path);
   if (!file) return;
@@ -100,7 +120,9 @@ export async function atTurnEnd(delivery: Delivery, engine: Engine, settings: Fo
   const edited = pendingEdits(db, payload.session_id);
   const otherwiseChanged = (await filesChangedInTurn(delivery, engine)).filter((file) => !edited.includes(file));
   const changed = [...edited, ...(await uncommitted(otherwiseChanged, project.root, context.envFor(project.root)))];
-  const files = [...new Set(changed.slice(0, MAX_FILES_PER_TURN).flatMap((path) => formattable(delivery, engine, path) ?? []))];
+  const files = [
+    ...new Set(changed.slice(0, MAX_FILES_PER_TURN).flatMap((path) => formattable(delivery, engine, path) ?? [])),
+  ];
   let left = Math.max(0, changed.length - MAX_FILES_PER_TURN);
   if (files.length > 0) {
     await withBackup(delivery, engine, files, async () => {

@@ -34,8 +34,7 @@ const OFFERS: Record<'format' | 'environment', Offer> = {
   environment: {
     section: environmentSection,
     find: async ({ project, env }, engine, survey) =>
-      environmentsOf(engine, project, env, survey)
-        .map(({ id, because }) => [SOURCE_NAMES[id], because]),
+      environmentsOf(engine, project, env, survey).map(({ id, because }) => [SOURCE_NAMES[id], because]),
     title: (names) => ({
       en: `Run Claude's commands in the project's environment (${names})?`,
       zh: `要在项目环境（${names}）中运行 Claude 的命令吗？`,
@@ -60,7 +59,10 @@ export async function offerOnce(feature: keyof typeof OFFERS, delivery: Delivery
       key,
       kind: 'offer',
       title: title([...new Set(found.map(([name]) => name))].join(', ')),
-      body: found.slice(0, FILES_NAMED).map(([, file]) => relative(project.root, file)).join(', '),
+      body: found
+        .slice(0, FILES_NAMED)
+        .map(([, file]) => relative(project.root, file))
+        .join(', '),
       project: project.root,
       link: { view: 'projects', params: { project: project.root, tab: feature } },
     });

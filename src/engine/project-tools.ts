@@ -22,7 +22,12 @@ export function surroundingsOf({ store }: Engine, { root }: Project, client: Cli
 }
 
 /** Whether a real folder is part of the project, or of a repository inside it in which the feature is on too. */
-export function belongsTo({ store }: Engine, project: Project, folder: string, feature: ProjectSection<{ enabled: boolean }>): boolean {
+export function belongsTo(
+  { store }: Engine,
+  project: Project,
+  folder: string,
+  feature: ProjectSection<{ enabled: boolean }>,
+): boolean {
   const owner = ownerOf(folder, project, store.locations.home);
   return !!owner && (owner.repository === project.repository || projectSettings(store.config, feature, owner).enabled);
 }
@@ -49,24 +54,42 @@ export function toolEnvironments(
   return (folder) => {
     const env =
       known.get(folder) ??
-      withFoldersFirst(around.env, [...combine(locateSources(folder, around, off), [], around).pathFirst, ...activated(folder)]);
+      withFoldersFirst(around.env, [
+        ...combine(locateSources(folder, around, off), [], around).pathFirst,
+        ...activated(folder),
+      ]);
     known.set(folder, env);
     return env;
   };
 }
 
-export function formattersOf(engine: Engine, project: Project, client: ClientEnvironment, survey: Listing[]): Promise<DetectedTool[]> {
+export function formattersOf(
+  engine: Engine,
+  project: Project,
+  client: ClientEnvironment,
+  survey: Listing[],
+): Promise<DetectedTool[]> {
   return detectTools(survey, toolEnvironments(engine, project, client));
 }
 
-export function environmentsOf(engine: Engine, project: Project, client: ClientEnvironment, survey: Listing[]): (UsedSource & { folder: string })[] {
+export function environmentsOf(
+  engine: Engine,
+  project: Project,
+  client: ClientEnvironment,
+  survey: Listing[],
+): (UsedSource & { folder: string })[] {
   const around = surroundingsOf(engine, project, client);
-  return survey.flatMap((listing) => sourcesIn(listing, around).map((source) => ({ ...describeSource(source), folder: source.folder })));
+  return survey.flatMap((listing) =>
+    sourcesIn(listing, around).map((source) => ({ ...describeSource(source), folder: source.folder })),
+  );
 }
 
 export async function detect(engine: Engine, project: Project, client: ClientEnvironment): Promise<Detection> {
   const survey = await surveyProject(project.root, engine.store.locations.home);
-  return { tools: await formattersOf(engine, project, client, survey), sources: environmentsOf(engine, project, client, survey) };
+  return {
+    tools: await formattersOf(engine, project, client, survey),
+    sources: environmentsOf(engine, project, client, survey),
+  };
 }
 
 export function previewOf(engine: Engine, project: Project, client: ClientEnvironment, path: string): Promise<Preview> {

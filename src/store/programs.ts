@@ -106,7 +106,8 @@ export function runProgram(program: string, args: readonly string[], options: Ru
       killTree(child);
       finish(null, why, timedOut);
     };
-    const ended = (code: number | null, signal: string | null): void => finish(code, signal ? `Ended by ${signal}.` : '');
+    const ended = (code: number | null, signal: string | null): void =>
+      finish(code, signal ? `Ended by ${signal}.` : '');
     let timer = setTimeout(() => abort(`No result after ${Math.round(timeoutMs / 1000)} s.`, true), timeoutMs);
 
     for (const name of ['stdout', 'stderr'] as const) {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import type { Project } from '../claude/project';
 import { findProject } from './projects';
@@ -41,7 +42,7 @@ export function readConfigText(file: string): string {
 /** A file that does not parse gives nothing here. The tool it belongs to has the better message. */
 export function readConfigData(file: string): unknown {
   try {
-    return (file.endsWith('.toml') ? parseToml : JSON.parse)(readConfigText(file));
+    return file.endsWith('.toml') ? parseToml(readConfigText(file)) : parseJsonc(readConfigText(file));
   } catch {
     return undefined;
   }
@@ -61,7 +62,9 @@ export function namesIn(folder: string): string[] {
  */
 export function ownerOf(folder: string, project: Project, home: string): Project | undefined {
   if (!isInside(project.root, folder)) return undefined;
-  const nested = foldersUp(folder, project.root).find((each) => each !== project.root && existsSync(join(each, '.git')));
+  const nested = foldersUp(folder, project.root).find(
+    (each) => each !== project.root && existsSync(join(each, '.git')),
+  );
   return nested ? findProject(nested, home) : project;
 }
 

@@ -3,11 +3,19 @@ import { Problem } from '../text/problem';
 import type { ProjectSection } from '../text/project-section';
 import type { Config } from './config';
 
-export function hasProjectSettings<Settings>(config: Config, section: ProjectSection<Settings>, project: Project): boolean {
+export function hasProjectSettings<Settings>(
+  config: Config,
+  section: ProjectSection<Settings>,
+  project: Project,
+): boolean {
   return project.repository in config.read(section).projects;
 }
 
-export function projectSettings<Settings>(config: Config, section: ProjectSection<Settings>, project: Project): Settings {
+export function projectSettings<Settings>(
+  config: Config,
+  section: ProjectSection<Settings>,
+  project: Project,
+): Settings {
   return { ...section.projectDefaults, ...config.read(section).projects[project.repository] };
 }
 

@@ -42,7 +42,8 @@ function stateOf(engine: Engine, project: Project): ProjectState {
     format: projectSettings(config, formatSection, project),
     environment,
     needsAttention:
-      failuresOf(engine, project).length > 0 || sources.some(({ id, problem }) => problem && !environment.off.includes(id)),
+      failuresOf(engine, project).length > 0 ||
+      sources.some(({ id, problem }) => problem && !environment.off.includes(id)),
   };
 }
 

@@ -21,5 +21,7 @@ export function registerProjects(program: Command): void {
     .description('switch off automatic formatting or environment activation for one project')
     .addArgument(feature())
     .argument('[dir]', FOLDER_HELP, '.')
-    .action(async (name: Feature, folder: string) => (await import('../switch-project')).switchProject(name, folder, false, {}));
+    .action(async (name: Feature, folder: string) =>
+      (await import('../switch-project')).switchProject(name, folder, false, {}),
+    );
 }

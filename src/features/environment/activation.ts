@@ -22,7 +22,15 @@ export function evaluateSources(sources: readonly LocatedSource[], around: Surro
 function ownLayer(own: readonly Variable[], { root, home }: Surroundings): Layer {
   const { PATH: path = '', ...variables } = Object.fromEntries(own.map(({ name, value }) => [name, value]));
   const folders = path.split(delimiter).filter((folder) => !/^(\$PATH|\$\{PATH\})?$/.test(folder));
-  return { pathFirst: folders.map((folder) => resolve(root, folder.replace(/^~(?=$|[\\/])/, () => home))), variables };
+  return {
+    pathFirst: folders.map((folder) =>
+      resolve(
+        root,
+        folder.replace(/^~(?=$|[\\/])/, () => home),
+      ),
+    ),
+    variables,
+  };
 }
 
 export function combine(sources: readonly LocatedSource[], own: readonly Variable[], around: Surroundings): Changes {
@@ -41,7 +49,9 @@ export function describeSource({ id, because, layer: { location, problem } }: Lo
 async function resulting(names: string[], cwd: string, env: Variables, mayRun: boolean): Promise<ResultingProgram> {
   const found = names.map((name) => ({ name, path: findProgram(name, env) })).find(({ path }) => path);
   if (!found?.path) return { name: names[0] ?? '', path: null, version: null };
-  const ran = mayRun ? await runProgram(found.path, ['--version'], { cwd, env, timeoutMs: PROGRAM_TIMEOUT_MS }) : undefined;
+  const ran = mayRun
+    ? await runProgram(found.path, ['--version'], { cwd, env, timeoutMs: PROGRAM_TIMEOUT_MS })
+    : undefined;
   const version = ran?.code === 0 ? /\d+\.\d+\S*/.exec(ran.stdout + ran.stderr)?.[0] : undefined;
   return { name: found.name, path: found.path, version: version ?? null };
 }
@@ -62,6 +72,8 @@ export async function preview(
     sources: sources.map(describeSource),
     lines: exportLines(changes).join('\n'),
     notRun: mayRun ? [] : located.filter((source) => needsRunning(source) && !source.layer.problem).map(({ id }) => id),
-    programs: await Promise.all([['python', 'python3'], ['node']].map((names) => resulting(names, folder, env, mayRun))),
+    programs: await Promise.all(
+      [['python', 'python3'], ['node']].map((names) => resulting(names, folder, env, mayRun)),
+    ),
   };
 }

@@ -5,7 +5,15 @@ import { namesIn, readConfigData, readConfigText } from '../../store/project-fil
 import { isJsonObject, valueAt } from '../../text/json-value';
 import { changesFrom, type Layer, PROGRAM_TIMEOUT_MS, problem, programFailed, type Surroundings } from './layer';
 
-const USUAL_INSTALLS = ['.conda', 'miniforge3', 'miniconda3', 'anaconda3', 'mambaforge', 'micromamba', '.local/share/mamba'];
+const USUAL_INSTALLS = [
+  '.conda',
+  'miniforge3',
+  'miniconda3',
+  'anaconda3',
+  'mambaforge',
+  'micromamba',
+  '.local/share/mamba',
+];
 const PROGRAM_FOLDERS = process.platform === 'win32' ? ['.', 'Library/bin', 'Scripts'] : ['bin'];
 const SET_BY_BASH = /^(_|PWD|OLDPWD|SHLVL)$/;
 const SOURCE_AND_PRINT =
@@ -36,8 +44,15 @@ function condaLayer(location: string): Layer {
 
 function placesNamed(name: string, { home, env }: Surroundings): string[] {
   const conda = env.CONDA_EXE ?? findProgram('conda', env);
-  const installs = [env.MAMBA_ROOT_PREFIX, conda && dirname(dirname(conda)), ...USUAL_INSTALLS.map((each) => join(home, each))];
-  const stores = [...foldersOfPath(env.CONDA_ENVS_PATH), ...installs.flatMap((each) => (each ? join(each, 'envs') : []))];
+  const installs = [
+    env.MAMBA_ROOT_PREFIX,
+    conda && dirname(dirname(conda)),
+    ...USUAL_INSTALLS.map((each) => join(home, each)),
+  ];
+  const stores = [
+    ...foldersOfPath(env.CONDA_ENVS_PATH),
+    ...installs.flatMap((each) => (each ? join(each, 'envs') : [])),
+  ];
   const registered = [env.CONDA_PREFIX ?? '', ...readConfigText(join(home, '.conda/environments.txt')).split(/\r?\n/)];
   if (name === 'base') return installs.flatMap((each) => each || []);
   return [...stores.map((store) => join(store, name)), ...registered.filter((each) => basename(each) === name)];
@@ -66,10 +81,19 @@ export const activationScripts = ({ location }: Layer): string[] =>
 export async function runActivationScripts(folder: string, around: Surroundings, layer: Layer): Promise<Layer> {
   const env = withFoldersFirst({ ...around.env, ...(layer.variables as Variables) }, layer.pathFirst ?? []);
   const args = ['--norc', '-c', SOURCE_AND_PRINT, 'bash', ...activationScripts(layer)];
-  const ran = await runProgram(findProgram('bash', env) ?? '/bin/bash', args, { cwd: folder, env, timeoutMs: PROGRAM_TIMEOUT_MS });
+  const ran = await runProgram(findProgram('bash', env) ?? '/bin/bash', args, {
+    cwd: folder,
+    env,
+    timeoutMs: PROGRAM_TIMEOUT_MS,
+  });
   if (ran.code !== 0) return { ...layer, ...programFailed('activate.d', ran) };
-  const entries = [...ran.stdout.matchAll(/([^\0=]+)=([^\0]*)\0/g)].map(([, name = '', value = '']) => [name, value] as const);
-  const added = changesFrom(Object.fromEntries(entries.filter(([name, value]) => env[name] !== value && !SET_BY_BASH.test(name))), env);
+  const entries = [...ran.stdout.matchAll(/([^\0=]+)=([^\0]*)\0/g)].map(
+    ([, name = '', value = '']) => [name, value] as const,
+  );
+  const added = changesFrom(
+    Object.fromEntries(entries.filter(([name, value]) => env[name] !== value && !SET_BY_BASH.test(name))),
+    env,
+  );
   return {
     ...layer,
     pathFirst: [...added.pathFirst, ...(layer.pathFirst ?? [])],

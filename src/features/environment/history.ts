@@ -22,7 +22,9 @@ export function recordActivation(db: Database, project: string, sessionId: strin
 
 /** Newest first. */
 export function sessionActivations(db: Database, sessionId: string): Activation[] {
-  return db.all<Row>('SELECT id, activation FROM activations WHERE session_id = ? ORDER BY id DESC', sessionId).map(parse);
+  return db
+    .all<Row>('SELECT id, activation FROM activations WHERE session_id = ? ORDER BY id DESC', sessionId)
+    .map(parse);
 }
 
 export function recentActivations(db: Database, project: string, limit: number): (ActivationRun & { id: number })[] {

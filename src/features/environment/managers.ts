@@ -13,7 +13,10 @@ export function locateManager(name: string): (because: string, around: Surroundi
   return (because, around) => {
     const location = findManager(name, around);
     if (location) return { location };
-    return problem(`${because} needs ${name}, which is not on Claude Code's PATH.`, `${because} 需要 ${name}，但它不在 Claude Code 的 PATH 中。`);
+    return problem(
+      `${because} needs ${name}, which is not on Claude Code's PATH.`,
+      `${because} 需要 ${name}，但它不在 Claude Code 的 PATH 中。`,
+    );
   };
 }
 
@@ -30,7 +33,12 @@ function printedObject({ code, stdout }: Ran): Record<string, unknown> | undefin
 }
 
 /** direnv itself refuses a file that the person has not allowed, and Hooktray never allows one. */
-export async function evaluateDirenv(folder: string, around: Surroundings, layer: Layer, envrc: string): Promise<Layer> {
+export async function evaluateDirenv(
+  folder: string,
+  around: Surroundings,
+  layer: Layer,
+  envrc: string,
+): Promise<Layer> {
   const ran = await run(layer, ['export', 'json'], folder, around);
   if (/ is blocked/.test(ran.stderr)) {
     return problem(

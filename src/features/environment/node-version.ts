@@ -20,7 +20,9 @@ const nvmFolders = ({ home, env }: Surroundings): string[] =>
 const dataFolder = ({ home, env }: Surroundings): string => env.XDG_DATA_HOME ?? join(home, '.local/share');
 
 function fnmFolders(around: Surroundings): string[] {
-  const inHome = ['.fnm', 'Library/Application Support/fnm', 'AppData/Roaming/fnm'].map((each) => join(around.home, each));
+  const inHome = ['.fnm', 'Library/Application Support/fnm', 'AppData/Roaming/fnm'].map((each) =>
+    join(around.home, each),
+  );
   return around.env.FNM_DIR ? [around.env.FNM_DIR] : [join(dataFolder(around), 'fnm'), ...inHome];
 }
 
@@ -65,10 +67,17 @@ function locationFor(request: string, around: Surroundings, depth = 0): string |
   if (VERSION.test(request)) return first(({ version }) => satisfies(version, request));
   if (ANY_VERSION.includes(request)) return first(() => true);
   const lts = /^lts[/-](.+)$/i.exec(request)?.[1]?.toLowerCase();
-  if (lts) return first((install) => (['*', 'latest'].includes(lts) ? ltsName(install) : ltsName(install)?.toLowerCase() === lts));
+  if (lts)
+    return first((install) =>
+      ['*', 'latest'].includes(lts) ? ltsName(install) : ltsName(install)?.toLowerCase() === lts,
+    );
   if (!/^\w[\w.-]*$/.test(request) || depth === MAX_ALIAS_DEPTH) return undefined;
-  const target = nvmFolders(around).map((folder) => requestedVersion(join(folder, 'alias', request))).find(Boolean);
-  const link = fnmFolders(around).map((folder) => join(folder, 'aliases', request)).find(existsSync);
+  const target = nvmFolders(around)
+    .map((folder) => requestedVersion(join(folder, 'alias', request)))
+    .find(Boolean);
+  const link = fnmFolders(around)
+    .map((folder) => join(folder, 'aliases', request))
+    .find(existsSync);
   return target ? locationFor(target, around, depth + 1) : link && realpathSync(link);
 }
 
@@ -90,7 +99,12 @@ export function locateNode(file: string, around: Surroundings): Layer {
 }
 
 /** No version manager is needed if the Node on PATH is the one asked for. */
-export async function acceptSystemNode(folder: string, { env }: Surroundings, layer: Layer, file: string): Promise<Layer> {
+export async function acceptSystemNode(
+  folder: string,
+  { env }: Surroundings,
+  layer: Layer,
+  file: string,
+): Promise<Layer> {
   const node = findProgram('node', env);
   if (!node) return layer;
   const args = ['-p', 'process.version + " " + process.release.lts'];

@@ -21,7 +21,10 @@ export function venvLayer(location: string): Layer {
 }
 
 const notCreated = (folder: string, command: string): Layer =>
-  problem(`${folder} has no Python environment yet. Run "${command}" there.`, `${folder} 还没有 Python 环境。请在其中运行“${command}”。`);
+  problem(
+    `${folder} has no Python environment yet. Run "${command}" there.`,
+    `${folder} 还没有 Python 环境。请在其中运行“${command}”。`,
+  );
 
 export function locateUv(lockFile: string, { env }: Surroundings): Layer {
   const location = resolve(dirname(lockFile), env.UV_PROJECT_ENVIRONMENT ?? '.venv');
@@ -30,7 +33,10 @@ export function locateUv(lockFile: string, { env }: Surroundings): Layer {
 
 function poetryDefaults({ home, env }: Surroundings): { config: string; cache: string } {
   const bySystem: Partial<Record<NodeJS.Platform, { config: string; cache: string }>> = {
-    darwin: { config: join(home, 'Library/Application Support/pypoetry'), cache: join(home, 'Library/Caches/pypoetry') },
+    darwin: {
+      config: join(home, 'Library/Application Support/pypoetry'),
+      cache: join(home, 'Library/Caches/pypoetry'),
+    },
     win32: { config: join(home, 'AppData/Roaming/pypoetry'), cache: join(home, 'AppData/Local/pypoetry/Cache') },
   };
   return (
@@ -44,10 +50,14 @@ function poetryDefaults({ home, env }: Surroundings): { config: string; cache: s
 function poetryStore(folder: string, around: Surroundings): string {
   const defaults = poetryDefaults(around);
   const configs = [join(folder, 'poetry.toml'), join(defaults.config, 'config.toml')].map(readConfigData);
-  const setting = (...key: string[]): string | undefined => configs.map((config) => stringAt(config, ...key)).find(Boolean);
+  const setting = (...key: string[]): string | undefined =>
+    configs.map((config) => stringAt(config, ...key)).find(Boolean);
   const cache = around.env.POETRY_CACHE_DIR ?? setting('cache-dir') ?? defaults.cache;
   const store = around.env.POETRY_VIRTUALENVS_PATH ?? setting('virtualenvs', 'path') ?? '{cache-dir}/virtualenvs';
-  return resolve(folder, store.replace('{cache-dir}', () => cache).replace(/^~/, () => around.home));
+  return resolve(
+    folder,
+    store.replace('{cache-dir}', () => cache).replace(/^~/, () => around.home),
+  );
 }
 
 /** Poetry names an environment NAME-HASH-pyVERSION, with a hash of the folder. Asking Poetry takes half a second. */

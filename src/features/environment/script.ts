@@ -19,7 +19,11 @@ const listOf = (folders: readonly string[]): string => folders.map(inShellForm).
 
 /** Plain assignments that start no process, since the client runs them before every command. */
 export function exportLines({ pathFirst, pathLast, variables }: Changes): string[] {
-  const parts = [pathFirst.length > 0 && quote(listOf(pathFirst)), '"$PATH"', pathLast.length > 0 && quote(listOf(pathLast))];
+  const parts = [
+    pathFirst.length > 0 && quote(listOf(pathFirst)),
+    '"$PATH"',
+    pathLast.length > 0 && quote(listOf(pathLast)),
+  ];
   const path = parts.filter(Boolean);
   return [
     ...(path.length > 1 ? [`export PATH=${path.join(':')}`] : []),
@@ -41,7 +45,9 @@ function removalFromPath(part: string): string {
 
 /** The client keeps the lines of the session's start, so a sub-project's lines first take those back. */
 export function undoLines({ pathFirst, pathLast, names }: Footprint, original: Record<string, string>): string[] {
-  const variables = Object.fromEntries(names.map((name) => [name, Object.hasOwn(original, name) ? (original[name] as string) : null]));
+  const variables = Object.fromEntries(
+    names.map((name) => [name, Object.hasOwn(original, name) ? (original[name] as string) : null]),
+  );
   return [
     ...(pathFirst.length > 0 ? [removalFromPath(`${listOf(pathFirst)}:`)] : []),
     ...(pathLast.length > 0 ? [removalFromPath(`:${listOf(pathLast)}`)] : []),

@@ -49,7 +49,8 @@ export const SOURCES: Record<SourceId, Source> = {
   },
   conda: {
     names: ['.conda', '.venv', 'venv', 'env', 'envs', '.env', 'environment.yml', 'environment.yaml'],
-    holds: (path) => (/\.ya?ml$/.test(path) ? /^(dependencies|channels):/m.test(readConfigText(path)) : isCondaEnvironment(path)),
+    holds: (path) =>
+      /\.ya?ml$/.test(path) ? /^(dependencies|channels):/m.test(readConfigText(path)) : isCondaEnvironment(path),
     locate: locateConda,
     evaluate: { isNeeded: (located) => activationScripts(located).length > 0, run: runActivationScripts },
   },
@@ -66,7 +67,11 @@ export interface LocatedSource extends DetectedSource {
 }
 
 /** Of rivals in one folder, the first that is installed wins. */
-function locateIn({ folder, names }: Listing, group: readonly SourceId[], around: Surroundings): LocatedSource | undefined {
+function locateIn(
+  { folder, names }: Listing,
+  group: readonly SourceId[],
+  around: Surroundings,
+): LocatedSource | undefined {
   let notInstalled: LocatedSource | undefined;
   for (const id of group) {
     const source = SOURCES[id];

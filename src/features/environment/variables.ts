@@ -29,5 +29,10 @@ export function setVariable(db: Database, repository: string, { name, value }: V
     const limit = formatBytes(MAX_VARIABLES_BYTES);
     throw new Problem(`A project's variables may hold ${limit} in all.`, `一个项目的变量总共不能超过 ${limit}。`);
   }
-  db.run('INSERT OR REPLACE INTO project_variables (repository, name, value) VALUES (?, ?, ?)', repository, name, value);
+  db.run(
+    'INSERT OR REPLACE INTO project_variables (repository, name, value) VALUES (?, ?, ?)',
+    repository,
+    name,
+    value,
+  );
 }

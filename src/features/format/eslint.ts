@@ -14,7 +14,12 @@ export async function fixWithEslint(jobs: readonly Job[]): Promise<Result[]> {
   const [first] = jobs;
   if (!first) return [];
   const { program, env } = nodeFor(first.env);
-  const args = [join(first.program, 'bin', 'eslint.js'), '--fix-dry-run', '--format=json', ...jobs.map(({ file }) => file)];
+  const args = [
+    join(first.program, 'bin', 'eslint.js'),
+    '--fix-dry-run',
+    '--format=json',
+    ...jobs.map(({ file }) => file),
+  ];
   const ran = await runProgram(program, args, { cwd: first.folder, env, timeoutMs: first.timeoutMs });
   // Plugins print warnings of their own before the report.
   const json = ran.stdout.split('\n').findLast((line) => line.startsWith('[{'));

@@ -50,12 +50,19 @@ function shortMessage(message: string, root: string): string {
     .replace(/ ?━+/g, '')
     .split(/\r?\n/)
     .filter((line) => line.trim() !== '' && !/^\s+at /.test(line));
-  return truncate(lines.slice(0, MAX_MESSAGE_LINES).map((line) => truncate(line.trimEnd(), 200)).join('\n'), MAX_MESSAGE_LENGTH);
+  return truncate(
+    lines
+      .slice(0, MAX_MESSAGE_LINES)
+      .map((line) => truncate(line.trimEnd(), 200))
+      .join('\n'),
+    MAX_MESSAGE_LENGTH,
+  );
 }
 
 function readSource(file: string): { source: string; obstacle?: string } {
   try {
-    if (statSync(file).size > MAX_FILE_BYTES) return { source: '', obstacle: `Larger than ${formatBytes(MAX_FILE_BYTES)}.` };
+    if (statSync(file).size > MAX_FILE_BYTES)
+      return { source: '', obstacle: `Larger than ${formatBytes(MAX_FILE_BYTES)}.` };
     const source = readUserFile(file) ?? '';
     return source.includes('\0') ? { source: '', obstacle: 'Not a text file.' } : { source };
   } catch (error) {
@@ -73,8 +80,18 @@ async function planFor(file: string, source: string, stage: Stage, context: Form
     const own = commandFor(settings.commands, root, file);
     if (own) {
       const binFolders = foldersUp(dirname(file), root).map((folder) => join(folder, 'node_modules', '.bin'));
-      const job = { ...base, folder: root, env: withFoldersFirst(env(), binFolders), program: findProgram('sh', env()) ?? '/bin/sh' };
-      return { tool: own.command, job, isBatched: false, run: (jobs) => Promise.all(jobs.map((each) => runOwnCommand(own, each))) };
+      const job = {
+        ...base,
+        folder: root,
+        env: withFoldersFirst(env(), binFolders),
+        program: findProgram('sh', env()) ?? '/bin/sh',
+      };
+      return {
+        tool: own.command,
+        job,
+        isBatched: false,
+        run: (jobs) => Promise.all(jobs.map((each) => runOwnCommand(own, each))),
+      };
     }
   }
 
@@ -83,7 +100,8 @@ async function planFor(file: string, source: string, stage: Stage, context: Form
   const tool = TOOLS[choice.id];
   const job = { ...base, folder: choice.folder, env: env(), program: '' };
   job.program = locateTool(choice.id, dirname(file), job.env) ?? '';
-  const run = 'runAll' in tool ? tool.runAll : (jobs: Job[]) => Promise.all(jobs.map((each) => tool.run(each, prettier)));
+  const run =
+    'runAll' in tool ? tool.runAll : (jobs: Job[]) => Promise.all(jobs.map((each) => tool.run(each, prettier)));
   return { tool: TOOL_NAMES[choice.id], job, isBatched: 'runAll' in tool, run };
 }
 
@@ -98,9 +116,22 @@ async function apply({ file, source }: Job, result: Result): Promise<[FormatOutc
   }
 }
 
-function report(context: FormatContext, { tool, job }: Plan, startedAt: number, outcome: FormatOutcome, message = ''): void {
+function report(
+  context: FormatContext,
+  { tool, job }: Plan,
+  startedAt: number,
+  outcome: FormatOutcome,
+  message = '',
+): void {
   const at = Date.now();
-  context.onRun({ at, file: job.file, tool, outcome, message: shortMessage(message, context.root), durationMs: at - startedAt });
+  context.onRun({
+    at,
+    file: job.file,
+    tool,
+    outcome,
+    message: shortMessage(message, context.root),
+    durationMs: at - startedAt,
+  });
 }
 
 /** One call of one tool. Gives the number of files that there was no time left for. */
@@ -111,12 +142,16 @@ async function runCall(plans: [Plan, ...Plan[]], context: FormatContext): Promis
   const timeoutMs = Math.min(allowed, context.deadline - startedAt);
   if (timeoutMs <= 0) return plans.length;
   if (context.isPaused(tool)) return 0;
-  const failAll = (outcome: 'missing' | 'crashed', message: string): Result[] => plans.map(() => ({ outcome, message }));
+  const failAll = (outcome: 'missing' | 'crashed', message: string): Result[] =>
+    plans.map(() => ({ outcome, message }));
   const results = job.program
-    ? await run(plans.map((plan) => ({ ...plan.job, timeoutMs }))).catch((error) => failAll('crashed', messageOf(error)))
+    ? await run(plans.map((plan) => ({ ...plan.job, timeoutMs }))).catch((error) =>
+        failAll('crashed', messageOf(error)),
+      )
     : failAll('missing', '');
   // A tool that was cut short by the deadline did not hang.
-  if (timeoutMs < allowed && results.some((result) => 'outcome' in result && result.outcome === 'timeout')) return plans.length;
+  if (timeoutMs < allowed && results.some((result) => 'outcome' in result && result.outcome === 'timeout'))
+    return plans.length;
   for (const [index, plan] of plans.entries()) {
     report(context, plan, startedAt, ...(await apply(plan.job, results[index] as Result)));
   }
@@ -127,7 +162,12 @@ async function runCall(plans: [Plan, ...Plan[]], context: FormatContext): Promis
 export async function formatFiles(files: readonly string[], stage: Stage, context: FormatContext): Promise<number> {
   const calls = new Map<string, [Plan, ...Plan[]]>();
   for (const file of files) {
-    if (relative(context.root, file).split(sep).some((part) => NOT_THE_PROJECTS_CODE.has(part))) continue;
+    if (
+      relative(context.root, file)
+        .split(sep)
+        .some((part) => NOT_THE_PROJECTS_CODE.has(part))
+    )
+      continue;
     if (files.length > 1) await setImmediate();
     const { source, obstacle } = readSource(file);
     const plan = await planFor(file, source, stage, context);

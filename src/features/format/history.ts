@@ -29,7 +29,11 @@ export function standingFailures(db: Database, project: string): FormatRun[] {
 }
 
 export function lastRunOf(db: Database, project: string, tool: string): FormatRun | undefined {
-  return db.get(`SELECT ${RUN} FROM format_runs WHERE project = ? AND tool = ? ORDER BY id DESC LIMIT 1`, project, tool);
+  return db.get(
+    `SELECT ${RUN} FROM format_runs WHERE project = ? AND tool = ? ORDER BY id DESC LIMIT 1`,
+    project,
+    tool,
+  );
 }
 
 export function lastRunOn(db: Database, project: string, sessionId: string, file: string): FormatRun | undefined {
@@ -56,9 +60,16 @@ export function rememberEdit(db: Database, sessionId: string, file: string, at: 
 
 /** The files edited since the session's last finished turn. */
 export function pendingEdits(db: Database, sessionId: string): string[] {
-  return db.all<{ file: string }>('SELECT file FROM format_edits WHERE session_id = ?', sessionId).map(({ file }) => file);
+  return db
+    .all<{ file: string }>('SELECT file FROM format_edits WHERE session_id = ?', sessionId)
+    .map(({ file }) => file);
 }
 
 export function forgetEdits(db: Database, sessionId: string, upTo: number): void {
-  db.run('DELETE FROM format_edits WHERE (session_id = ? AND at <= ?) OR at < ?', sessionId, upTo, upTo - EDITS_KEPT_MS);
+  db.run(
+    'DELETE FROM format_edits WHERE (session_id = ? AND at <= ?) OR at < ?',
+    sessionId,
+    upTo,
+    upTo - EDITS_KEPT_MS,
+  );
 }

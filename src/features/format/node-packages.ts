@@ -31,7 +31,10 @@ export function findBiome(folder: string, env: Variables): string | undefined {
   if (!launcher) return declares(folder, '@biomejs/biome') ? undefined : findProgram('biome', env);
   const platform = `@biomejs/cli-${process.platform}-${process.arch}`;
   const builds = existsSync('/etc/alpine-release') ? [`${platform}-musl`] : [platform, `${platform}-musl`];
-  return programIn(builds.flatMap((build) => packageAbove(launcher, build) ?? []), 'biome');
+  return programIn(
+    builds.flatMap((build) => packageAbove(launcher, build) ?? []),
+    'biome',
+  );
 }
 
 /** The project's Node, or else the one that Hooktray runs on. */

@@ -24,7 +24,10 @@ function listLoadedFiles(): string[] {
   const files = new Set(Object.keys(load.cache));
   const session = new (load('node:inspector') as typeof import('node:inspector')).Session();
   session.connect();
-  session.on('Debugger.scriptParsed', ({ params: { url } }) => url.startsWith('file:') && files.add(fileURLToPath(url)));
+  session.on(
+    'Debugger.scriptParsed',
+    ({ params: { url } }) => url.startsWith('file:') && files.add(fileURLToPath(url)),
+  );
   session.post('Debugger.enable');
   session.disconnect();
   return [...files].filter((file) => !file.startsWith(__dirname));
@@ -56,7 +59,7 @@ process.on('message', async (request: WorkerRequest) => {
   const reply = (message: WorkerReply): unknown => process.send?.(message);
   if (loadedFiles.some(hasChanged)) return reply('stale');
   const known = seenSetups.size;
-  reply(await format(request).catch((error: unknown) => ({ outcome: 'crashed', message: String(error) })));
+  reply(await format(request).catch((error: unknown): Result => ({ outcome: 'crashed', message: String(error) })));
   if (seenSetups.size > known) loadedFiles = listLoadedFiles();
 });
 process.on('disconnect', () => process.exit());

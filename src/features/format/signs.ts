@@ -32,6 +32,8 @@ const requires = (name: string) =>
   says(new RegExp(`(^|^[^#\\n]*[[,]\\s*["']|^\\s+["'])${name}\\s*([=<>~![]|["']\\s*[,\\]]|["']?$)`, 'm'));
 const hasHook = (id: string) => says(new RegExp(`^[ -]*id: *${id}\\b`, 'm'));
 
+const hasFormatterOn = (file: string): boolean => valueAt(readConfigData(file), ['formatter', 'enabled']) !== false;
+
 const PACKAGE = /^package\.json$/;
 const PYPROJECT = /^pyproject\.toml$/;
 const REQUIREMENTS = /^(requirements.*|.*-requirements)\.(txt|in)$/;
@@ -43,7 +45,11 @@ const SHFMT_KEYS = /^\s*(shell_variant|binary_next_line|switch_case_indent|space
 
 /** Within one folder the first sign wins. Many projects lint with Ruff and format with Black, hence that order. */
 export const SIGNS: readonly Sign[] = [
-  { tool: 'biome', names: /^\.?biome\.jsonc?$/, holds: (file) => !says(/^\s{0,4}"formatter":\s*\{[^{}]*"enabled":\s*false/m)(file) },
+  {
+    tool: 'biome',
+    names: /^\.?biome\.jsonc?$/,
+    holds: hasFormatterOn,
+  },
   { tool: 'prettier', names: /^(\.prettierrc(\.\w+)?|prettier\.config\.[cm]?[jt]s)$/ },
   { tool: 'prettier', names: PACKAGE, holds: hasKey(['prettier']) },
   { tool: 'prettier', names: PACKAGE, holds: dependsOn('prettier'), isHint: true },

@@ -129,7 +129,10 @@ export const TOOLS: Record<ToolId, Tool> = {
     // Given a path, rustfmt would go on into the modules that the file declares.
     run: async (job) => printedResult(job, await runTool(job, rustEdition(job), dirname(job.file)), /--> <?stdin/),
   },
-  'clang-format': { kinds: words('c h cc cpp cxx c++ hh hpp hxx h++ m mm cu cuh'), run: printing(({ file }) => [file]) },
+  'clang-format': {
+    kinds: words('c h cc cpp cxx c++ hh hpp hxx h++ m mm cu cuh'),
+    run: printing(({ file }) => [file]),
+  },
   shfmt: {
     kinds: words('sh bash bats mksh'),
     // Versions before 3.8 refuse the flag, so it is given only where it matters.

@@ -13,9 +13,18 @@ export function isFailure(outcome: FormatOutcome): outcome is Failure {
 }
 
 const FAILURE_TITLES: Record<Failure, (tool: string) => Localized> = {
-  missing: (tool) => ({ en: `${tool} is not installed, so files are left as they are.`, zh: `${tool} 未安装，文件将保持原样。` }),
-  crashed: (tool) => ({ en: `${tool} failed, so the file was left as it is.`, zh: `${tool} 运行失败，文件已保持原样。` }),
-  timeout: (tool) => ({ en: `${tool} did not finish in time and was stopped.`, zh: `${tool} 未能按时完成，已被终止。` }),
+  missing: (tool) => ({
+    en: `${tool} is not installed, so files are left as they are.`,
+    zh: `${tool} 未安装，文件将保持原样。`,
+  }),
+  crashed: (tool) => ({
+    en: `${tool} failed, so the file was left as it is.`,
+    zh: `${tool} 运行失败，文件已保持原样。`,
+  }),
+  timeout: (tool) => ({
+    en: `${tool} did not finish in time and was stopped.`,
+    zh: `${tool} 未能按时完成，已被终止。`,
+  }),
 };
 
 export function failureTitle(tool: string, failure: Failure): Localized {

@@ -1,0 +1,90 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { bash, runHeadless } from '../support/claude-client';
+import { installPackage, link, provide, runIn, tool, write } from '../support/projects';
+import { createSandbox } from '../support/sandbox';
+import { startApp } from '../support/served-app';
+
+const allow = ['Bash', 'Read', 'Write', 'Edit'];
+const MESSY = { 'a.ts': 'const  a = {b:"c"}', 'a.py': 'def  f( a ):\n  return a', 'a.go': 'package  a\nfunc f( ){}' };
+const TIDY = ["const a = { b: 'c' };\n", 'def f(a):\n    return a\n', 'package a\n\nfunc f() {}\n'];
+
+const makeVenv = (sandbox, folder) => runIn(sandbox, tool('python3.12'), ['-m', 'venv', '--without-pip', folder]);
+
+describe.each(['open', 'closed'])('under the real client, with the app %s', (state) => {
+  async function setUp(...commands) {
+    const sandbox = await createSandbox({ projectName: '我的 app' }).install();
+    // The app starts before the tools are on PATH, as a tray app's would never have them.
+    if (state === 'open') await startApp(sandbox);
+    provide(sandbox, 'ruff', 'gofmt');
+    installPackage(sandbox, 'prettier');
+    sandbox.write('.prettierrc', 'singleQuote: true');
+    sandbox.write('ruff.toml', '');
+    for (const command of commands) expect((await sandbox.cli(['enable', ...command.split(' ')])).code).toBe(0);
+    return sandbox;
+  }
+
+  test("messy files come out formatted, and commands get the project's Python and Node", async () => {
+    const sandbox = await setUp('format', 'env');
+    const version = runIn(sandbox, tool('node22'), ['-v']).trim();
+    link(sandbox, join(sandbox.home, '.nvm/versions/node', version), dirname(dirname(realpathSync(tool('node22')))));
+    sandbox.write('.nvmrc', '22\n');
+    for (const folder of ['.venv', 'api/.venv']) makeVenv(sandbox, folder);
+    const { db } = sandbox.engine().store;
+    // A real model takes a second to answer, which is when the hook for a cd runs.
+    const afterTheHook = (step) => async () => {
+      await expect.poll(() => db.all('SELECT id FROM activations')).toHaveLength(2);
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      return step;
+    };
+
+    const run = await runHeadless(sandbox, {
+      allow,
+      steps: [
+        ...Object.entries(MESSY).map(([path, content]) => write(sandbox, path, content)),
+        write(sandbox, 'broken.ts', 'const a = ('),
+        bash('which python; node -v'),
+        bash('cd api'),
+        afterTheHook(bash('which python; node -v')),
+      ],
+    });
+    const resumed = await runHeadless(sandbox, {
+      allow,
+      args: ['--resume', run.sessionId],
+      steps: [bash('echo "$PATH"')],
+    });
+
+    expect(Object.keys(MESSY).map(sandbox.read)).toEqual(TIDY);
+    expect(JSON.stringify(run.requests.at(-1).body)).toContain(
+      'broken.ts was left unformatted, because Prettier could not parse it',
+    );
+    expect([run.results[4].content, run.results[6].content]).toEqual([
+      `${sandbox.project}/.venv/bin/python\n${version}`,
+      `${sandbox.project}/api/.venv/bin/python\n${version}`,
+    ]);
+    expect(resumed.results[0].content.split(':').filter((folder) => folder.includes('.venv'))).toEqual([
+      `${sandbox.project}/.venv/bin`,
+    ]);
+    expect(db.all("SELECT title_en FROM notices WHERE kind = 'problem'")).toEqual([]);
+  });
+
+  test.each(['edit', 'turn'])('undoing an edit undoes its formatting too, with timing %s', async (timing) => {
+    const sandbox = await setUp(`format --timing ${timing}`);
+    const original = 'a  =1\nb  =2\n';
+    const file = sandbox.write('a.py', original);
+    const edit = { name: 'Edit', input: { file_path: file, old_string: '=2', new_string: '=3' } };
+
+    const run = await runHeadless(sandbox, {
+      allow,
+      steps: [{ name: 'Read', input: { file_path: file } }, edit, bash('echo "c  =1" > made.py')],
+    });
+    expect(['a.py', 'made.py'].map(sandbox.read)).toEqual([
+      'a = 1\nb = 3\n',
+      timing === 'turn' ? 'c = 1\n' : 'c  =1\n',
+    ]);
+
+    expect(await sandbox.cli(['undo', '--session', run.sessionId, '--yes'])).toMatchObject({ code: 0 });
+    expect([sandbox.read('a.py'), existsSync(join(sandbox.project, 'made.py'))]).toEqual([original, false]);
+  });
+});
