@@ -103,12 +103,13 @@ const FORMATTERS = {
     extension: 'sh',
     messy: 'if  a;then\nb   中\nfi\n',
     broken: 'if a',
+    refusesBom: true,
     ignored: 'gen',
   },
 };
 
 function project(files, format = {}) {
-  const sandbox = createSandbox({ projectName: 'my [app]' });
+  const sandbox = createSandbox({ projectName: 'my (app)' });
   for (const [path, content] of Object.entries(files)) sandbox.write(path, content);
   switchOn(sandbox, { format });
   return sandbox;
@@ -125,7 +126,7 @@ describe.each(Object.entries(FORMATTERS))('%s', (_, { own, files, extension, mes
 
   test('gives the bytes of its own command, whatever the name, BOM or line ends', async () => {
     const { sandbox, session } = setUp();
-    const sources = [messy, `\uFEFF${messy.replaceAll('\n', '\r\n')}`];
+    const sources = [messy, `${rest.refusesBom ? '' : '\uFEFF'}${messy.replaceAll('\n', '\r\n')}`];
     const references = sources.map(
       (source, index) => sandbox.write(`src/own${index}.${extension}`, source) && `src/own${index}.${extension}`,
     );
@@ -203,6 +204,14 @@ test("each package of a monorepo gets its own version, and a venv's tool needs n
     expect.stringContaining('b\n)'),
     'a = 1\n',
   ]);
+});
+
+test("a nested Biome configuration builds on the root's", async () => {
+  const nested = { root: false, extends: '//', formatter: { indentStyle: 'space' } };
+  const sandbox = project({ 'biome.json': biomeJson(), 'web/biome.json': JSON.stringify(nested) });
+  installPackage(sandbox, '@biomejs/biome');
+  await directSession(sandbox).edit('web/a.ts', 'if(a){b("c")}');
+  expect(sandbox.read('web/a.ts')).toBe("if (a) {\n  b('c');\n}\n");
 });
 
 test.each([true, false])('with lint fixes %s, an unused import outlives the edit', async (lintFixes) => {

@@ -88,6 +88,10 @@ async function formatWithBiome(job: Job): Promise<Result> {
     runTool(job, [...format, `--stdin-file-path=${job.file}`]),
   ]);
   if (checked.code === 0) return { text: job.source };
+  if (BIOME_SYNTAX_ERROR.test(printed.stderr) && !/:\d+:\d+ /.test(printed.stderr)) {
+    // Version 1 says where the error is only when it reads the file itself.
+    return { outcome: 'syntax', message: (await runTool(job, [...format, job.file])).stderr };
+  }
   if (printed.code !== 0) return failureOf(printed, BIOME_SYNTAX_ERROR);
   if (unusualCharacters(printed.stdout) === unusualCharacters(job.source)) return printedResult(job, printed);
   // Older versions print as if to a poor terminal: "✔" becomes "√", and invisible characters are lost.

@@ -1,0 +1,135 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { accessibilityViolations, openUi, screenshot } from '../support/browser';
+import { payloadOf, sendHook } from '../support/hooks';
+import { installPackage, provide, runIn, tool } from '../support/projects';
+import { createSandbox } from '../support/sandbox';
+import { startApp } from '../support/served-app';
+
+async function monorepo() {
+  const sandbox = await createSandbox({ projectName: 'storefront' }).install();
+  const app = await startApp(sandbox);
+  provide(sandbox, 'ruff', 'direnv');
+  installPackage(sandbox, 'prettier');
+  const files = {
+    '.prettierrc': '{}',
+    '.nvmrc': '999',
+    '.envrc': 'export STAGE=dev',
+    'api/ruff.toml': '',
+    'worker/go.mod': 'module worker',
+  };
+  for (const [path, content] of Object.entries(files)) sandbox.write(path, content);
+  runIn(sandbox, 'direnv', ['allow']);
+  runIn(sandbox, tool('python3.12'), ['-m', 'venv', '--without-pip', 'api/.venv']);
+  const env = { CLAUDE_ENV_FILE: join(sandbox.root, 'env.sh') };
+  const start = () => sendHook(sandbox, payloadOf(sandbox, 'SessionStart', { source: 'startup' }), { env });
+  const edit = (path, content) =>
+    sendHook(
+      sandbox,
+      payloadOf(sandbox, 'PostToolUse', {
+        tool_name: 'Write',
+        tool_input: { file_path: sandbox.write(path, content) },
+      }),
+    );
+  await start();
+  return { sandbox, app, start, edit, envFile: env.CLAUDE_ENV_FILE };
+}
+
+const shows = (page, text) => page.getByText(text).first().waitFor();
+const switchedOn = (page, name) => page.getByRole('switch', { name, checked: true }).waitFor();
+
+async function inEveryLook(page, app, name, chinese) {
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await page.setViewportSize({ width: 1120, height: 1000 });
+  await screenshot(page, name);
+  await app.call('app.setAppearance', { theme: 'dark', language: 'zh' });
+  await shows(page, chinese);
+  await page.setViewportSize({ width: 760, height: 480 });
+  await screenshot(page, `${name}-small-dark-zh`);
+  expect(await accessibilityViolations(page)).toEqual([]);
+}
+
+test('formatting: what was found and why, one click, runs, failures and a command of one’s own', async () => {
+  const { sandbox, app, edit } = await monorepo();
+  for (const name of ['billing', 'docs'])
+    await app.call('app.addProject', { folder: join(sandbox.write(`../${name}/a`, ''), '..') });
+  const page = await openUi(sandbox, app, { view: 'projects', params: { project: sandbox.project } });
+  for (const text of ['Because of .prettierrc', 'Because of api/ruff.toml', 'Not installed']) await shows(page, text);
+
+  await page.getByRole('switch', { name: "Format Claude's edits" }).press('Space');
+  await switchedOn(page, "Format Claude's edits");
+  await page.getByRole('button', { name: 'Add a command' }).click();
+  await page.getByLabel('Files').fill('*.txt');
+  await page.getByLabel('Command', { exact: true }).fill('sort');
+  expect(await page.getByRole('button', { name: 'Save' }).isDisabled()).toBe(true);
+  await page.getByLabel('It reads standard input').check();
+  await screenshot(page, 'projects-command');
+  await page.getByLabel('Files').press('Enter');
+  await page.getByRole('button', { name: 'Edit *.txt' }).waitFor();
+
+  await edit('src/<b>cart.ts', 'let  a');
+  await edit('api/main.py', 'a = (');
+  await edit('worker/main.go', 'package  main');
+  await edit('words.txt', 'b\na\n');
+  expect(['src/<b>cart.ts', 'words.txt'].map(sandbox.read)).toEqual(['let a;\n', 'a\nb\n']);
+  for (const text of ['src/<b>cart.ts', 'Failed to parse', 'gofmt is not installed', 'words.txt'])
+    await shows(page, text);
+  await page.getByRole('img', { name: 'Needs attention' }).waitFor();
+  await inEveryLook(page, app, 'projects-format', '最近的运行');
+
+  await page.getByRole('checkbox', { name: '使用 gofmt' }).click();
+  await page.getByRole('img', { name: '需要处理' }).waitFor({ state: 'detached' });
+});
+
+test('environment: the preview is what a session gets', async () => {
+  const { sandbox, app, start, envFile } = await monorepo();
+  const page = await openUi(sandbox, app, { view: 'projects', params: { tab: 'environment' } });
+  for (const text of ['Node 999', 'direnv: not run until you switch this on']) await shows(page, text);
+
+  await page.getByRole('switch', { name: "Use the project's environment" }).click();
+  await shows(page, "export STAGE='dev'");
+  await page.getByRole('button', { name: 'Add a variable' }).click();
+  await page.getByLabel('Name').fill('MY NAME');
+  await page.getByLabel('Value').fill('$(whoami)');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await shows(page, "cannot be a variable's name");
+  await page.getByLabel('Name').fill('MY_NAME');
+  await page.getByLabel('Name').press('Enter');
+  await shows(page, "export MY_NAME='$(whoami)'");
+
+  await start();
+  expect(sandbox.read(envFile)).toBe(`# >>> Hooktray\n${await page.locator('pre').textContent()}\n# <<< Hooktray\n`);
+  await page.getByLabel('Folder to preview').selectOption('api');
+  for (const text of ['api/.venv/bin/python', /^3\.12\.\d+$/, 'Node, direnv']) await shows(page, text);
+
+  await page.getByRole('button', { name: 'Remove MY_NAME' }).click();
+  await page.getByText('export MY_NAME').waitFor({ state: 'detached' });
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await shows(page, 'export MY_NAME');
+  await inEveryLook(page, app, 'projects-environment', '最近的激活');
+});
+
+test('an empty list says what will appear; a folder can be added, and removed once it is gone', async () => {
+  const sandbox = createSandbox();
+  const app = await startApp(sandbox);
+  const page = await openUi(sandbox, app, { view: 'projects' });
+  await shows(page, 'No projects yet');
+  await screenshot(page, 'projects-empty');
+
+  await page.getByRole('button', { name: 'Add a project folder' }).click();
+  await page.getByRole('textbox', { name: 'Folder' }).fill('~/project');
+  await page.keyboard.press('Enter');
+  await shows(page, 'No configuration of Prettier');
+  await page.setViewportSize({ width: 760, height: 480 });
+  await screenshot(page, 'projects-small');
+  await page.getByRole('radio', { name: 'Data' }).click();
+  await page.getByRole('switch').first().waitFor();
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await screenshot(page, 'projects-data');
+
+  rmSync(sandbox.project, { recursive: true });
+  await page.reload();
+  await page.getByRole('button', { name: 'Remove from list' }).click();
+  await shows(page, 'No projects yet');
+});
