@@ -29,7 +29,7 @@ export const projectsText = localized(
     undo: 'Undo',
 
     formatSwitch: "Format Claude's edits",
-    formatHint: "Runs the project's own formatter and its configuration. Switch on only for code you trust.",
+    formatHint: "Runs the project's own formatter, so use it only on code you trust.",
     timing: 'When',
     timings: { edit: 'Each edit', turn: 'Turn end' },
     timingHints: {
@@ -37,7 +37,7 @@ export const projectsText = localized(
       turn: 'Once Claude stops. Also covers files changed through Bash.',
     },
     lintFixes: 'Apply lint fixes',
-    lintHint: 'ESLint and Ruff, only when the turn ends, so that no import is deleted before Claude uses it.',
+    lintHint: 'ESLint and Ruff, at turn end only: earlier, they would delete imports that Claude is about to use.',
     noTools: 'No configuration of Prettier, Biome, Ruff, Black, gofmt, rustfmt, clang-format or shfmt was found.',
     lint: 'Lint fixes',
     commands: 'Your own commands',
@@ -64,7 +64,7 @@ export const projectsText = localized(
     },
 
     environmentSwitch: "Use the project's environment",
-    environmentHint: "Claude's commands get the project's Python, Node and variables, from the next session on.",
+    environmentHint: 'Its Python, Node and variables, from the next session on.',
     noSources: 'No venv, uv, Poetry, conda, .nvmrc, .node-version, mise or direnv setup was found.',
     variables: 'Variables',
     addVariable: 'Add a variable',

@@ -32,15 +32,6 @@ export function FormatTab({ project: { root, format }, activity, ...detected }: 
     attempt(call('projects.setFormat', { root, changes }));
   return (
     <>
-      {activity.failures.map(
-        ({ tool, outcome, message }) =>
-          isFailure(outcome) && (
-            <Callout key={tool} tone="warning">
-              {failureTitle(tool, outcome)[language]}
-              {message && <div className="line-clamp-2 font-mono text-xs">{message}</div>}
-            </Callout>
-          ),
-      )}
       <Card>
         <Row label={text.formatSwitch} hint={text.formatHint}>
           <Switch label={text.formatSwitch} checked={format.enabled} onChange={(enabled) => save({ enabled })} />
@@ -57,33 +48,44 @@ export function FormatTab({ project: { root, format }, activity, ...detected }: 
           <Switch label={text.lintFixes} checked={format.lintFixes} onChange={(lintFixes) => save({ lintFixes })} />
         </Row>
       </Card>
+      {activity.failures.map(
+        ({ tool, outcome, message }) =>
+          isFailure(outcome) && (
+            <Callout key={tool} tone="warning">
+              {failureTitle(tool, outcome)[language]}
+              {message && <div className="line-clamp-2 font-mono text-xs">{message}</div>}
+            </Callout>
+          ),
+      )}
 
       <DetectedSection {...detected} empty={text.noTools}>
         {({ tools }) =>
-          tools.map(({ id, because, program }) => (
-            <Row
-              key={id}
-              label={
-                <span className="flex items-center gap-2">
-                  {TOOL_NAMES[id]}
-                  {LINTERS.includes(id) && <Badge>{text.lint}</Badge>}
-                  {!program && <Badge tone="warning">{text.notInstalled}</Badge>}
-                </span>
-              }
-              hint={
-                <>
-                  <Because files={because} root={root} />
-                  {program && <Path className="block" path={program} root={root} />}
-                </>
-              }
-            >
-              <UseBox
-                name={TOOL_NAMES[id]}
-                checked={!format.off.includes(id)}
-                onChange={(isUsed) => save({ off: toggled(format.off, id, isUsed) })}
-              />
-            </Row>
-          ))
+          tools
+            .filter(({ id }) => format.lintFixes || !LINTERS.includes(id))
+            .map(({ id, because, program }) => (
+              <Row
+                key={id}
+                label={
+                  <span className="flex items-center gap-2">
+                    {TOOL_NAMES[id]}
+                    {LINTERS.includes(id) && <Badge>{text.lint}</Badge>}
+                    {!program && <Badge tone="warning">{text.notInstalled}</Badge>}
+                  </span>
+                }
+                hint={
+                  <>
+                    <Because files={because} root={root} />
+                    {program && <Path className="block" path={program} root={root} />}
+                  </>
+                }
+              >
+                <UseBox
+                  name={TOOL_NAMES[id]}
+                  checked={!format.off.includes(id)}
+                  onChange={(isUsed) => save({ off: toggled(format.off, id, isUsed) })}
+                />
+              </Row>
+            ))
         }
       </DetectedSection>
 

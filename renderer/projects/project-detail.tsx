@@ -21,12 +21,10 @@ import { useSlowCall } from './use-slow-call';
 
 function DataTab({ project }: TabProps): ReactElement {
   return (
-    <>
-      <Card>
-        <ProjectLogSwitch project={project} />
-      </Card>
+    <Card>
       <ProjectCoverage project={project} />
-    </>
+      <ProjectLogSwitch project={project} />
+    </Card>
   );
 }
 
@@ -46,7 +44,7 @@ export function ProjectDetail({ project }: { project: ProjectState }): ReactElem
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2 border-b px-4 py-2">
-        <div className="flex min-w-0 flex-1 basis-32 flex-col">
+        <div className="flex min-w-0 flex-1 basis-16 flex-col">
           <h2 className="truncate font-semibold">{revealHidden(project.name)}</h2>
           <Path className="text-muted" path={root} />
         </div>

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { editedPath } from '../claude/tools';
 import { sessionActivations } from '../features/environment/history';
-import { type FormatContext, formatFiles, warmUp } from '../features/format/format-files';
+import { type FormatContext, formatFiles, sourceFilesAmong, warmUp } from '../features/format/format-files';
 import {
   forgetEdits,
   isPaused,
@@ -17,6 +17,7 @@ import { type FormatSettings, formatSection, TOOL_NAMES } from '../features/form
 import { type FormatRun, failureTitle, isFailure } from '../features/format/types';
 import { uncommitted } from '../features/format/uncommitted';
 import { isInside, realPathOf } from '../store/project-files';
+import { stringAt } from '../text/json-value';
 import { filesChangedInTurn, withBackup } from './backup-links';
 import type { Delivery } from './delivery';
 import { type Engine, perEngine } from './engine';
@@ -106,10 +107,11 @@ export async function afterEdit(
   settings: FormatSettings,
   worksAtTurnEnd: boolean,
 ): Promise<void> {
+  const { session_id: sessionId, agent_id: agentId = '' } = delivery.payload;
   const path = delivery.tool && editedPath(delivery.tool);
   const file = path && formattable(delivery, engine, path);
   if (!file) return;
-  if (worksAtTurnEnd) rememberEdit(engine.store.db, delivery.payload.session_id, file, delivery.at);
+  if (worksAtTurnEnd) rememberEdit(engine.store.db, sessionId, { file, agentId, at: delivery.at });
   if (settings.timing === 'edit') await formatFiles([file], 'format', contextFor(delivery, engine, settings));
 }
 
@@ -117,9 +119,17 @@ export async function atTurnEnd(delivery: Delivery, engine: Engine, settings: Fo
   const { at, project, payload, reply } = delivery;
   const { db } = engine.store;
   const context = contextFor(delivery, engine, settings);
-  const edited = pendingEdits(db, payload.session_id);
-  const otherwiseChanged = (await filesChangedInTurn(delivery, engine)).filter((file) => !edited.includes(file));
-  const changed = [...edited, ...(await uncommitted(otherwiseChanged, project.root, context.envFor(project.root)))];
+  const pending = pendingEdits(db, payload.session_id);
+  // A subagent that works on in the background has not ended its turn, and still needs its imports.
+  const busy = payload.background_tasks?.map((task) => stringAt(task, 'id')) ?? [];
+  const edits = pending.filter(({ agentId }) => !busy.includes(agentId));
+  const known = new Set(pending.map(({ file }) => file));
+  const others = (await filesChangedInTurn(delivery, engine)).filter((file) => !known.has(file));
+  const all = [
+    ...edits.map(({ file }) => file),
+    ...(await uncommitted(others, project.root, context.envFor(project.root))),
+  ];
+  const changed = all.length > MAX_FILES_PER_TURN ? await sourceFilesAmong(all, context) : all;
   const files = [
     ...new Set(changed.slice(0, MAX_FILES_PER_TURN).flatMap((path) => formattable(delivery, engine, path) ?? [])),
   ];
@@ -131,7 +141,7 @@ export async function atTurnEnd(delivery: Delivery, engine: Engine, settings: Fo
       left += await formatFiles(files, 'format', context);
     });
   }
-  forgetEdits(db, payload.session_id, at);
+  forgetEdits(db, payload.session_id, edits, at);
   if (left > 0) {
     reply.notes.push(
       `Hooktray left ${left} changed ${left === 1 ? 'file' : 'files'} unformatted: a turn's end takes at most ${MAX_FILES_PER_TURN} files and about 40 seconds.`,

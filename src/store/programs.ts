@@ -88,7 +88,7 @@ export function killTree(child: ChildProcess): void {
   }
 }
 
-/** Runs a program with no shell. Never rejects, and never takes longer than the time-out. */
+/** Runs a program with no shell. Any way in which it ends is a result, and none takes longer than the time-out. */
 export function runProgram(program: string, args: readonly string[], options: RunOptions): Promise<Ran> {
   const { cwd, env, timeoutMs, input = '' } = options;
   return new Promise((resolve) => {

@@ -108,7 +108,7 @@ test('mise: only a trusted file is used, and a missing version is named, not ins
 describe('direnv', () => {
   test('runs a file only while the person has allowed it and the feature is on', async () => {
     const { sandbox, session } = project('direnv');
-    const envrc = "echo x >> ran; export MODE='a $b'; PATH_add tools; PATH=$PATH:/last";
+    const envrc = "echo x >> ran; export MODE='a $b'; PATH_add tools; PATH=$PATH:./last";
     const hasRun = () => existsSync(join(sandbox.project, 'ran'));
     sandbox.write('.envrc', envrc);
     expect((await session.start()).systemMessage).toContain('run "direnv allow"');
@@ -122,7 +122,7 @@ describe('direnv', () => {
     switchOn(sandbox, { environment: {} });
     expect(await session.start()).toBeNull();
     expect(session.bash('echo "$MODE|$PATH|$DIRENV_DIFF"')).toBe(
-      `a $b|${sandbox.project}/tools:${sandbox.env.PATH}:/last|`,
+      `a $b|${sandbox.project}/tools:${sandbox.env.PATH}:./last|`,
     );
     expect(sandbox.read('ran')).toBe('x\n');
     expect(sandbox.read(session.envFile)).toBe(`# >>> Hooktray\n${(await previewIn(sandbox)).lines}\n# <<< Hooktray\n`);

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { bash, runHeadless } from '../support/claude-client';
@@ -67,6 +67,19 @@ describe.each(['open', 'closed'])('under the real client, with the app %s', (sta
       `${sandbox.project}/.venv/bin`,
     ]);
     expect(db.all("SELECT title_en FROM notices WHERE kind = 'problem'")).toEqual([]);
+  });
+
+  test('compacting keeps one block, and clearing gives the new session its own', async () => {
+    const sandbox = await setUp('env');
+    makeVenv(sandbox, 'venv');
+    const { sessionId } = await runHeadless(sandbox, {});
+    for (const prompt of ['/compact', '/clear']) await runHeadless(sandbox, { prompt, args: ['--resume', sessionId] });
+
+    const causes = sandbox.engine().store.db.all("SELECT activation ->> 'cause' AS cause FROM activations ORDER BY id");
+    expect(causes.map(({ cause }) => cause)).toEqual(['startup', 'resume', 'compact', 'resume', 'clear']);
+    const folder = join(sandbox.claude, 'session-env');
+    const scripts = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.sh'));
+    expect(scripts.map((name) => sandbox.read(join(folder, name)).match(/VIRTUAL_ENV/g).length)).toEqual([1, 1]);
   });
 
   test.each(['edit', 'turn'])('undoing an edit undoes its formatting too, with timing %s', async (timing) => {

@@ -1,4 +1,5 @@
-import { foldersOfPath, type Ran, type Variables } from '../../store/programs';
+import { delimiter } from 'node:path';
+import type { Ran, Variables } from '../../store/programs';
 import { oneLine } from '../../text/excerpt';
 import type { Localized } from '../../text/localized';
 import { maskSecrets } from '../../text/secrets';
@@ -27,9 +28,11 @@ export function programFailed(name: string, { stderr, code }: Ran): Layer {
   return problem(`${name} failed: ${said}`, `${name} 运行失败：${said}`);
 }
 
+const entriesOf = (path = ''): string[] => path.split(delimiter).filter(Boolean);
+
 /** Turns a program's idea of the whole PATH into additions, so that other hooks' additions survive. */
 export function changesFrom({ PATH: path, ...variables }: Changes['variables'], base: Variables): Changes {
-  const [before, after] = [foldersOfPath(base.PATH), foldersOfPath(path ?? base.PATH)];
+  const [before, after] = [entriesOf(base.PATH), entriesOf(path ?? base.PATH)];
   const start = after.findIndex((_, at) => before.every((folder, index) => after[at + index] === folder));
   if (start < 0 || before.length === 0) {
     return { pathFirst: after.filter((folder) => !before.includes(folder)), pathLast: [], variables };

@@ -32,9 +32,6 @@ function installs(around: Surroundings): Install[] {
     ...nvmFolders(around).map((folder) => [join(folder, 'versions/node'), '']),
     ...fnmFolders(around).map((folder) => [join(folder, 'node-versions'), 'installation']),
     [join(around.env.MISE_DATA_DIR ?? join(dataFolder(around), 'mise'), 'installs/node'), ''],
-    [join(around.home, '.asdf/installs/nodejs'), ''],
-    [join(around.home, '.nodenv/versions'), ''],
-    [join(around.home, '.volta/tools/image/node'), ''],
   ];
   return stores
     .flatMap(([store = '', inner = '']) =>

@@ -76,8 +76,8 @@ async function planFor(file: string, source: string, stage: Stage, context: Form
   const base = { file, source, root, timeoutMs: settings.timeoutSeconds * 1000 };
 
   if (stage === 'format' && settings.commands.length > 0) {
-    const { commandFor, runOwnCommand } = await import('./own-command');
-    const own = commandFor(settings.commands, root, file);
+    const { commandFinder, runOwnCommand } = await import('./own-command');
+    const own = commandFinder(settings.commands, root)(file);
     if (own) {
       const binFolders = foldersUp(dirname(file), root).map((folder) => join(folder, 'node_modules', '.bin'));
       const job = {
@@ -186,6 +186,13 @@ export async function formatFiles(files: readonly string[], stage: Stage, contex
   };
   await Promise.all(Array.from({ length: PARALLEL_CALLS }, work));
   return left;
+}
+
+/** Goes by the name alone, so that a heap of images or data does not crowd out the code. */
+export async function sourceFilesAmong(files: readonly string[], { root, settings }: FormatContext): Promise<string[]> {
+  const commandFor = (await import('./own-command')).commandFinder(settings.commands, root);
+  const kinds = new Set(Object.values(TOOLS).flatMap((tool) => tool.kinds));
+  return files.filter((file) => kinds.has(kindOf(file, '')) || commandFor(file));
 }
 
 /** Loads the folder's Prettier, if it has one, so that the turn's first edit does not wait for that. */

@@ -54,22 +54,27 @@ export function isPaused(db: Database, project: string, sessionId: string, tool:
   return hangs.length === TIMEOUTS_BEFORE_PAUSE && hangs.some(({ at }) => now - at < PAUSE_MS);
 }
 
-export function rememberEdit(db: Database, sessionId: string, file: string, at: number): void {
-  db.run('INSERT OR REPLACE INTO format_edits (session_id, file, at) VALUES (?, ?, ?)', sessionId, file, at);
+export interface Edit {
+  file: string;
+  agentId: string;
+  at: number;
 }
 
-/** The files edited since the session's last finished turn. */
-export function pendingEdits(db: Database, sessionId: string): string[] {
-  return db
-    .all<{ file: string }>('SELECT file FROM format_edits WHERE session_id = ?', sessionId)
-    .map(({ file }) => file);
+export function rememberEdit(db: Database, sessionId: string, { file, agentId, at }: Edit): void {
+  db.run('INSERT OR REPLACE INTO format_edits VALUES (?, ?, ?, ?)', sessionId, file, agentId, at);
 }
 
-export function forgetEdits(db: Database, sessionId: string, upTo: number): void {
-  db.run(
-    'DELETE FROM format_edits WHERE (session_id = ? AND at <= ?) OR at < ?',
-    sessionId,
-    upTo,
-    upTo - EDITS_KEPT_MS,
-  );
+/** The edits that no turn's end has dealt with yet. */
+export function pendingEdits(db: Database, sessionId: string): Edit[] {
+  return db.all('SELECT file, agent_id AS agentId, at FROM format_edits WHERE session_id = ?', sessionId);
+}
+
+/** A file that has been edited again since stays pending. */
+export function forgetEdits(db: Database, sessionId: string, edits: readonly Edit[], now: number): void {
+  db.transaction(() => {
+    for (const { file, at } of edits) {
+      db.run('DELETE FROM format_edits WHERE session_id = ? AND file = ? AND at = ?', sessionId, file, at);
+    }
+    db.run('DELETE FROM format_edits WHERE at < ?', now - EDITS_KEPT_MS);
+  });
 }

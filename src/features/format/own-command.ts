@@ -7,9 +7,10 @@ import type { OwnCommand } from './settings';
 const POINTS_AT_A_LINE = /:\d+:\d+|\bline \d+|\(\d+:\d+\)|syntax ?error|parse error/i;
 const NOT_RUNNABLE = 126;
 
-export function commandFor(commands: readonly OwnCommand[], root: string, file: string): OwnCommand | undefined {
-  const path = relative(root, file).replaceAll(sep, '/');
-  return commands.find(({ glob }) => picomatch.isMatch(path, glob, { dot: true, basename: !glob.includes('/') }));
+/** The first command whose glob matches wins. */
+export function commandFinder(commands: readonly OwnCommand[], root: string): (file: string) => OwnCommand | undefined {
+  const matchers = commands.map(({ glob }) => picomatch(glob, { dot: true, basename: !glob.includes('/') }));
+  return (file) => commands[matchers.findIndex((matches) => matches(relative(root, file).replaceAll(sep, '/')))];
 }
 
 /** `job.program` is the shell. The path reaches it as an argument, never as part of the script. */

@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { MAX_FILES_PER_TURN } from '../../../src/engine/formatting';
 import { contextOf, directSession, git, runIn, switchOn } from '../../support/projects';
@@ -51,6 +50,18 @@ test("files that a checkout brought are not Claude's work", async () => {
   expect(['theirs.txt', 'mine.txt'].map(sandbox.read)).toEqual(['theirs', 'MINE']);
 });
 
+test("a background subagent's files wait until it is done", async () => {
+  const { sandbox, session } = await turn();
+  await session.edit('main.txt', 'main');
+  const input = { file_path: sandbox.write('agent.txt', 'agent') };
+  await session.send('PostToolUse', { tool_name: 'Write', tool_input: input, agent_id: 'helper' });
+
+  await session.send('Stop', { background_tasks: [{ id: 'helper', status: 'running' }] });
+  expect(['main.txt', 'agent.txt'].map(sandbox.read)).toEqual(['MAIN', 'agent']);
+  await session.send('Stop', { background_tasks: [] });
+  expect(sandbox.read('agent.txt')).toBe('AGENT');
+});
+
 test('a syntax error makes Claude carry on once, not for ever', async () => {
   const { session, bash } = await turn('echo "a.txt:1:2: unexpected end" >&2; exit 1');
   await bash('printf "(" > a.txt');
@@ -60,10 +71,11 @@ test('a syntax error makes Claude carry on once, not for ever', async () => {
   expect(await session.send('Stop', { stop_hook_active: true })).toBeNull();
 });
 
-test('past the limit of files, the person is told how many were left', async () => {
-  const { sandbox, session, bash } = await turn('exec tr a-z A-Z');
-  await bash(`for n in $(seq ${MAX_FILES_PER_TURN + 2}); do printf a > $n.txt; done`);
+test('past the limit of files, the person is told how many were left, and images do not count', async () => {
+  const { session, bash } = await turn();
+  // gofmt is not on this PATH, so the files are taken without the cost of a process for each.
+  await bash(`touch {1..${MAX_FILES_PER_TURN + 2}}.go {1..9}.png`);
 
   expect((await session.send('Stop')).systemMessage).toContain('left 2 changed files unformatted');
-  expect(readdirSync(sandbox.project).filter((name) => sandbox.read(name) === 'A')).toHaveLength(MAX_FILES_PER_TURN);
+  expect(session.runs()).toHaveLength(MAX_FILES_PER_TURN);
 });

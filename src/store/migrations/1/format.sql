@@ -15,6 +15,8 @@ CREATE INDEX format_runs_by_tool ON format_runs (project, tool, id);
 CREATE TABLE format_edits (
   session_id TEXT NOT NULL,
   file TEXT NOT NULL,
+  -- Empty for the main conversation.
+  agent_id TEXT NOT NULL,
   at INTEGER NOT NULL,
   PRIMARY KEY (session_id, file)
 ) STRICT, WITHOUT ROWID;
