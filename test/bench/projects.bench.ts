@@ -15,7 +15,7 @@ async function projects(files, isOpen = true) {
   const sandbox = await createSandbox().install();
   for (const [path, content] of Object.entries(files))
     for (const root of ['.', '../off']) sandbox.write(join(root, path), content);
-  switchOn(sandbox, { format: {} });
+  switchOn(sandbox, { format: {}, backups: true });
   const app = isOpen && (await startApp(sandbox));
   let calls = 0;
   const hook = (root, path, source) => async () => {
@@ -101,6 +101,27 @@ test('an activated environment', async () => {
   const shell = (script) => () => sandbox.start('bash', ['-c', `${script}\ntrue`]).done;
   const ms = await race({ on: shell(lines), off: shell('') }, { rounds: 201 });
   report('Added to each Bash call by a venv, Node and 60 variables', ms.on - ms.off, { atMost: 2 });
+});
+
+test('a turn that changed 100 files', async () => {
+  const { sandbox } = await projects({ '.prettierrc': '{}' });
+  installPackage(sandbox, 'prettier');
+  switchOn(sandbox, { format: { timing: 'turn' }, backups: true });
+  const send = (event, fields) => sendHook(sandbox, payloadOf(sandbox, event, fields));
+  const writeAll = (folder) =>
+    Array.from({ length: 100 }, (_, index) => sandbox.write(`${folder}/${index}.ts`, TYPESCRIPT));
+  const call = { tool_name: 'Bash', tool_use_id: 'call', tool_input: { command: 'node generate.js' } };
+  await send('UserPromptSubmit', { prompt: 'go' });
+  await send('PreToolUse', call);
+  const files = writeAll('ours');
+  await send('PostToolUse', call);
+
+  const ours = await time(() => send('Stop'));
+  const reference = await time(() =>
+    runIn(sandbox, join(ROOT, 'node_modules/.bin/prettier'), ['--write', ...writeAll('own')]),
+  );
+  expect(files.filter((file) => sandbox.read(file) !== sandbox.read('own/0.ts'))).toEqual([]);
+  report("A turn's end with 100 TypeScript files", ours, { reference, against: 'one prettier --write' });
 });
 
 test('a monorepo of 2,000 packages', async () => {

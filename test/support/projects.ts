@@ -34,9 +34,10 @@ export function installPackage(sandbox, name, { folder = '.', program = undefine
   link(sandbox, join(folder, 'node_modules', name), target);
 }
 
-export function switchOn(sandbox, { format = undefined, environment = undefined }) {
+/** Backups are off unless asked for, since each session's start would begin a snapshot. */
+export function switchOn(sandbox, { format = undefined, environment = undefined, backups = false }) {
   const entry = (settings) => ({ projects: settings ? { [sandbox.project]: { enabled: true, ...settings } } : {} });
-  sandbox.configure({ format: entry(format), environment: entry(environment) });
+  sandbox.configure({ format: entry(format), environment: entry(environment), backups: { enabled: backups } });
 }
 
 export const runIn = (sandbox, program, args, { cwd = '.', env = {} } = {}) =>

@@ -31,6 +31,7 @@ test('until it is switched on, nothing is written and the offer is made once', a
   const sandbox = createSandbox();
   venv(sandbox, '.venv');
   sandbox.write('web/.nvmrc', '22');
+  switchOn(sandbox, {});
   const session = directSession(sandbox);
 
   expect([await session.start(), await session.start({ source: 'resume' })]).toEqual([null, null]);

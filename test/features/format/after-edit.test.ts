@@ -29,6 +29,7 @@ describe('before it is switched on', () => {
       `require('fs').writeFileSync(${JSON.stringify(join(sandbox.root, 'ran'))}, '')`,
     );
     installPackage(sandbox, 'prettier');
+    switchOn(sandbox, {});
     const session = directSession(sandbox);
 
     await session.start();

@@ -6,8 +6,11 @@ import { createSandbox } from '../../support/sandbox';
 async function turn(command = 'tr a-z A-Z', prepare = (_sandbox) => {}) {
   const sandbox = createSandbox();
   prepare(sandbox);
-  switchOn(sandbox, { format: { timing: 'turn', commands: [{ glob: '*.txt', command, filter: true }] } });
-  const session = directSession(sandbox);
+  switchOn(sandbox, {
+    format: { timing: 'turn', commands: [{ glob: '*.txt', command, filter: true }] },
+    backups: true,
+  });
+  const session = directSession(sandbox, { engine: sandbox.engine('serve') });
   await session.start();
   await session.send('UserPromptSubmit', { prompt: 'go' });
   const bash = async (line) => {
