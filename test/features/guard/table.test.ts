@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { BUILT_IN_RULES } from '../../../src/features/guard/catalog';
+import { createWorld, readTable } from '../../support/guard-world';
+
+test.each(['with-the-rules'])('every command in %s gets its label', async (name) => {
+  const { judge } = createWorld();
+  const entries = readTable(name);
+  const wrong = [];
+  for (const { label, command, tool } of entries) {
+    const { decision, findings } = await judge(command, tool);
+    const isRight = label === 'stop' ? decision !== null : (decision ?? 'pass') === label;
+    if (!isRight) wrong.push(`${label}, not ${findings[0]?.rule ?? 'pass'}: ${command}`);
+  }
+  expect(entries.length).toBeGreaterThan(100);
+  expect(wrong).toEqual([]);
+});
+
+test('each rule stops its own examples at its default level', async () => {
+  const { judge } = createWorld();
+  for (const [rule, { examples, level }] of Object.entries(BUILT_IN_RULES)) {
+    for (const example of examples) {
+      expect.soft((await judge(example)).findings[0], example).toMatchObject({ rule, decision: level });
+    }
+  }
+});
