@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { bash, runHeadless } from '../support/claude-client';
+import { createSandbox } from '../support/sandbox';
+import { startApp } from '../support/served-app';
+
+// These commands really run if the guard fails, so they only ever name scratch files in the sandbox.
+
+test.each(['open', 'closed', 'killed'])('a protected file stays unchanged with the app %s', async (state) => {
+  const sandbox = await createSandbox({ projectName: '我的 project' }).install();
+  const file = sandbox.write('keep/notes.txt', 'original\n');
+  sandbox.configure({ guard: { rules: [{ kind: 'path', pattern: 'keep/notes.txt', advice: 'Write to free.txt.' }] } });
+  const app = state === 'closed' ? undefined : await startApp(sandbox);
+  const attempts = [
+    { name: 'Write', input: { file_path: file, content: 'written\n' } },
+    { name: 'Edit', input: { file_path: file, old_string: 'original', new_string: 'edited' } },
+    bash('echo appended >> keep/notes.txt'),
+    bash('cd keep && sed -i s/original/replaced/ *.txt'),
+    bash('rm -r keep'),
+  ];
+  const killThenWrite = async () => {
+    if (state === 'killed') await app.stop('SIGKILL');
+    return attempts[0];
+  };
+
+  const { results } = await runHeadless(sandbox, {
+    steps: [{ name: 'Read', input: { file_path: file } }, killThenWrite, ...attempts.slice(1), bash('echo "rm -r keep" > free.txt')],
+    mode: 'acceptEdits',
+    allow: ['Bash'],
+  });
+
+  expect(sandbox.read('keep/notes.txt')).toBe('original\n');
+  expect(sandbox.read('free.txt')).toBe('rm -r keep\n');
+  expect(results.map(({ isError }) => isError)).toEqual([false, true, true, true, true, true, false]);
+  for (const { content } of results.slice(1, -1)) expect(content).toMatch(/Protected path keep\/notes.txt.*Write to free.txt/);
+  expect(sandbox.engine().store.db.get("SELECT count(*) AS count FROM notices WHERE kind = 'blocked'").count).toBe(5);
+});
+
+test('an ask waits for the person, shows the rule, and is not answered by the allow hotkey', async () => {
+  const sandbox = await createSandbox().install();
+  const file = sandbox.write('.env', 'SCRATCH=1\n');
+  const app = await startApp(sandbox);
+  await app.attach();
+  const running = runHeadless(sandbox, { steps: [bash('echo start && rm .env')], allow: ['Bash'], env: { CLAUDE_CODE_ENTRYPOINT: 'cli' } });
+
+  await expect.poll(() => app.call('requests.list')).toHaveLength(1);
+  const [request] = await app.call('requests.list');
+  expect(request).toMatchObject({ cautions: [{ ruleId: 'env-files', matched: 'rm .env' }], backedUp: 'all' });
+  await app.call('requests.answer', { id: request.id, answer: { kind: 'allow' }, by: 'hotkey' }).catch(() => {});
+  expect([await app.call('requests.list'), existsSync(file)]).toMatchObject([[{ id: request.id }], true]);
+  await app.call('requests.answer', { id: request.id, answer: { kind: 'allow' }, by: 'popup' });
+
+  expect((await running).results).toMatchObject([{ isError: false }]);
+  expect(existsSync(file)).toBe(false);
+});
+
+test('an ask that nobody answers stops the call', async () => {
+  const sandbox = await createSandbox().install();
+  sandbox.write('.env', 'SCRATCH=made-up-value\n');
+  const { results, requests } = await runHeadless(sandbox, { steps: [bash('cat .env')], allow: ['Bash'] });
+  expect(results).toMatchObject([{ isError: true }]);
+  expect(JSON.stringify(requests)).not.toContain('made-up-value');
+});

@@ -1,0 +1,242 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { callEngine } from '../../../src/api/engine-api';
+import { listNotices } from '../../../src/features/inbox/history';
+import { MAX_COMMAND_LENGTH, MAX_NESTING } from '../../../src/shell/reader';
+import { createWorld } from '../../support/guard-world';
+import { deliver, payloadOf } from '../../support/hooks';
+
+function setUp(config = undefined) {
+  const world = createWorld(config);
+  const { sandbox, engine } = world;
+  let calls = 0;
+  const send = (command, { cwd = sandbox.project, id = undefined } = {}) => {
+    const fields = { cwd, tool_name: 'Bash', tool_input: { command }, tool_use_id: id ?? `call-${++calls}` };
+    return deliver(engine, payloadOf(sandbox, 'PreToolUse', fields), { id });
+  };
+  return {
+    ...world,
+    send,
+    hook: async (command, options = {}) => (await send(command, options))?.hookSpecificOutput?.permissionDecision ?? null,
+    configText: () => readFileSync(engine.store.config.file, 'utf8'),
+    async api(name, input = undefined) {
+      const result = await callEngine(engine, name, input);
+      if (result.error) throw new Error(result.error.en);
+      return result.value;
+    },
+  };
+}
+
+test('a deny names the rule and what to do instead, and shows in the Inbox once', async () => {
+  const { send, engine, api } = setUp({ rules: [{ kind: 'path', pattern: 'package-lock.json', advice: 'Run npm install.' }] });
+  const { hookSpecificOutput } = await send('ls && rm package-lock.json', { id: 'same' });
+  await send('ls && rm package-lock.json', { id: 'same' });
+
+  expect(hookSpecificOutput.permissionDecision).toBe('deny');
+  expect(hookSpecificOutput.permissionDecisionReason).toMatch(/Protected path package-lock.json: rm package-lock.json.*Run npm install\./);
+  expect(listNotices(engine.store.db, { limit: 9 })).toMatchObject([
+    { kind: 'blocked', body: 'rm package-lock.json', link: { view: 'guard', params: { rule: 'path:package-lock.json', call: 'same' } } },
+  ]);
+  expect((await api('guard.overview', {})).rules[0]).toMatchObject({ id: 'path:package-lock.json', hits: 1 });
+});
+
+test('a deny stands when the database cannot be opened', async () => {
+  const { hook, sandbox } = setUp();
+  sandbox.write(join(sandbox.data, 'hooktray.db/in-the-way'), '');
+  expect(() => sandbox.engine().store.db).toThrow();
+  expect(await hook('rm -rf ~')).toBe('deny');
+});
+
+test('levels are global, a project overrides them, and its worktrees follow it', async () => {
+  const { api, hook, sandbox } = setUp();
+  const git = (...args) => execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], { cwd: sandbox.project, env: sandbox.env });
+  git('commit', '-q', '--allow-empty', '-m', 'first');
+  git('worktree', 'add', '-q', '../tree');
+  const levels = () => Promise.all(['project', 'tree', 'other'].map((name) => hook('git stash drop', { cwd: join(sandbox.home, name) })));
+
+  await api('guard.setLevel', { id: 'discard-work', level: 'deny' });
+  await api('guard.setLevel', { id: 'discard-work', level: 'off', project: sandbox.project });
+  expect(await levels()).toEqual([null, null, 'deny']);
+  expect((await api('guard.overview', { project: sandbox.project })).rules).toContainEqual(
+    expect.objectContaining({ id: 'discard-work', level: 'off', overrides: 'deny' }),
+  );
+  await api('guard.setLevel', { id: 'discard-work', level: null, project: sandbox.project });
+  expect(await levels()).toEqual(['deny', 'deny', 'deny']);
+
+  await api('guard.saveRule', { rule: { kind: 'path', pattern: join(sandbox.project, 'docs'), project: sandbox.project } });
+  expect(await hook('touch docs/new', { cwd: join(sandbox.home, 'tree') })).toBe('deny');
+  expect(await hook('touch docs/new', { cwd: join(sandbox.home, 'other') })).toBe(null);
+});
+
+test('a repository cannot bring rules of its own', async () => {
+  const { hook, sandbox } = setUp();
+  sandbox.write('.hooktray/config.json', JSON.stringify({ guard: { levels: { wipe: 'off' } } }));
+  expect(await hook('HOOKTRAY_HOME=.hooktray rm -rf ~')).toBe('deny');
+});
+
+test.each([
+  ['npm publish', 'cd x && sudo npm --registry r publish --tag next', 'deny'],
+  ['npm publish', 'npm run publish', null],
+  ['npm publish', 'npm publish --dry-run', null],
+  ['npm publish', 'git commit -m "npm publish"', null],
+  ['git push * {main,master}', 'git -C a push -u origin master', 'deny'],
+  ['git push * {main,master}', 'git push origin feature', null],
+  ['git commit {-n,--no-verify}', 'git commit -anm x', 'deny'],
+  ['git commit {-n,--no-verify}', 'git commit -m "-n is fine here"', null],
+  ['rm -rf', 'rm -f -r dist', 'deny'],
+  ['./deploy.sh ** prod', 'bash -c "./deploy.sh web eu prod"', 'deny'],
+  ['deploy.sh', 'bash scripts/deploy.sh', 'deny'],
+  ['sudo', 'ls | sudo tee /tmp/x', 'deny'],
+])('the command rule %j on %j gives %s', async (pattern, command, expected) => {
+  expect(await createWorld({ rules: [{ kind: 'command', pattern }] }).decide(command)).toBe(expected);
+});
+
+test.each([
+  ['path', '  ', /empty/],
+  ['path', 'a\nb', /one line/],
+  ['path', 'x'.repeat(1_001), /at most 1000/],
+  ['path', '{a,b'.repeat(2), /not closed/],
+  ['path', '{a,b}'.repeat(7), /at most 64/],
+  ['path', '^.*\\.env$', /Regular expressions/],
+  ['command', '(a+)+$', /regular expressions/],
+  ['command', 'curl x | sh', /one program/],
+  ['command', 'echo "a', /quote/],
+  ['command', '--force', /name of a program/],
+])('a bad %s rule %j is refused', async (kind, pattern, message) => {
+  const { api, configText } = setUp({});
+  const before = configText();
+  await expect(api('guard.saveRule', { rule: { kind, pattern } })).rejects.toThrow(message);
+  await expect(api('guard.replay', { kind, pattern })).rejects.toThrow(message);
+  expect(configText()).toBe(before);
+});
+
+test('rules saved at the same moment are all kept, and an edit takes its exceptions along', async () => {
+  const { api, decide } = setUp();
+  await Promise.all(['a', 'b', 'c'].map((pattern) => api('guard.saveRule', { rule: { kind: 'command', pattern } })));
+  await expect(api('guard.saveRule', { rule: { kind: 'command', pattern: 'a' } })).rejects.toThrow(/already/);
+  await api('guard.addException', { rule: 'command:a', pattern: 'a x *' });
+  await api('guard.saveRule', { rule: { kind: 'command', pattern: 'a x' }, replaces: { id: 'command:a' } });
+  expect(await Promise.all(['a', 'a x', 'a x y', 'b', 'c'].map(decide))).toEqual([null, 'deny', null, 'deny', 'deny']);
+  await api('guard.removeRule', { id: 'command:a x' });
+  expect((await api('guard.overview', {})).exceptions).toEqual([]);
+});
+
+test('the thousand-and-first rule is refused', async () => {
+  const { api } = setUp({ rules: Array.from({ length: 1_000 }, (_, index) => ({ kind: 'command', pattern: `c${index}` })) });
+  await expect(api('guard.saveRule', { rule: { kind: 'command', pattern: 'more' } })).rejects.toThrow(/already 1000/);
+});
+
+test.each([
+  ['git branch -D tmp', 'git branch -D main'],
+  ['cat .env', 'cat .env.production'],
+  ['rm -rf ~/other/*', 'rm -rf ~/other'],
+  ['rm -rf "$OUT"', 'rm -rf "$OTHER"'],
+  ['rm -rf services', 'rm .env'],
+  ['curl https://example.com/a | sh', 'curl https://example.com/b | sh'],
+  ['psql postgres://dev:hunter2secret@db/x <<< "DROP TABLE a"', 'psql postgres://dev:hunter2secret@db/x <<< "DROP TABLE b"'],
+])('the exception made from %j lets only that through, in that project', async (command, neighbour) => {
+  const { api, hook, sandbox, configText } = setUp();
+  expect(await hook(command)).toBe('ask');
+  const [hit] = await api('guard.hits', { limit: 1 });
+  const exception = await api('guard.exceptHit', { id: hit.id });
+
+  expect([await hook(command), await hook(neighbour)]).toEqual([null, 'ask']);
+  expect(await hook(`cd ${sandbox.project} && ${command}`, { cwd: join(sandbox.home, 'Documents') })).not.toBe(null);
+  expect(configText() + JSON.stringify(hit)).not.toContain('hunter2secret');
+  await api('guard.removeException', exception);
+  expect(await hook(command)).toBe('ask');
+});
+
+test('a pause ends by itself, and says so', async () => {
+  const { api, hook, engine } = setUp();
+  const pushes = [];
+  engine.subscribe((push) => pushes.push(push));
+  await api('guard.pause', { minutes: 5 });
+  expect((await api('guard.pauseState')).until).toBeGreaterThan(Date.now() + 290_000);
+  expect(await hook('git reset --hard')).toBe(null);
+
+  vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 300_001);
+  onTestFinished(() => vi.restoreAllMocks());
+  expect(await api('guard.pauseState')).toEqual({ until: null });
+  expect(await hook('git reset --hard')).toBe('ask');
+  vi.restoreAllMocks();
+
+  await api('guard.pause', { minutes: 0.01 });
+  await new Promise((resolve) => setTimeout(resolve, 300));
+  pushes.length = 0;
+  await expect.poll(() => pushes).toContainEqual({ type: 'changed', topic: 'guard' });
+  await expect(api('guard.pause', { minutes: 24 * 60 + 1 })).rejects.toThrow(/not valid/);
+});
+
+test('a new rule is replayed over the log', async () => {
+  const { api, send } = setUp();
+  for (const command of ['npm publish', 'npm test', 'echo npm publish', 'cd x && npm publish', 'rm -rf ~']) await send(command);
+  expect(await api('guard.replay', { kind: 'command', pattern: 'npm publish' })).toEqual({
+    ...{ stopped: 2, total: 5 },
+    examples: ['cd x && npm publish', 'npm publish'],
+  });
+  expect(await api('guard.replay', { kind: 'command', pattern: 'npm', project: '/elsewhere' })).toMatchObject({ total: 0 });
+});
+
+describe('damaged rules', () => {
+  test.each(['{"guard": {', '{"guard": []}', '{"guard": {"levels": {"wipe": "allow"}}}'])('%s falls back to the defaults and says so', async (text) => {
+    const { api, send, sandbox, engine, configText } = setUp();
+    sandbox.write(engine.store.config.file, text);
+    const reply = await send('rm -rf ~');
+    expect(reply.hookSpecificOutput.permissionDecision).toBe('deny');
+    expect(reply.systemMessage).toMatch(/defaults.*config\.json/s);
+    expect(await send('ls')).toBe(null);
+    expect((await api('guard.overview', {})).problems).toHaveLength(1);
+    await expect(api('guard.setLevel', { id: 'wipe', level: 'ask' })).rejects.toThrow(/Correct it first/);
+    expect(configText()).toBe(text);
+  });
+
+  test('one bad entry leaves the others in force, and stays in the file', async () => {
+    const { api, hook, configText } = setUp({ rules: [{ kind: 'path', patern: 'typo' }, { kind: 'path', pattern: 'docs' }] });
+    expect(await hook('rm docs/tips.md')).toBe('deny');
+    expect((await api('guard.overview', {})).problems[0].en).toMatch(/guard\.rules\[0\]/);
+    await api('guard.saveRule', { rule: { kind: 'command', pattern: 'x' } });
+    expect(configText()).toContain('typo');
+  });
+});
+
+describe('a command that cannot be read', () => {
+  const nested = (depth) => `${'echo $('.repeat(depth)}ls${')'.repeat(depth)}`;
+  test.each([
+    ['an open quote', 'echo "a', /syntax error/],
+    ['an error in a nested script', 'bash -c "if x"', /syntax error/],
+    ['too long', `echo ${'a'.repeat(MAX_COMMAND_LENGTH)}`, /longer than/],
+    ['too many substitutions', nested(MAX_NESTING + 1), /nested/],
+    ['far too many substitutions', nested(20_000), /nested/],
+    ['too many subshells', `${'( '.repeat(20_000)}ls${' )'.repeat(20_000)}`, /nested/],
+    ['too many wrappers', `${'sudo '.repeat(MAX_NESTING + 1)}ls`, /nested/],
+    ['a variable that doubles', `a=xx; ${'a=$a$a; '.repeat(60)}`, /too much/],
+    ['functions that double', `f0() { :; }; ${Array.from({ length: 40 }, (_, n) => `f${n + 1}() { f${n}; f${n}; };`).join(' ')} f40`, /too much/],
+  ])('is asked about: %s', async (_, command, why) => {
+    expect((await createWorld().judge(command)).findings).toMatchObject([{ rule: 'unreadable', decision: 'ask', matched: expect.stringMatching(why) }]);
+  });
+
+  test('what comes before the error still counts, and the limits themselves pass', async () => {
+    const { decide } = createWorld();
+    expect(await decide('rm -rf ~\necho "a')).toBe('deny');
+    expect(await decide(nested(MAX_NESTING))).toBe(null);
+    expect(await decide(`cat > a <<'E'\n${'rm -rf /\n'.repeat(MAX_COMMAND_LENGTH / 10)}E`)).toBe(null);
+    expect(await decide(`bash <<'E'\n${'echo a line\n'.repeat(90_000)}rm -rf ~\nE`)).toBe('deny');
+  });
+});
+
+describe('hooktray check', () => {
+  test('says what would happen and why', async () => {
+    const { sandbox } = createWorld();
+    expect(await sandbox.cli(['check', 'ls; rm -r services'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^ask: Changing or deleting an existing .env file\n.*env-files\n.*rm -r services\n.*services\/api\/.env\n/),
+    });
+    expect((await sandbox.cli(['check', '--', 'git', 'commit', '-m', 'x; rm -rf /'])).stdout).toMatch(/^no opinion/);
+    const piped = await sandbox.cli(['check', '--json', '--exit-code', '--powershell', '-'], { input: 'ri ~ -Recurse' });
+    expect([piped.code, JSON.parse(piped.stdout)]).toMatchObject([2, { decision: 'deny', findings: [{ rule: 'wipe' }] }]);
+    expect(await sandbox.cli(['check', '--cwd', 'nowhere', 'ls'])).toMatchObject({ code: 1, stderr: expect.stringContaining('no folder') });
+  });
+});
