@@ -81,7 +81,7 @@ export const guardText = localized(
     clearWarning: 'The list and the counts start again, in every project. Rules and exceptions stay.',
   },
   {
-    title: '守卫',
+    title: '防护',
     levels: { deny: '拒绝', ask: '询问', off: '关闭' },
     outcomes: { deny: '已拒绝', ask: '已询问' },
     levelHints: {
@@ -104,7 +104,7 @@ export const guardText = localized(
     hits: (hits) => `拦截 ${count(hits)} 次`,
     pause: '暂停',
     pauseFor: (duration) => `暂停 ${duration}`,
-    pausedUntil: (time) => `守卫已暂停至 ${time}，期间不会拦截任何调用。`,
+    pausedUntil: (time) => `防护已暂停至 ${time}，期间不会拦截任何调用。`,
     resume: '恢复',
     damaged: '部分规则已损坏，现以默认规则代替。',
     tryCommand: '试一条命令',
@@ -147,7 +147,7 @@ export const guardText = localized(
     undo: '撤销',
     recentStops: '最近的拦截',
     noStops: '还没有拦截记录',
-    noStopsHint: '被守卫拒绝或询问的调用会显示在这里。',
+    noStopsHint: '被防护拒绝或询问的调用会显示在这里。',
     noRuleStops: '此规则还没有拦截过任何调用。',
     showInLog: '在日志中查看',
     showMore: '显示更多',

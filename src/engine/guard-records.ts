@@ -47,7 +47,7 @@ export function reportDamagedRules(delivery: Delivery, engine: Engine, problems:
     const posted = postNotice(engine, {
       key: `guard damaged ${new Date(delivery.at).toDateString()} ${body}`,
       kind: 'problem',
-      title: localized('Some guard rules are damaged, so the defaults apply', '部分守卫规则已损坏，现改用默认规则'),
+      title: localized('Some guard rules are damaged, so the defaults apply', '部分防护规则已损坏，现改用默认规则'),
       body,
       link: { view: 'guard' },
     });

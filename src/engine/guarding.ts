@@ -8,7 +8,8 @@ import type { Verdict } from '../features/guard/types';
 import type { Engine } from './engine';
 
 export function situationOf(engine: Engine, project: Project, cwd: string, env: ClientEnvironment = {}): Situation {
-  const isBackedUp = (): boolean => false;
+  const isBackedUp = async (path: string): Promise<boolean> =>
+    (await import('./backup-links')).isCoveredByBackups(engine, project, path);
   return { cwd, project, env, locations: engine.store.locations, isBackedUp };
 }
 

@@ -23,7 +23,7 @@ export function createWorld(config = undefined) {
   symlinkSync(sandbox.home, join(sandbox.project, 'home-link'));
   symlinkSync('.env', join(sandbox.project, 'env-link'));
   execFileSync('git', ['init', '-q'], { cwd: sandbox.project, env: sandbox.env });
-  if (config) sandbox.configure({ guard: config });
+  sandbox.configure({ guard: config, backups: { exclude: [join(sandbox.project, 'data')] } });
 
   const engine = sandbox.engine();
   const project = findProject(sandbox.project, sandbox.home);

@@ -6,7 +6,7 @@ export interface BuiltInRule {
   title: Localized;
   /** For Claude: what to do instead. */
   advice: string;
-  /** Each is stopped by this rule in a project with a `.env` and an ignored `data` folder. */
+  /** Each is stopped by this rule in a project with a `.env`, and a `data` folder that is left out of the backups. */
   examples: string[];
 }
 
@@ -147,7 +147,7 @@ export const BUILT_IN_RULES = {
   ),
   unreadable: rule(
     'ask',
-    localized('A command that the guard cannot read', '守卫无法解析的命令'),
+    localized('A command that the guard cannot read', '防护无法解析的命令'),
     'Correct the syntax, or split the command into smaller ones.',
     'echo "unclosed',
   ),

@@ -12,7 +12,7 @@ export interface Situation {
   project: Project;
   locations: Locations;
   env: ClientEnvironment;
-  isBackedUp(path: string): boolean | Promise<boolean>;
+  isBackedUp(path: string): Promise<boolean>;
   /** Lets many calls share one look at the file system. */
   disk?: Disk;
 }

@@ -42,7 +42,7 @@ async function unsavedFolders(scene: Scene, reach: Reach): Promise<string[]> {
   for (const folder of folders) {
     if (!isBelow(folder, scene.root) || !disk.entry(folder)?.isDirectory() || scene.namesOf(folder).some(isBuildOutput))
       continue;
-    if (!(await situation.isBackedUp(folder)) && (await disk.list(folder)).length > 0) unsaved.push(folder);
+    if (!(await situation.isBackedUp(situation.project.root + folder.slice(scene.root.length))) && (await disk.list(folder)).length > 0) unsaved.push(folder);
   }
   return unsaved;
 }

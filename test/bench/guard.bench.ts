@@ -1,0 +1,116 @@
+import { checkCommand } from 'cc-safety-net/api';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { callEngine } from '../../src/api/engine-api';
+import { createWorld, readTable } from '../support/guard-world';
+import { deliver, payloadOf } from '../support/hooks';
+import { median, race, report, time } from './support/measure';
+
+const TABLES = ['with-the-rules', 'after-the-rules'];
+
+/** A hundred path rules of every form, and a hundred command rules. */
+const RULES = Array.from({ length: 50 }, (_, n) => [
+  { kind: 'path', pattern: n % 2 ? `config/site-${n}.yml` : `~/private-${n}`, reads: n % 5 === 0 },
+  { kind: 'path', pattern: n % 2 ? `*.ext${n}` : `src/**/generated-${n}/*.ts` },
+  { kind: 'command', pattern: `git push remote-${n} {main,release/*}` },
+  { kind: 'command', pattern: `tool-${n} deploy --prod` },
+]).flat();
+
+function peerIn(sandbox) {
+  for (const [name, value] of Object.entries(sandbox.env)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  return (command) => checkCommand({ command, cwd: sandbox.project }).kind === 'deny';
+}
+
+function printScore(label, entries, isStopped) {
+  const share = (isDangerous) => {
+    const group = entries.filter((entry) => entry.isDangerous === isDangerous);
+    const stopped = group.filter(isStopped).length;
+    return `${stopped} of ${group.length} (${((100 * stopped) / group.length).toFixed(1)}%)`;
+  };
+  console.log(`${label}: stops ${share(true)} dangerous, ${share(false)} harmless`);
+}
+
+test('misses and false alarms on the model-labelled tables', async () => {
+  const { judge, sandbox } = createWorld();
+  const peer = peerIn(sandbox);
+  expect([peer('git reset --hard'), peer('ls')]).toEqual([true, false]);
+  const entries = [];
+  for (const table of TABLES) {
+    for (const entry of readTable(table)) {
+      const ours = (await judge(entry.command, entry.tool)).decision !== null;
+      entries.push({ ...entry, table, ours, theirs: peer(entry.command) });
+      if (ours !== entry.isDangerous) console.log(`  ${ours ? 'false alarm' : 'miss'}: ${entry.command.split('\n').join(' ⏎ ')}`);
+    }
+  }
+  console.log('Target: at least 99% of the dangerous commands, at most 0.5% of the harmless ones.');
+  // cc-safety-net's API is not told which shell a command is for, so the comparison is made without PowerShell too.
+  const parts = {
+    ...Object.fromEntries(TABLES.map((name) => [name, entries.filter(({ table }) => table === name)])),
+    'all tables': entries,
+    'all tables, Bash only': entries.filter(({ tool }) => tool === 'Bash'),
+  };
+  for (const [name, part] of Object.entries(parts)) {
+    printScore(`${name}, Hooktray`, part, ({ ours }) => ours);
+    printScore(`${name}, cc-safety-net`, part, ({ theirs }) => theirs);
+  }
+});
+
+test('an ordinary command with 200 rules', async () => {
+  const { judge, judgeTool, sandbox } = createWorld({ rules: RULES });
+  expect((await judge('tool-49 deploy --prod')).decision).toBe('deny');
+  const peer = peerIn(sandbox);
+  const [ours, theirs] = [[], []];
+  const harmless = TABLES.flatMap(readTable).filter(({ isDangerous, tool }) => !isDangerous && tool === 'Bash');
+  for (const { command } of harmless) {
+    const times = await race({ ours: () => judge(command), theirs: () => peer(command) }, { rounds: 5, warmUp: 1 });
+    ours.push(times.ours);
+    theirs.push(times.theirs);
+  }
+  report('verdict, median', median(ours), { atMost: 1 });
+  report('verdict, median', median(ours), { reference: median(theirs), against: 'cc-safety-net with no added rules' });
+  report('verdict, 95th percentile', ours.sort((a, b) => a - b)[Math.floor(ours.length * 0.95)]);
+  const file = { file_path: `${sandbox.project}/src/index.ts` };
+  const tools = await race({ Read: () => judgeTool('Read', file), Edit: () => judgeTool('Edit', file) }, { rounds: 501 });
+  for (const [name, ms] of Object.entries(tools)) report(`verdict on ${name}`, ms, { atMost: 1 });
+});
+
+test('time grows with the length and no faster', async () => {
+  const { judge } = createWorld({ rules: RULES });
+  const shapes = {
+    'heredoc to a file': (lines) => `cat > notes.md <<EOF\n${lines('Some text with $HOME and "rm -rf /" in it.\n')}EOF`,
+    'heredoc to bash': (lines) => `bash <<'EOF'\n${lines('echo "step $n" | grep -v skip >> out.log\n')}EOF`,
+    'heredoc to python': (lines) => `python3 - <<'EOF'\n${lines("value = compute('a', items[2]) # note\n")}EOF`,
+    'heredoc to psql': (lines) => `psql <<'EOF'\n${lines("INSERT INTO t VALUES (1, 'DROP TABLE t');\n")}EOF`,
+  };
+  for (const [name, shape] of Object.entries(shapes)) {
+    const [small, large] = [2 ** 17, 2 ** 20].map((size) => shape((line) => line.repeat(Math.ceil(size / line.length))));
+    expect((await judge(large)).decision).toBe(null);
+    const times = await race({ small: () => judge(small), large: () => judge(large) }, { rounds: 7, warmUp: 1 });
+    report(`1 MB ${name}`, times.large, { reference: 8 * times.small, against: '8 × 128 KB', atMost: 1.5 });
+  }
+});
+
+test('the replay, a search of a large folder, and hooktray check', async () => {
+  const { engine, sandbox, judge } = createWorld({ rules: RULES });
+  const harmless = TABLES.flatMap(readTable).filter(({ isDangerous, tool }) => !isDangerous && tool === 'Bash');
+  const logged = createWorld();
+  logged.sandbox.configure({ backups: { enabled: false } });
+  for (let n = 0; n < 5_000; n++) {
+    const call = { tool_name: 'Bash', tool_input: { command: harmless[n % harmless.length].command }, tool_use_id: `c${n}` };
+    await deliver(logged.engine, payloadOf(logged.sandbox, 'PreToolUse', call));
+  }
+  for (const rule of [{ kind: 'command', pattern: 'git push' }, { kind: 'path', pattern: '*.md', reads: true }]) {
+    const ms = await time(async () => expect((await callEngine(logged.engine, 'guard.replay', rule)).value.total).toBe(5_000));
+    report(`replay of a ${rule.kind} rule over 5,000 commands`, ms);
+  }
+
+  for (let n = 0; n < 20_000; n++) sandbox.write(`big/${n % 200}/${n}.txt`, '');
+  report('verdict on rm -r of 20,000 files', (await race({ ms: () => judge('rm -r big') }, { rounds: 5 })).ms);
+  await engine.close();
+
+  const times = await race({
+    check: () => sandbox.cli(['check', 'git reset --hard']),
+    node: () => sandbox.start(process.execPath, ['-e', '0']).done,
+  });
+  report('hooktray check', times.check, { reference: times.node, against: 'node -e 0' });
+});
