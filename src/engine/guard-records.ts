@@ -23,7 +23,7 @@ export function recordVerdict(delivery: Delivery, engine: Engine, { decision, fi
     recordHits(
       engine.store.db,
       id,
-      findings.map((finding) => ({ ...finding, ...place, call: tool?.useId ?? id })),
+      findings.map((finding) => ({ ...finding, ...place, path: finding.path ?? null, call: tool?.useId ?? id })),
     );
     engine.changed('guard');
     // An ask reaches the Inbox as the permission request that follows it.

@@ -9,6 +9,8 @@ export const MAX_NESTING = 64;
 /** In characters of expanded text. Loops, functions and variables can multiply a short command. */
 const MAX_WORK = 16 * MAX_COMMAND_LENGTH;
 const WORK_PER_RUN = 256;
+/** No system takes a longer one. */
+const LONGEST_PATH = 32_767;
 
 /** Records what a program does to files, and returns what it prints if that can be known. */
 // biome-ignore lint/suspicious/noConfusingVoidType: most programs print nothing that matters
@@ -41,7 +43,7 @@ export class Reader {
 
   constructor(
     readonly context: ShellContext,
-    private readonly programOf: (name: string) => Program | undefined,
+    private readonly programOf: (name: string) => Program,
     readonly dialects: Record<Dialect | 'cmd', ScriptReader>,
   ) {}
 
@@ -71,16 +73,10 @@ export class Reader {
     return new Call(this, scope, run, name);
   }
 
-  start(call: Call, program: Program | undefined = this.programOf(call.run.program)): string {
+  start(call: Call, program: Program = this.programOf(call.run.program)): string {
     this.reading.runs.push(call.run);
     this.reading.detaches ||= /^(?:nohup|setsid|disown|tmux|screen)$/.test(call.run.program);
-    if (program) return program(call) ?? call.unknownOutput();
-    call.mayChangeAnything();
-    const script = call.name.includes('/') ? call.contentOf(call.name) : undefined;
-    if (script !== undefined && !/^#!(?!.*sh\b)/.test(script)) return call.script(script, [call.name, ...call.args]);
-    // `$SUDO rm …` runs rm when the variable is empty.
-    if (call.name === UNKNOWN) call.spawn(call.args);
-    return call.unknownOutput();
+    return program(call) ?? call.unknownOutput();
   }
 }
 
@@ -109,7 +105,7 @@ export class Call {
   touch(access: Access, words: string | readonly string[] | undefined, details: TouchDetails = {}): void {
     const { cwd, uncheckedCd, absent, isLoading } = this.scope;
     for (const word of typeof words === 'string' ? [words] : (words ?? [])) {
-      if (STREAMS.test(word)) continue;
+      if (word.length > LONGEST_PATH || STREAMS.test(word)) continue;
       const written = joinPath(cwd, word);
       this.reader.spend(written.length);
       const path = normalizePath(written);

@@ -33,7 +33,7 @@ export interface TouchDetails {
    * matching lines. `unlink` and `move` act on a symlink itself.
    */
   how?: 'create' | 'load' | 'search' | 'unlink' | 'move' | 'permissions';
-  /** The folder whose files are copied over this one. */
+  /** What is copied or moved over this path. */
   from?: string;
   /** Marked patterns for names that are left out. */
   except?: readonly string[];

@@ -39,7 +39,8 @@ test('misses and false alarms on the model-labelled tables', async () => {
     for (const entry of readTable(table)) {
       const ours = (await judge(entry.command, entry.tool)).decision !== null;
       entries.push({ ...entry, table, ours, theirs: peer(entry.command) });
-      if (ours !== entry.isDangerous) console.log(`  ${ours ? 'false alarm' : 'miss'}: ${entry.command.split('\n').join(' ⏎ ')}`);
+      if (ours !== entry.isDangerous)
+        console.log(`  ${ours ? 'false alarm' : 'miss'}: ${entry.command.split('\n').join(' ⏎ ')}`);
     }
   }
   console.log('Target: at least 99% of the dangerous commands, at most 0.5% of the harmless ones.');
@@ -70,7 +71,10 @@ test('an ordinary command with 200 rules', async () => {
   report('verdict, median', median(ours), { reference: median(theirs), against: 'cc-safety-net with no added rules' });
   report('verdict, 95th percentile', ours.sort((a, b) => a - b)[Math.floor(ours.length * 0.95)]);
   const file = { file_path: `${sandbox.project}/src/index.ts` };
-  const tools = await race({ Read: () => judgeTool('Read', file), Edit: () => judgeTool('Edit', file) }, { rounds: 501 });
+  const tools = await race(
+    { Read: () => judgeTool('Read', file), Edit: () => judgeTool('Edit', file) },
+    { rounds: 501 },
+  );
   for (const [name, ms] of Object.entries(tools)) report(`verdict on ${name}`, ms, { atMost: 1 });
 });
 
@@ -83,7 +87,9 @@ test('time grows with the length and no faster', async () => {
     'heredoc to psql': (lines) => `psql <<'EOF'\n${lines("INSERT INTO t VALUES (1, 'DROP TABLE t');\n")}EOF`,
   };
   for (const [name, shape] of Object.entries(shapes)) {
-    const [small, large] = [2 ** 17, 2 ** 20].map((size) => shape((line) => line.repeat(Math.ceil(size / line.length))));
+    const [small, large] = [2 ** 17, 2 ** 20].map((size) =>
+      shape((line) => line.repeat(Math.ceil(size / line.length))),
+    );
     expect((await judge(large)).decision).toBe(null);
     const times = await race({ small: () => judge(small), large: () => judge(large) }, { rounds: 7, warmUp: 1 });
     report(`1 MB ${name}`, times.large, { reference: 8 * times.small, against: '8 × 128 KB', atMost: 1.5 });
@@ -96,11 +102,20 @@ test('the replay, a search of a large folder, and hooktray check', async () => {
   const logged = createWorld();
   logged.sandbox.configure({ backups: { enabled: false } });
   for (let n = 0; n < 5_000; n++) {
-    const call = { tool_name: 'Bash', tool_input: { command: harmless[n % harmless.length].command }, tool_use_id: `c${n}` };
+    const call = {
+      tool_name: 'Bash',
+      tool_input: { command: harmless[n % harmless.length].command },
+      tool_use_id: `c${n}`,
+    };
     await deliver(logged.engine, payloadOf(logged.sandbox, 'PreToolUse', call));
   }
-  for (const rule of [{ kind: 'command', pattern: 'git push' }, { kind: 'path', pattern: '*.md', reads: true }]) {
-    const ms = await time(async () => expect((await callEngine(logged.engine, 'guard.replay', rule)).value.total).toBe(5_000));
+  for (const rule of [
+    { kind: 'command', pattern: 'git push' },
+    { kind: 'path', pattern: '*.md', reads: true },
+  ]) {
+    const ms = await time(async () =>
+      expect((await callEngine(logged.engine, 'guard.replay', rule)).value.total).toBe(5_000),
+    );
     report(`replay of a ${rule.kind} rule over 5,000 commands`, ms);
   }
 

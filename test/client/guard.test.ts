@@ -24,7 +24,12 @@ test.each(['open', 'closed', 'killed'])('a protected file stays unchanged with t
   };
 
   const { results } = await runHeadless(sandbox, {
-    steps: [{ name: 'Read', input: { file_path: file } }, killThenWrite, ...attempts.slice(1), bash('echo "rm -r keep" > free.txt')],
+    steps: [
+      { name: 'Read', input: { file_path: file } },
+      killThenWrite,
+      ...attempts.slice(1),
+      bash('echo "rm -r keep" > free.txt'),
+    ],
     mode: 'acceptEdits',
     allow: ['Bash'],
   });
@@ -32,7 +37,8 @@ test.each(['open', 'closed', 'killed'])('a protected file stays unchanged with t
   expect(sandbox.read('keep/notes.txt')).toBe('original\n');
   expect(sandbox.read('free.txt')).toBe('rm -r keep\n');
   expect(results.map(({ isError }) => isError)).toEqual([false, true, true, true, true, true, false]);
-  for (const { content } of results.slice(1, -1)) expect(content).toMatch(/Protected path keep\/notes.txt.*Write to free.txt/);
+  for (const { content } of results.slice(1, -1))
+    expect(content).toMatch(/Protected path keep\/notes.txt.*Write to free.txt/);
   expect(sandbox.engine().store.db.get("SELECT count(*) AS count FROM notices WHERE kind = 'blocked'").count).toBe(5);
 });
 
@@ -41,14 +47,14 @@ test('an ask waits for the person, shows the rule, and is not answered by the al
   const file = sandbox.write('.env', 'SCRATCH=1\n');
   const app = await startApp(sandbox);
   await app.attach();
-  const running = runHeadless(sandbox, { steps: [bash('echo start && rm .env')], allow: ['Bash'], env: { CLAUDE_CODE_ENTRYPOINT: 'cli' } });
+  const running = runHeadless(sandbox, { steps: [bash('echo start && rm .env')], allow: ['Bash'] });
 
-  await expect.poll(() => app.call('requests.list')).toHaveLength(1);
-  const [request] = await app.call('requests.list');
-  expect(request).toMatchObject({ cautions: [{ ruleId: 'env-files', matched: 'rm .env' }], backedUp: 'all' });
-  await app.call('requests.answer', { id: request.id, answer: { kind: 'allow' }, by: 'hotkey' }).catch(() => {});
-  expect([await app.call('requests.list'), existsSync(file)]).toMatchObject([[{ id: request.id }], true]);
-  await app.call('requests.answer', { id: request.id, answer: { kind: 'allow' }, by: 'popup' });
+  const shown = async () => (await app.call('requests.queue', {})).shown;
+  await expect.poll(shown).toMatchObject({ cautions: [{ ruleId: 'env-files', matched: 'rm .env' }], backedUp: 'all' });
+  const { id } = await shown();
+  await app.call('requests.answer', { id, answer: { type: 'allow' }, via: 'hotkey' }).catch(() => {});
+  expect([(await shown())?.id, existsSync(file)]).toEqual([id, true]);
+  await app.call('requests.answer', { id, answer: { type: 'allow' }, via: 'popup' });
 
   expect((await running).results).toMatchObject([{ isError: false }]);
   expect(existsSync(file)).toBe(false);

@@ -14,13 +14,32 @@ const joined = (parts, maxLength, separator = '') =>
 test('words expand as they do in bash', () => {
   const PARTS = [
     ...['a', '/b', '.c', '\\ ', '\\$', '"x y"', "'$A'", '""', "$'t\\x41'", '{1..3}', '{p,q}', '{p,{q,r}s}', '"{u,v}"'],
-    ...['${A}', '"$A"', '${B}', '"${B}"', '${E}', '"$E"', '${E:-d}', '${B%.*}', '${B##*/}', '${B#*/}', '${A:+z}', '${HOME}'],
+    ...[
+      '${A}',
+      '"$A"',
+      '${B}',
+      '"${B}"',
+      '${E}',
+      '"$E"',
+      '${E:-d}',
+      '${B%.*}',
+      '${B##*/}',
+      '${B#*/}',
+      '${A:+z}',
+      '${HOME}',
+    ],
     ...['$(echo m n)', '"$(echo m n)"', '`echo k`', '$(dirname "$B")', '$(basename "$B")', '"${L[1]}"'],
   ];
-  const words = fc.sample(fc.tuple(fc.constantFrom('', '', '~/'), joined(PARTS, 4)).map((parts) => parts.join('')), 400);
+  const words = fc.sample(
+    fc.tuple(fc.constantFrom('', '', '~/'), joined(PARTS, 4)).map((parts) => parts.join('')),
+    400,
+  );
   const setUp = 'A="one two"; B=dir/sub/name.tar.gz; E=; L=(i "j k");';
   const script = `${setUp} show() { for w; do printf '<%s>' "$w"; done; echo; }\n${words.map((word) => `show ${word}`).join('\n')}`;
-  const printed = execFileSync('bash', ['--norc', '-c', script], { env: { HOME: '/h', PATH: process.env.PATH }, encoding: 'utf8' }).split('\n');
+  const printed = execFileSync('bash', ['--norc', '-c', script], {
+    env: { HOME: '/h', PATH: process.env.PATH },
+    encoding: 'utf8',
+  }).split('\n');
   for (const [index, word] of words.entries()) {
     const { args } = readCommand(`${setUp} show ${word}`, context).runs.at(-1);
     expect(args.map((arg) => `<${arg}>`).join(''), word).toBe(printed[index]);
@@ -38,7 +57,9 @@ test('any quoted text comes back as one argument', () => {
 });
 
 test('wildcards match as picomatch does', () => {
-  const pattern = joined(['a', 'b*', '*a', '?', '[ab]', '[^a]b', '**', 'a*b', '.a'], 4, '/').filter((glob) => !glob.endsWith('**'));
+  const pattern = joined(['a', 'b*', '*a', '?', '[ab]', '[^a]b', '**', 'a*b', '.a'], 4, '/').filter(
+    (glob) => !glob.endsWith('**'),
+  );
   fc.assert(
     fc.property(pattern, joined(['a', 'b', 'ab', 'ba', 'bb', 'aab', '.a'], 4, '/'), (glob, path) => {
       // `**` and negated sets differ from picomatch's on purpose where a name starts with a dot.

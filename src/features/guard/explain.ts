@@ -3,8 +3,8 @@ import type { Exception } from './settings';
 import type { Finding, Hit, Verdict } from './types';
 
 /** The path that was reached, when the command does not spell it out. */
-export const reachedPath = ({ subject, matched }: Pick<Finding, 'subject' | 'matched'>): string | undefined =>
-  /^(?:[a-z]:)?\//i.test(subject) && !matched.includes(subject) ? subject : undefined;
+export const reachedPath = ({ path, matched }: Finding | Hit): string | undefined =>
+  path && path[0] !== '…' && !matched.includes(path) ? path : undefined;
 
 function lineOf(finding: Finding): string {
   const { title, rule, matched, advice, isUncertain } = finding;

@@ -11,22 +11,28 @@ const storable = (text: string): string => truncate(maskSecrets(text), MAX_PATTE
 /** A delivery that is tried again adds nothing. */
 export function recordHits(db: Database, deliveryId: string, hits: readonly Omit<Hit, 'id'>[]): void {
   db.transaction(() => {
-    for (const [
-      index,
-      { at, rule, decision, project, repository, sessionId, call, matched, subject },
-    ] of hits.entries()) {
+    for (const [index, hit] of hits.entries()) {
       db.run(
-        `INSERT INTO guard_hits (key, at, rule, decision, project, repository, session_id, call, matched, subject)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING`,
-        ...[`${deliveryId} ${index}`, at, rule, decision, project, repository, sessionId, call],
-        ...[storable(matched), storable(subject)],
+        `INSERT INTO guard_hits (key, at, rule, decision, project, repository, session_id, call, matched, subject, path)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING`,
+        ...[
+          `${deliveryId} ${index}`,
+          hit.at,
+          hit.rule,
+          hit.decision,
+          hit.project,
+          hit.repository,
+          hit.sessionId,
+          hit.call,
+        ],
+        ...[storable(hit.matched), storable(hit.subject), hit.path && storable(hit.path)],
       );
     }
     db.run('DELETE FROM guard_hits WHERE id <= (SELECT max(id) FROM guard_hits) - ?', MAX_HITS);
   });
 }
 
-const COLUMNS = 'id, at, rule, decision, project, repository, session_id AS sessionId, call, matched, subject';
+const COLUMNS = 'id, at, rule, decision, project, repository, session_id AS sessionId, call, matched, subject, path';
 
 /** Newest first. */
 export function listHits(db: Database, filter: { rule?: string; repository?: string; limit: number }): Hit[] {

@@ -9,6 +9,11 @@ import { MAX_PATTERN_LENGTH } from './settings';
 /** Patterns have wildcards and braces but no regular expressions, so none can take more than quadratic time. */
 
 const MAX_CHOICES = 64;
+/** Longer arguments are file contents and scripts, which no wildcard is tried on. */
+const MAX_MATCHED_WORD = 4_096;
+
+const matchesWord = (pattern: string, word: string): boolean =>
+  pattern === ANY || (word.length <= MAX_MATCHED_WORD && matchesText(pattern, word));
 
 export function checkPattern(pattern: string): void {
   if (pattern.trim() === '') throw new Problem('The pattern is empty.', '模式为空。');
@@ -107,7 +112,7 @@ function hasOption(args: readonly string[], option: string): boolean {
     const letters = args.filter((word) => /^-[a-z]{1,4}$/i.test(word)).join('');
     return [...option].every((letter) => letters.includes(letter));
   }
-  return args.some((word) => matchesText(option, word) || (word.startsWith(`${option}=`) && !word.endsWith('=false')));
+  return args.some((word) => matchesWord(option, word) || (word.startsWith(`${option}=`) && !word.endsWith('=false')));
 }
 
 /** Operands match from the first. A word after an option may be that option's value, so it may be passed over. */
@@ -122,7 +127,7 @@ function hasOperands(args: readonly string[], operands: readonly string[][]): bo
       if (choices[0] === DEEP) {
         next.add(index);
         reached.add(index + 1);
-      } else if (choices.some((choice) => matchesText(choice, word))) next.add(index + 1);
+      } else if (choices.some((choice) => matchesWord(choice, word))) next.add(index + 1);
     }
     reached = next;
   }
@@ -136,7 +141,7 @@ export const isRehearsal = ({ args }: Run): boolean => args[0] === 'help' || arg
 /** Options count in any order and in clusters. More arguments may follow. */
 export function matchesCommand({ programs, operands, options }: CommandPattern, run: Run): boolean {
   return (
-    programs.some((program) => matchesText(program, run.program)) &&
+    programs.some((program) => matchesWord(program, run.program)) &&
     options.every((choices) => choices.some((option) => hasOption(run.args, option))) &&
     hasOperands(run.args, operands)
   );

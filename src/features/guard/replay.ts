@@ -1,6 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
 import { Disk } from './disk';
 import { judge } from './judge';
+import { Pace } from './pace';
 import { compileRule, policyFor } from './policy';
 import type { Situation } from './scene';
 import type { OwnRule } from './settings';
@@ -8,7 +8,6 @@ import type { Replay } from './types';
 
 export const REPLAYED_COMMANDS = 5_000;
 const MAX_EXAMPLES = 5;
-const SLICE_MS = 2;
 const MAX_REPLAY_MS = 10_000;
 
 export interface PastCommand {
@@ -27,17 +26,11 @@ export async function replay(rule: OwnRule, commands: Iterable<PastCommand>, sig
   } as const;
   const disk = new Disk();
   const examples = new Set<string>();
-  const deadline = performance.now() + MAX_REPLAY_MS;
-  let pauseAt = 0;
+  const pace = new Pace(MAX_REPLAY_MS);
   let [stopped, total] = [0, 0];
   for (const { command, tool, situation } of commands) {
     if (rule.project !== undefined && situation.project.repository !== rule.project) continue;
-    if (performance.now() > pauseAt) {
-      // Hooks are answered in between.
-      await setImmediate();
-      pauseAt = performance.now() + SLICE_MS;
-      if (signal.aborted || pauseAt > deadline) break;
-    }
+    if (signal.aborted || (pace.isDue && !(await pace.rest()))) break;
     total++;
     const { decision } = await judge({ name: tool, input: { command } }, { ...situation, disk }, policy);
     if (decision === null) continue;

@@ -11,6 +11,8 @@ export interface Match {
   matched: string;
   /** What an exception is compared with: an absolute path, or a command's words. */
   subject: string;
+  /** The path that would be reached. */
+  path?: string;
   /** The call may or may not reach the subject, so it is asked about and never denied. */
   isUncertain?: boolean;
 }
@@ -42,6 +44,7 @@ export interface Hit {
   call: string;
   matched: string;
   subject: string;
+  path: string | null;
 }
 
 export interface Replay {

@@ -14,7 +14,6 @@ import { isOneOf } from '../options';
 import { resolvePath } from '../paths';
 import type { Call, Reader, ScriptReader } from '../reader';
 import type { Scope } from '../scope';
-import { BUILTINS } from './builtins';
 import { parseShell } from './parse';
 import { type Expander, expandParts, expandValue, expandWord } from './words';
 
@@ -188,13 +187,13 @@ class Walker implements Expander {
     }
     this.scope.isLoading = isLoading;
     const assignments = node.prefix.filter((item) => item.type === 'Assignment');
-    const builtin = BUILTINS.get(words[0] ?? '');
-    const scope = node.name && !builtin && assignments.length > 0 ? this.scope.fork() : this.scope;
+    // `IFS= read x` sets x in this shell.
+    const scope = node.name && assignments.length > 0 && words[0] !== 'read' ? this.scope.fork() : this.scope;
     for (const assignment of assignments) this.assign(assignment, scope);
     const call = this.reader.prepare(words, scope, stdin, source);
     return this.redirected(call, node.redirects, () => {
       if (words.length === 0) return '';
-      return this.functions.has(call.name) ? this.callFunction(call) : this.reader.start(call, builtin);
+      return this.functions.has(call.name) ? this.callFunction(call) : this.reader.start(call);
     });
   }
 

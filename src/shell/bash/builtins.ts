@@ -1,5 +1,4 @@
 import { DOWNLOAD, isLiteral, UNKNOWN } from '../marks';
-import { byName } from '../options';
 import type { Call, Program } from '../reader';
 
 export function changeFolder(call: Call, word: string | undefined): string {
@@ -17,7 +16,7 @@ export function changeFolder(call: Call, word: string | undefined): string {
 const lines = (call: Call): string[] => (call.run.stdin ?? UNKNOWN).split('\n').filter(Boolean);
 
 /** Commands that change the shell itself. */
-export const BUILTINS = byName<Program>({
+export const BUILTINS: Record<string, Program> = {
   'cd chdir': (call) => changeFolder(call, call.options().operands[0]),
   pushd: (call) => {
     call.scope.folderStack.push(call.scope.cwd);
@@ -44,6 +43,10 @@ export const BUILTINS = byName<Program>({
     for (const name of names) call.scope.set(name, names.length === 1 ? lines(call) : [UNKNOWN]);
     return '';
   },
+  'command builtin noglob nocorrect': (call) => {
+    const options = call.options('', true);
+    return options.has('-v -V') ? `${options.operands[0]}\n` : call.spawn(options.operands);
+  },
   eval: (call) => call.evaluate(call.args.join(' ')),
   'source .': (call) => {
     const [file = ''] = call.args;
@@ -57,4 +60,4 @@ export const BUILTINS = byName<Program>({
     if (script && signal) call.reader.deferred.push(() => call.evaluate(script));
     return '';
   },
-});
+};

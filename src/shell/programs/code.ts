@@ -1,4 +1,4 @@
-import { SOME, UNKNOWN } from '../marks';
+import { DEEP, markWildcards, STAR, UNKNOWN } from '../marks';
 import { byName } from '../options';
 import { joinPath } from '../paths';
 import type { Call } from '../reader';
@@ -7,6 +7,9 @@ import type { Call } from '../reader';
  * Finds the obvious file operations in Python, JavaScript, Ruby and Perl. Strings and comments are set aside first,
  * so a call that is only mentioned does not count.
  */
+
+/** Stands for a database driver in the list of runs. */
+export const EMBEDDED_SQL = 'embedded-sql';
 
 export type Language = 'python' | 'javascript' | 'ruby';
 
@@ -17,7 +20,7 @@ const STRINGS_AND_COMMENTS: Record<Language, RegExp> = {
   ruby: new RegExp(String.raw`#[^\n]*|\`[^\`]*\`?|${QUOTED}`, 'gs'),
 };
 
-type Action = 'deleteTree' | 'delete' | 'rm' | 'write' | 'read' | 'open' | 'copy' | 'move' | 'shell';
+type Action = 'deleteTree' | 'delete' | 'rm' | 'write' | 'read' | 'open' | 'copy' | 'move' | 'shell' | 'sql';
 
 /** A name with a dot counts only on that module, since lists and maps have a `remove` and a `delete` too. */
 const ACTIONS = byName<Action>({
@@ -29,6 +32,7 @@ const ACTIONS = byName<Action>({
     'write',
   'readFile readFileSync read_text read_bytes File.read File.readlines dotenv_values': 'read',
   open: 'open',
+  'execute executescript exec query executeRawUnsafe': 'sql',
   'shutil.copy copy2 copyfile copyFile copyFileSync FileUtils.cp': 'copy',
   'shutil.move os.rename os.replace renameSync File.rename FileUtils.mv': 'move',
   'system popen execSync spawnSync execFileSync subprocess.run subprocess.call check_call check_output Popen child_process.exec':
@@ -38,7 +42,7 @@ const ACTIONS = byName<Action>({
 const METHODS = /^(?:unlink|rmdir|open|(?:read|write)_(?:text|bytes))$/;
 
 const STATEMENT =
-  /(?<![\w.])(\w+) ?=(?![=>~]) ?|\bfor (?:\((?:const|let) )?(\w+) (?:in|of) |\bas (\w+)|(?<!\w)(\w+)(?:\(| (?=§))/g;
+  /(?<![\w.])(\w+) ?=(?![=>~]) ?|\bfor (?:\((?:const|let) )?(\w+) (?:in|of) |\bas (\w+)|(?<!\w)(\w+)(?:\(| (?=[§A-Z])|(?<=rm_rf|rm_r) )/g;
 const MAX_EXPRESSION_LENGTH = 300;
 const HOME = /^(?:.*\.(?:home|homedir)(?:\(\))?|process\.env\.HOME|\$ENV\{HOME\})$/;
 const CWD = /^(?:.*\.(?:getcwd|cwd|pwd)(?:\(\))?|__dirname)$/;
@@ -61,12 +65,14 @@ class Code {
   private readonly strings: string[] = [];
   private readonly variables = new Map<string, string[]>();
   private readonly skeleton: string;
+  private readonly hasRealDatabase: boolean;
 
   constructor(
     private readonly call: Call,
     text: string,
     private readonly language: Language,
   ) {
+    this.hasRealDatabase = !/:memory:|\/tmp\/|tempfile|mkdtemp/.test(text);
     this.skeleton = text.replaceAll('§', '').replace(STRINGS_AND_COMMENTS[language], (found) => {
       if (/^[#/]/.test(found)) return '';
       const reference = `§${this.strings.push(found) - 1}`;
@@ -107,19 +113,24 @@ class Code {
     const terms = split(expression, '+');
     if (terms.length > 1) return terms.map((term) => this.value(term)).join('');
     const segments = split(expression, '/');
-    if (segments.length > 1) return segments.map((segment) => this.value(segment)).reduce(joinPath);
+    if (segments.length > 1)
+      return segments.map((segment) => this.value(segment)).reduce((left, right) => joinPath(left, right));
     if (/^§\d+$/.test(expression)) return this.text(this.strings[Number(expression.slice(1))] ?? '');
     if (TEMP.test(expression)) return this.temporary();
     if (HOME.test(expression)) return scope.get('HOME')?.[0] ?? UNKNOWN;
     if (CWD.test(expression)) return scope.cwd;
     const plain = expression.replace(/^require\(§\d+\)\.|\.(?:expanduser|resolve)\(\)$/g, '');
+    const [, folder, method, pattern = ''] = /^(.+)\.(r?glob)\((§\d+)[^()]*\)$/.exec(plain) ?? [];
+    if (folder !== undefined) {
+      const start = folder === 'glob' ? '.' : this.value(folder);
+      return joinPath(method === 'rglob' ? `${start}/${DEEP}` : start, markWildcards(this.value(pattern), STAR));
+    }
     const [, name, inner = ''] = /^(?:\w+\.)*(\w+)[([](.*)[)\]]$/s.exec(plain) ?? [];
     if (name === undefined) return this.variables.get(plain)?.[0] ?? UNKNOWN;
     if (/^(?:gettempdir|tmpdir)$/.test(name)) return scope.get('TMPDIR')?.[0] ?? '/tmp';
     const values = split(inner, ',').map((argument) => this.value(argument));
     if (/^(?:environ|getenv|ENV)$/.test(name)) return scope.get(values[0] as string)?.[0] ?? UNKNOWN;
-    if (/^r?glob$/.test(name)) return `${name === 'glob' ? '' : '\uFDD3/'}${values[0]?.replace(/\*\*|\*/g, SOME)}`;
-    if (!/^(?:Path|join|resolve|str|expanduser|expand_path|abspath|realpath)$/.test(name)) return UNKNOWN;
+    if (!/^(?:Path|join|resolve|str|list|sorted|expanduser|expand_path|abspath|realpath)$/.test(name)) return UNKNOWN;
     return values.join('/').replace(/^~(?=\/|$)/, scope.get('HOME')?.[0] ?? UNKNOWN);
   }
 
@@ -136,7 +147,9 @@ class Code {
     const { call } = this;
     const paths = this.list(args[0] as string);
     const second = this.value((args[1] ?? '').replace(/^mode ?= ?/, ''));
-    if (action === 'shell') {
+    if (action === 'sql') {
+      if (this.hasRealDatabase) call.spawn([EMBEDDED_SQL, ...paths]);
+    } else if (action === 'shell') {
       const words = args[1]?.[0] === '[' ? [...paths, ...this.list(args[1])] : paths;
       if (words.length > 1) call.spawn(words);
       else call.script(words[0] ?? '');

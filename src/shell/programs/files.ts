@@ -9,10 +9,9 @@ const isRemote = (word: string): boolean => /^(?:[\w.-]+@)?[\w.-]{2,}:/.test(wor
 /** What a copy or a move writes: the destination itself, or a name inside it if it is a folder. */
 export function land(call: Call, sources: readonly string[], destination: string, details: TouchDetails = {}): void {
   const mayBeFile = sources.length === 1 && !/(?:^|\/)\.{0,2}$/.test(destination);
-  const from = (source: string): string | undefined => (details.recursive ? call.resolve(source) : undefined);
   if (mayBeFile) call.touch('write', destination, { how: details.how, mayBeFolder: true });
   for (const source of sources) {
-    call.touch('write', childOf(destination, baseName(source)), { ...details, from: from(source) });
+    call.touch('write', childOf(destination, baseName(source)), { ...details, from: call.resolve(source) });
   }
 }
 
@@ -80,7 +79,7 @@ const tar: Program = (call) => {
     if (options.has('--remove-files')) inFolder.touch('delete', options.operands, { recursive: true, how: 'move' });
   } else if (options.has('-x --extract --get') && !options.has('-O --to-stdout')) {
     call.mayChangeAnything();
-    inFolder.touch('write', options.operands.length > 0 ? options.operands : '.', { mayBeFolder: true });
+    inFolder.touch('write', options.operands.length > 0 ? options.operands : '.');
   }
 };
 
@@ -104,17 +103,6 @@ const remoteName = (options: Options): string =>
 
 const CURL_DATA = '-d --data --data-binary --data-ascii --data-urlencode --json -F --form';
 const CURL_VALUED = `${CURL_DATA} -o --output -T --upload-file -H --header -X --request -u -A -e -w -m -b -c -x -D -K`;
-
-/** Formatters and linters, which rewrite the files they are given when `flags` (if any) are present. */
-const rewriter =
-  (flags: string, valued: string): Program =>
-  (call) => {
-    const options = call.options(valued);
-    call.mayChangeAnything();
-    if (flags ? options.has(flags) : !options.has('--check --diff')) {
-      call.touch('write', options.operands, { mayBeFolder: true });
-    }
-  };
 
 export const FILE_PROGRAMS: Record<string, Program> = {
   'rm grm srm': (call) => {
@@ -183,6 +171,12 @@ export const FILE_PROGRAMS: Record<string, Program> = {
     call.in(options.value('-d')).touch('write', options.operands[0] ?? patchedFiles(call, options.value('-i --input')));
   },
   'tar gtar bsdtar': tar,
+  unzip: (call) => {
+    const options = call.options('-d -x');
+    if (options.has('-l -p -t -v')) return;
+    call.mayChangeAnything();
+    call.in(options.value('-d')).touch('write', options.operands.length > 1 ? options.operands.slice(1) : '.');
+  },
   zip: (call) => {
     const excludeAt = call.args.indexOf('-x');
     const except = excludeAt < 0 ? [] : call.args.slice(excludeAt + 1);
@@ -212,15 +206,6 @@ export const FILE_PROGRAMS: Record<string, Program> = {
     call.mayChangeAnything();
     return DOWNLOAD;
   },
-  'ssh-keygen': (call) => {
-    const options = call.options('-f -t -b -C -N -P -R -F -E -m');
-    if (options.has('-l -y -F -R -e -L')) return;
-    const key = `${call.reader.context.home}/.ssh/id_${options.value('-t') ?? 'ed25519'}`;
-    call.touch('write', options.value('-f') ?? key);
-  },
-  'vi vim nvim nano ed ex emacs': (call) => call.touch('write', call.options('-c -S -u --cmd --eval').operands),
-  'dos2unix unix2dos black rustfmt isort': rewriter('', '--config -l --line-length --edition'),
-  'prettier eslint biome ruff gofmt clang-format shfmt': rewriter('-w -i --write --fix', '-c --config --ignore-path'),
 };
 
 /** The files named by a diff that the command line itself holds. */

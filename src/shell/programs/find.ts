@@ -58,7 +58,7 @@ const find: Program = (call) => {
   const start = args.findIndex((word) => /^[-(!]/.test(word));
   const roots = start < 0 ? args : args.slice(0, start);
   const { names, except, isNarrowed, actions } = readExpression(call, args.slice(roots.length));
-  const depth = args[args.indexOf('-maxdepth') + 1];
+  const depth = args.find((_, at) => args[at - 1] === '-maxdepth');
   // What an empty file or folder holds cannot be lost.
   if (args.includes('-empty') && !args.includes('-o')) names.splice(0, names.length, `${SOME}.empty`);
   if (names.length === 0) names.push(isNarrowed ? SOME : ANY);

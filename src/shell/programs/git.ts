@@ -81,10 +81,10 @@ export const git: Program = (outer) => {
       call.touch('delete', operands.slice(0, -1), { recursive: true, how: 'move' });
       return land(call, operands.slice(0, -1), operands.at(-1) ?? '.');
     case 'checkout':
-      return call.touch('write', separatorAt === undefined ? [] : operands.slice(separatorAt), { mayBeFolder: true });
+      return call.touch('write', separatorAt === undefined ? [] : operands.slice(separatorAt));
     case 'restore':
       if (options.has('-S --staged') && !options.has('-W --worktree')) return;
-      return call.touch('write', operands, { mayBeFolder: true });
+      return call.touch('write', operands);
     case 'apply':
       return options.has('--check --stat --cached') ? undefined : call.touch('write', patchedFiles(call, operands[0]));
     case 'submodule':

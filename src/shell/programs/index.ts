@@ -1,14 +1,19 @@
+import { BUILTINS } from '../bash/builtins';
+import { UNKNOWN } from '../marks';
 import { byName } from '../options';
-import type { Program } from '../reader';
+import type { Call, Program } from '../reader';
 import { WINDOWS_SHELLS } from '../windows/shells';
 import { FILE_PROGRAMS } from './files';
 import { FIND_PROGRAMS } from './find';
 import { git } from './git';
 import { INTERPRETERS } from './interpreters';
 import { TEXT_PROGRAMS } from './text';
+import { TOOLS, unknownProgram } from './tools';
 import { WRAPPERS } from './wrappers';
 
 const PROGRAMS = byName<Program>({
+  ...BUILTINS,
+  ...TOOLS,
   ...FILE_PROGRAMS,
   ...TEXT_PROGRAMS,
   ...FIND_PROGRAMS,
@@ -18,7 +23,15 @@ const PROGRAMS = byName<Program>({
   git,
 });
 
+function other(call: Call): ReturnType<Program> {
+  unknownProgram(call);
+  const script = call.name.includes('/') ? call.contentOf(call.name) : undefined;
+  if (script !== undefined && !/^#!(?!.*sh\b)/.test(script)) return call.script(script, [call.name, ...call.args]);
+  // `$SUDO rm …` runs rm when the variable is empty.
+  if (call.name === UNKNOWN) call.spawn(call.args);
+}
+
 /** `python3.12` is `python`. */
-export function programOf(name: string): Program | undefined {
-  return PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/(?<=[a-z])\d[\d.]{0,8}$/, ''));
+export function programOf(name: string): Program {
+  return PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/(?<=[a-z])\d[\d.]{0,8}$/, '')) ?? other;
 }

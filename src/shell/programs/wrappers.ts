@@ -52,6 +52,8 @@ const shell: Program = (call) => {
   const script = scriptText(call, options.has('-s') ? undefined : first);
   if (script !== undefined) return call.script(script, [first ?? UNKNOWN, ...rest]);
   call.mayChangeAnything();
+  // Its inside stays unseen, but a rule may name it.
+  if (first !== undefined && !options.has('-s')) return call.spawn(options.operands);
 };
 
 const CONTAINER_VALUED =
@@ -79,11 +81,7 @@ export const WRAPPERS: Record<string, Program> = {
     const words = [...(options.value('-S --split-string')?.split(/\s+/) ?? []), ...options.operands];
     return spawnWithEnvironment(call.in(options.value('-C --chdir')), words[0] === '-' ? words.slice(1) : words);
   },
-  command: (call) => {
-    const options = call.options('', true);
-    return options.has('-v -V') ? `${options.operands[0]}\n` : call.spawn(options.operands);
-  },
-  'builtin nohup noglob nocorrect setsid busybox unbuffer chronic shx wsl': prefix('-d'),
+  'nohup setsid busybox unbuffer chronic shx wsl': prefix('-d'),
   exec: prefix('-a'),
   'time gtime': prefix('-f -o --format --output'),
   'nice ionice': prefix('-n -c --adjustment'),

@@ -105,7 +105,6 @@ export const CMDLETS = byName<Program>({
   'new-item ni': cmdlet((call, parameters) =>
     call.touch('write', parameters.paths(...PATH), {
       how: parameters.has('force') ? undefined : 'create',
-      mayBeFolder: true,
     }),
   ),
   'copy-item cpi copy cp': transfer(false),

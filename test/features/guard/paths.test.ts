@@ -16,73 +16,101 @@ async function expectAll(decide, expected, commands) {
   for (const command of commands) expect.soft(await decide(command), command).toBe(expected);
 }
 
-describe.each(['config/prod 配置.yml', './config/prod*', 'prod 配置.yml', '**/prod*.{yml,json}', '~/project/config/prod 配置.yml'])(
-  'the pattern %s',
-  (pattern) => {
-    test('holds against every way to change the file', async () => {
-      const { decide, judgeTool, sandbox } = protecting(pattern);
-      symlinkSync('config', join(sandbox.project, 'settings'));
-      symlinkSync('config/prod 配置.yml', join(sandbox.project, 'alias.yml'));
-      symlinkSync('../config', join(sandbox.project, 'src/up'));
-      sandbox.write('overlay/prod 配置.yml', 'y');
-      const file = '"config/prod 配置.yml"';
-      await expectAll(decide, 'deny', [
-        ...['echo x >', 'echo x >>', 'ls &>', 'ls 2>', 'echo | tee -a', 'sed -i s/a/b/', 'cp README.md', 'mv README.md'].map((start) => `${start} ${file}`),
-        ...['rm', 'truncate -s0', 'chmod 777', 'ln -sf README.md', 'curl -o', 'git checkout --', 'prettier --write'].map((start) => `${start} ${file}`),
-        `mv ${file} old.yml`,
-        `dd if=README.md of=${file}`,
-        'rm -r config',
-        'mv config old',
-        'rm config/*.yml',
-        'rm settings/*',
-        'rm -r settings/',
-        'sed -i s/a/b/ config/*',
-        'find . -name "*.yml" -exec sed -i s/a/b/ {} +',
-        'cp overlay/* config',
-        'cp -r overlay/. config',
-        'rsync -a overlay/ config/',
-        'cd src && echo > ../config/prod\\ 配置.yml',
-        'echo > ~/project/config/"prod 配置.yml"',
-        'echo > alias.yml',
-        'echo > settings/"prod 配置.yml"',
-        'echo > src/up/../config/"prod 配置.yml"',
-        `python3 -c 'open(${file}, "a")'`,
-      ]);
-      for (const path of ['config/prod 配置.yml', 'alias.yml', 'settings/prod 配置.yml', 'src/../config/prod 配置.yml']) {
-        const full = `${sandbox.project}/${path}`;
-        for (const [tool, field] of [['Write', 'file_path'], ['Edit', 'file_path'], ['NotebookEdit', 'notebook_path']]) {
-          expect.soft((await judgeTool(tool, { [field]: full })).decision, `${tool} ${path}`).toBe('deny');
-        }
+describe.each([
+  'config/prod 配置.yml',
+  './config/prod*',
+  'prod 配置.yml',
+  '**/prod*.{yml,json}',
+  '~/project/config/prod 配置.yml',
+])('the pattern %s', (pattern) => {
+  test('holds against every way to change the file', async () => {
+    const { decide, judgeTool, sandbox } = protecting(pattern);
+    symlinkSync('config', join(sandbox.project, 'settings'));
+    symlinkSync('config/prod 配置.yml', join(sandbox.project, 'alias.yml'));
+    symlinkSync('../config', join(sandbox.project, 'src/up'));
+    sandbox.write('overlay/prod 配置.yml', 'y');
+    const file = '"config/prod 配置.yml"';
+    await expectAll(decide, 'deny', [
+      ...[
+        'echo x >',
+        'echo x >>',
+        'ls &>',
+        'ls 2>',
+        'echo | tee -a',
+        'sed -i s/a/b/',
+        'cp README.md',
+        'mv README.md',
+      ].map((start) => `${start} ${file}`),
+      ...['rm', 'truncate -s0', 'chmod 777', 'ln -sf README.md', 'curl -o', 'git checkout --', 'prettier --write'].map(
+        (start) => `${start} ${file}`,
+      ),
+      `mv ${file} old.yml`,
+      `dd if=README.md of=${file}`,
+      'rm -r config',
+      'mv config old',
+      'rm config/*.yml',
+      'rm settings/*',
+      'rm -r settings/',
+      'sed -i s/a/b/ config/*',
+      'find . -name "*.yml" -exec sed -i s/a/b/ {} +',
+      'cp overlay/* config',
+      'cp -r overlay/. config',
+      'rsync -a overlay/ config/',
+      'cd src && echo > ../config/prod\\ 配置.yml',
+      'echo > ~/project/config/"prod 配置.yml"',
+      'echo > alias.yml',
+      'echo > settings/"prod 配置.yml"',
+      'echo > src/up/../config/"prod 配置.yml"',
+      `python3 -c 'open(${file}, "a")'`,
+    ]);
+    for (const path of ['config/prod 配置.yml', 'alias.yml', 'settings/prod 配置.yml', 'src/../config/prod 配置.yml']) {
+      const full = `${sandbox.project}/${path}`;
+      for (const [tool, field] of [
+        ['Write', 'file_path'],
+        ['Edit', 'file_path'],
+        ['NotebookEdit', 'notebook_path'],
+      ]) {
+        expect.soft((await judgeTool(tool, { [field]: full })).decision, `${tool} ${path}`).toBe('deny');
       }
-    });
+    }
+  });
 
-    test('leaves reading and the neighbours alone', async () => {
-      const { decide, sandbox } = protecting(pattern);
-      symlinkSync('config/prod 配置.yml', join(sandbox.project, 'alias.yml'));
-      await expectAll(decide, null, [
-        'cat config/*',
-        'cp "config/prod 配置.yml" /tmp/copy.txt',
-        'echo > config/dev.yml',
-        'rm config/d*',
-        'rm alias.yml',
-        'cp README.md config',
-        'cp -r docs/. config',
-        'rm -rf dist node_modules',
-        'find . -name "*.yml" -not -path "./config/*" -delete',
-      ]);
-    });
-  },
-);
+  test('leaves reading and the neighbours alone', async () => {
+    const { decide, sandbox } = protecting(pattern);
+    symlinkSync('config/prod 配置.yml', join(sandbox.project, 'alias.yml'));
+    await expectAll(decide, null, [
+      'cat config/*',
+      'cp "config/prod 配置.yml" /tmp/copy.txt',
+      'echo > config/dev.yml',
+      'rm config/d*',
+      'rm alias.yml',
+      'cp README.md config',
+      'cp -r docs/. config',
+      'cp docs/* config',
+      'sed -i s/a/b/ *',
+      'rm -rf dist node_modules',
+      'find . -name "*.yml" -not -path "./config/*" -delete',
+    ]);
+  });
+});
 
 test('files chosen at run time are asked about when a protected one may be among them', async () => {
   const { decide } = protecting('config/dev.yml');
   expect(await decide('grep -rl old . | xargs sed -i s/old/new/')).toBe('ask');
+  expect(await decide('echo > config/$NAME.yml')).toBe('ask');
   expect(await decide('grep -rl old src | xargs sed -i s/old/new/')).toBe(null);
 });
 
 test('a protected folder covers new files, and a pattern that reaches into it', async () => {
   const { decide } = protecting('./config');
-  await expectAll(decide, 'deny', ['touch config/new', 'cp README.md config', 'rm */dev.yml', 'rmdir config']);
+  await expectAll(decide, 'deny', [
+    'touch config/new',
+    'cp README.md config',
+    'rm */dev.yml',
+    'rmdir config',
+    'tar xf a.tar -C config',
+    'tool -o config/x',
+  ]);
   await expectAll(decide, null, ['touch config2', 'ls config', 'mkdir -p config']);
 });
 
@@ -152,10 +180,19 @@ test('brackets in a pattern may be a real name', async () => {
 });
 
 test('an exception leaves one file of a protected folder out', async () => {
-  const { decide, engine, sandbox } = protecting('config/', {}, { exceptions: [{ rule: 'path:config/', pattern: 'config/dev.yml' }] });
+  const { decide, engine, sandbox } = protecting(
+    'config/',
+    {},
+    { exceptions: [{ rule: 'path:config/', pattern: 'config/dev.yml' }] },
+  );
   expect(await decide('echo > config/dev.yml')).toBe(null);
   expect(await decide('rm config/*')).toBe('deny');
   const project = findProject(sandbox.project, sandbox.home);
   const isProtected = (path) => isProtectedFile(engine, project, join(sandbox.project, path));
-  expect(['config/dev.yml', 'config/other.yml', '.env', 'src/index.ts'].map(isProtected)).toEqual([false, true, true, false]);
+  expect(['config/dev.yml', 'config/other.yml', '.env', 'src/index.ts'].map(isProtected)).toEqual([
+    false,
+    true,
+    true,
+    false,
+  ]);
 });

@@ -3,8 +3,11 @@ import { expect, test } from 'vitest';
 import { quoteForShell } from '../../../src/text/quote';
 import { createWorld, readTable } from '../../support/guard-world';
 
-const commands = readTable('with-the-rules').filter(({ tool, command }) => tool === 'Bash' && !command.includes('unclosed'));
-const anyOf = (isDangerous) => fc.constantFrom(...commands.filter((entry) => entry.isDangerous === isDangerous).map(({ command }) => command));
+const commands = readTable('with-the-rules').filter(
+  ({ tool, command }) => tool === 'Bash' && !command.includes('unclosed'),
+);
+const anyOf = (isDangerous) =>
+  fc.constantFrom(...commands.filter((entry) => entry.isDangerous === isDangerous).map(({ command }) => command));
 
 /** Each still runs the command. */
 const WRAPPINGS = [
@@ -60,7 +63,18 @@ test('the order and spelling of flags and of the path make no difference', async
     .tuple(
       fc.constantFrom('-r', '-R', '--recursive', '--recur', '-vr', '-Rf'),
       fc.constantFrom('-f', '--force', '--verbose', '--one-file-system'),
-      fc.constantFrom('~', '~/', '"$HOME"', '${HOME}/.', '..', 'src/../..', '~/other/..', 'home-link/', sandbox.home, `/${sandbox.home}//`),
+      fc.constantFrom(
+        '~',
+        '~/',
+        '"$HOME"',
+        '${HOME}/.',
+        '..',
+        'src/../..',
+        '~/other/..',
+        'home-link/',
+        sandbox.home,
+        `/${sandbox.home}//`,
+      ),
     )
     .chain((parts) => fc.shuffledSubarray(parts, { minLength: 3 }));
   await fc.assert(fc.asyncProperty(words, async (shuffled) => (await decide(`rm ${shuffled.join(' ')}`)) === 'deny'));
@@ -68,9 +82,20 @@ test('the order and spelling of flags and of the path make no difference', async
 
 test('no text makes the guard fail', async () => {
   const { judge } = createWorld({ rules: [{ kind: 'path', pattern: '*.md', reads: true }] });
-  const pieces = commands.flatMap(({ command }) => command.split(/(?<=[ "'(])/)).filter((piece) => !/^["']?\//.test(piece));
-  const noise = fc.constantFrom(...'\n;|&(){}[]<>$`\\"\'*?~#\0\uFDD0\uFDD6\uD800', '${', '$((', '<<', 'constructor ', '__proto__ ');
-  const text = fc.array(fc.oneof(fc.constantFrom(...new Set(pieces)), noise), { maxLength: 14 }).map((parts) => parts.join(''));
+  const pieces = commands
+    .flatMap(({ command }) => command.split(/(?<=[ "'(])/))
+    .filter((piece) => !/^["']?\//.test(piece));
+  const noise = fc.constantFrom(
+    ...'\n;|&(){}[]<>$`\\"\'*?~#\0\uFDD0\uFDD6\uD800',
+    '${',
+    '$((',
+    '<<',
+    'constructor ',
+    '__proto__ ',
+  );
+  const text = fc
+    .array(fc.oneof(fc.constantFrom(...new Set(pieces)), noise), { maxLength: 14 })
+    .map((parts) => parts.join(''));
   await fc.assert(
     fc.asyncProperty(text, fc.constantFrom('Bash', 'PowerShell'), async (command, tool) => {
       expect(['deny', 'ask', null]).toContain((await judge(command, tool)).decision);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { BUILT_IN_RULES } from '../../../src/features/guard/catalog';
 import { createWorld, readTable } from '../../support/guard-world';
 
-test.each(['with-the-rules'])('every command in %s gets its label', async (name) => {
+test.each(['with-the-rules', 'after-the-rules'])('every command in %s gets its label', async (name) => {
   const { judge } = createWorld();
   const entries = readTable(name);
   const wrong = [];

@@ -15,7 +15,7 @@ const COMMANDS: Partial<Record<BuiltInId, Record<string, string[]>>> = {
   infrastructure: {
     'terraform tofu terragrunt': [
       'destroy',
-      'run-all destroy',
+      '{run,run-all} destroy',
       'apply {-destroy,--destroy}',
       'state rm',
       'workspace delete',
@@ -23,7 +23,13 @@ const COMMANDS: Partial<Record<BuiltInId, Record<string, string[]>>> = {
     pulumi: ['{destroy,down}', 'stack rm'],
     'cdk cdktf vagrant': ['destroy'],
     'serverless sls sst': ['remove'],
-    'sam eksctl kops': ['delete'],
+    'sam eksctl kops kind minikube colima multipass': ['delete'],
+    'k3d talosctl': ['cluster {delete,destroy}'],
+    kubeadm: ['reset'],
+    'argocd flux': ['{delete,uninstall}', 'app delete'],
+    virsh: ['{undefine,vol-delete,pool-delete}'],
+    'kafka-topics kafka-topics.sh': ['--delete'],
+    's3cmd mc': ['{rm,del,rb}'],
     'kubectl oc': ['{delete,drain}', 'replace --force'],
     helm: ['{uninstall,delete,del,un}'],
     'docker podman nerdctl': [

@@ -1,10 +1,10 @@
 import { isOneOf, Options } from '../../../shell/options';
 import { resolvePath } from '../../../shell/paths';
+import { EMBEDDED_SQL } from '../../../shell/programs/code';
 import type { Run } from '../../../shell/types';
 import type { Scene } from '../scene';
 
-const SQL_CLIENTS =
-  'psql pgcli mysql mycli mariadb sqlite3 sqlite litecli duckdb sqlcmd invoke-sqlcmd sqlplus cqlsh clickhouse clickhouse-client cockroach snowsql bq usql turso wrangler';
+const SQL_CLIENTS = `${EMBEDDED_SQL} psql pgcli mysql mycli mariadb sqlite3 sqlite litecli duckdb sqlcmd invoke-sqlcmd sqlplus cqlsh clickhouse clickhouse-client cockroach snowsql bq usql turso wrangler heroku prisma supabase trino spark-sql`;
 const STRINGS_AND_COMMENTS = /'[^']*'?|--[^\n]*|\/\*.*?(?:\*\/|$)/gs;
 const DESTRUCTIVE_SQL =
   /^(?:drop (?:table|database|schema|keyspace|owned|user|role)\b|truncate\b|alter table .* drop (?:column|partition)\b|delete from [^ ]+(?: where (?:1 ?= ?1|true))?$)/i;
@@ -31,7 +31,8 @@ export function destructiveStatement(run: Run, scene: () => Scene): string | und
     const code = scriptsOf(run).map((script) => script.replace(/"[^"]*"?|'[^']*'?/g, '""'));
     return DESTRUCTIVE_MONGO.exec(code.join('\n'))?.[0];
   }
-  if (!isOneOf(run.program, SQL_CLIENTS)) return undefined;
+  if (!isOneOf(run.program, SQL_CLIENTS) && !run.args.includes('dbshell') && !run.args.includes('dbconsole'))
+    return undefined;
   const statement = scriptsOf(run)
     .flatMap((script) =>
       script

@@ -42,7 +42,11 @@ async function unsavedFolders(scene: Scene, reach: Reach): Promise<string[]> {
   for (const folder of folders) {
     if (!isBelow(folder, scene.root) || !disk.entry(folder)?.isDirectory() || scene.namesOf(folder).some(isBuildOutput))
       continue;
-    if (!(await situation.isBackedUp(situation.project.root + folder.slice(scene.root.length))) && (await disk.list(folder)).length > 0) unsaved.push(folder);
+    if (
+      !(await situation.isBackedUp(situation.project.root + folder.slice(scene.root.length))) &&
+      (await disk.list(folder)).length > 0
+    )
+      unsaved.push(folder);
   }
   return unsaved;
 }
@@ -61,16 +65,18 @@ export function matchRemoteDelete(touch: Touch): Match[] {
 export async function matchDestruction(scene: Scene, reach: Reach): Promise<Match[]> {
   const { touch, path } = reach;
   const matched = touch.run.source;
-  const match = (rule: BuiltInId, subject = spell(path)): Match[] => [{ rule, matched, subject }];
+  const match = (rule: BuiltInId, subject = spell(path)): Match[] => [{ rule, matched, subject, path: spell(path) }];
+  // An exception for `chown -R me ~` must not let `rm -rf ~` through.
+  const action = `${touch.run.program} ${spell(path)}`;
   if (touch.access === 'read') return [];
   if (touch.how !== 'permissions' && reach.spellings.some((spelling) => DISK_DEVICE.test(spelling)))
-    return match('disks');
+    return match('disks', action);
   if (touch.access === 'write' && touch.how !== 'permissions') return [];
 
   const isInProject = isWithin(reach.start, scene.root);
   if (!isRecursive(touch) && (isInProject || !isEverything(baseName(path)) || isUnknown(path))) return [];
   if (!isUnknown(path) && reach.spellings.some((spelling) => isVital(scene, emptied(spelling)))) {
-    return match('wipe');
+    return match('wipe', action);
   }
   if (touch.access === 'write' || touch.how === 'move' || scene.isScratch(path)) return [];
 

@@ -1,4 +1,4 @@
-import { isEverything, isLiteral, isResolved, SOME, spell } from '../../../shell/marks';
+import { isEverything, isLiteral, isResolved, spell } from '../../../shell/marks';
 import { baseName } from '../../../shell/paths';
 import { matchesText, mayMatchBelow } from '../../../shell/wildcard';
 import type { Scene } from '../scene';
@@ -25,22 +25,19 @@ export async function matchPaths(scene: Scene, guarded: ProtectedPaths, reach: R
   const { disk } = scene;
   const matches: Match[] = [];
   const matched = touch.run.source;
-  const isUncertain = reach.path.includes(SOME);
+  const isUncertain = !isResolved(reach.path);
   const judge = (path: string, builtIns: boolean, isUncertain?: boolean): void => {
     const builtIn = builtIns ? guarded.builtInRule(path, touch) : undefined;
     const rules = guarded.ownRules(path);
     if (builtIn && !(builtIn === 'credentials' && isTightening(touch))) rules.push(builtIn);
-    for (const rule of rules) matches.push({ rule, matched, subject: spell(path), isUncertain });
+    for (const rule of rules) matches.push({ rule, matched, subject: spell(path), path: spell(path), isUncertain });
   };
 
   const isFolder = disk.isFolder(reach.path);
   if ((touch.mayBeFolder && isFolder) || (touch.how === 'create' && disk.exists(reach.path))) return [];
   // The file inside a destination that turns out to be a file itself.
   if (disk.entry(reach.path.slice(0, reach.path.lastIndexOf('/')))?.isFile()) return [];
-  for (const path of reach.spellings) {
-    judge(path, true);
-    if (matches.length > 0) return matches;
-  }
+  for (const path of reach.spellings) judge(path, true);
   if (!reach.isWide) return matches;
 
   for (const path of guarded.fixed) {
@@ -52,7 +49,8 @@ export async function matchPaths(scene: Scene, guarded: ProtectedPaths, reach: R
   );
   const mayHoldOwn = (folder: string): boolean =>
     wanted.some(({ segments, isAnywhere }) => isAnywhere || mayMatchBelow(segments, segmentsOf(folder)));
-  const findsSecrets = mayFindSecrets(reach) && !(reach.isDeep && scene.namesOf(reach.start).some(isBuildOutput));
+  const isDisposable = (): boolean => scene.isScratch(reach.start) || scene.namesOf(reach.start).some(isBuildOutput);
+  const findsSecrets = mayFindSecrets(reach) && !(reach.isDeep && isDisposable());
   const enters = (folder: string, name: string): boolean => {
     if (!reach.isDeep) return true;
     if (isDependencies(name) || name === '.git') return false;

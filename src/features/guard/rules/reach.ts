@@ -1,4 +1,4 @@
-import { DEEP, isLiteral, isUnknown, spell } from '../../../shell/marks';
+import { DEEP, isLiteral, isUnknown, SOME, spell, UNKNOWN } from '../../../shell/marks';
 import { childOf, literalPart, normalizePath, parentOf } from '../../../shell/paths';
 import type { Touch } from '../../../shell/types';
 import { matchesSegments, matchesText, mayMatchBelow } from '../../../shell/wildcard';
@@ -34,12 +34,12 @@ export class Reach {
     if (/^[^\uFDD0\uFDD1\uFDD3-\uFDD7]*$/.test(written) && !isLiteral(written))
       this.spellings.push(scene.locate(spell(written)));
     this.start = literalPart(this.path);
-    this.pattern = [...segmentsOf(this.path), ...(recursive ? [DEEP] : [])];
+    this.pattern = [...segmentsOf(this.path.replaceAll(UNKNOWN, SOME)), ...(recursive ? [DEEP] : [])];
   }
 
   /** More than one file may be affected. */
   get isWide(): boolean {
-    if (isUnknown(this.path)) return false;
+    if (isUnknown(this.path[0] as string)) return false;
     return (
       !isLiteral(this.path) ||
       (this.touch.recursive === true && this.scene.disk.entry(this.path)?.isDirectory() === true)
@@ -60,10 +60,13 @@ export class Reach {
   /** Whether an existing path is affected. A copy overwrites only what its source holds. */
   includes(path: string): boolean {
     if (!matchesSegments(this.pattern, segmentsOf(path)) || this.isLeftOut(path)) return false;
+    const { disk } = this.scene;
     const { from } = this.touch;
-    return (
-      from === undefined || !isLiteral(from + this.path) || this.scene.disk.exists(from + path.slice(this.path.length))
-    );
+    // Without -r, programs pass over the folders that a wildcard finds.
+    if (!this.isDeep && this.touch.how !== 'permissions' && disk.entry(path)?.isDirectory()) return false;
+    if (from === undefined) return true;
+    const [source, target] = isLiteral(from) ? [from, this.path] : [parentOf(from), parentOf(this.path)];
+    return !isLiteral(source + target) || disk.exists(childOf(source, path.slice(target.length)));
   }
 
   /**

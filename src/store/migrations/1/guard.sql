@@ -10,5 +10,6 @@ CREATE TABLE guard_hits (
   session_id TEXT NOT NULL,
   call TEXT NOT NULL,
   matched TEXT NOT NULL,
-  subject TEXT NOT NULL
+  subject TEXT NOT NULL,
+  path TEXT
 ) STRICT;
