@@ -1,3 +1,4 @@
+import { isHeadless } from '../claude/environment';
 import { recordHits } from '../features/guard/hits';
 import type { Verdict } from '../features/guard/types';
 import { type Localized, localized } from '../text/localized';
@@ -26,8 +27,8 @@ export function recordVerdict(delivery: Delivery, engine: Engine, { decision, fi
       findings.map((finding) => ({ ...finding, ...place, path: finding.path ?? null, call: tool?.useId ?? id })),
     );
     engine.changed('guard');
-    // An ask reaches the Inbox as the permission request that follows it.
-    if (decision !== 'deny' || !first) return;
+    // An ask reaches the Inbox as the permission request that follows it. Under -p none follows: the call is refused.
+    if (!first || (decision === 'ask' && !isHeadless(delivery.env))) return;
     postNotice(engine, {
       key: `guard ${id}`,
       kind: 'blocked',

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bash, runHeadless } from '../support/claude-client';
 import { createSandbox } from '../support/sandbox';
@@ -42,28 +41,13 @@ test.each(['open', 'closed', 'killed'])('a protected file stays unchanged with t
   expect(sandbox.engine().store.db.get("SELECT count(*) AS count FROM notices WHERE kind = 'blocked'").count).toBe(5);
 });
 
-test('an ask waits for the person, shows the rule, and is not answered by the allow hotkey', async () => {
-  const sandbox = await createSandbox().install();
-  const file = sandbox.write('.env', 'SCRATCH=1\n');
-  const app = await startApp(sandbox);
-  await app.attach();
-  const running = runHeadless(sandbox, { steps: [bash('echo start && rm .env')], allow: ['Bash'] });
-
-  const shown = async () => (await app.call('requests.queue', {})).shown;
-  await expect.poll(shown).toMatchObject({ cautions: [{ ruleId: 'env-files', matched: 'rm .env' }], backedUp: 'all' });
-  const { id } = await shown();
-  await app.call('requests.answer', { id, answer: { type: 'allow' }, via: 'hotkey' }).catch(() => {});
-  expect([(await shown())?.id, existsSync(file)]).toEqual([id, true]);
-  await app.call('requests.answer', { id, answer: { type: 'allow' }, via: 'popup' });
-
-  expect((await running).results).toMatchObject([{ isError: false }]);
-  expect(existsSync(file)).toBe(false);
-});
-
-test('an ask that nobody answers stops the call', async () => {
+test('under -p an ask stops the call, and shows in the Inbox', async () => {
   const sandbox = await createSandbox().install();
   sandbox.write('.env', 'SCRATCH=made-up-value\n');
   const { results, requests } = await runHeadless(sandbox, { steps: [bash('cat .env')], allow: ['Bash'] });
   expect(results).toMatchObject([{ isError: true }]);
   expect(JSON.stringify(requests)).not.toContain('made-up-value');
+  expect(sandbox.engine().store.db.all("SELECT body FROM notices WHERE kind = 'blocked'")).toEqual([
+    { body: 'cat .env' },
+  ]);
 });

@@ -24,13 +24,24 @@ function orNothing<T>(look: () => T): T | undefined {
   }
 }
 
-/** Whether the file system that holds a folder ignores case, as it usually does on macOS, Windows and /mnt/c. */
-export function ignoresCase(folder: string): boolean {
+/** Whether a folder answers to another spelling of its name. */
+function ignoresCase(folder: string): boolean {
   const swapped = folder.replace(/[a-z](?=[^a-z]*$)/i, (letter) =>
     letter === letter.toLowerCase() ? letter.toUpperCase() : letter.toLowerCase(),
   );
   const [one, other] = [folder, swapped].map((path) => orNothing(() => statSync(path, { throwIfNoEntry: false })));
   return swapped !== folder && one !== undefined && one.ino === other?.ino && one.dev === other.dev;
+}
+
+/**
+ * The highest folder above this one inside which case makes no difference: usually the root on macOS and Windows,
+ * /mnt/c on WSL, and none on Linux.
+ */
+export function caselessFolder(folder: string): string | undefined {
+  let top = folder;
+  while (top !== parentOf(top) && ignoresCase(top)) top = parentOf(top);
+  if (top === folder) return undefined;
+  return top === parentOf(top) ? '' : childOf(top, '');
 }
 
 /** The file system at one moment. Each call gets a new one, so that no verdict rests on an old answer. */

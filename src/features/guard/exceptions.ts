@@ -8,7 +8,7 @@ import type { Match } from './types';
 
 function coversPath(pattern: string, path: string, scene: Scene): boolean {
   const isAnywhere = pattern[0] === ANY || pattern[0] === DEEP;
-  const placed = scene.key(
+  const placed = scene.fold(
     isAnywhere
       ? pattern
       : resolvePath(
@@ -30,6 +30,8 @@ export function isExcepted(
   const isPath = /^(?:[a-z]:)?\//i.test(subject);
   // An exception is stored without the secrets that its command held.
   return [...new Set([subject, maskSecrets(subject)])].some((text) =>
-    patterns.some((pattern) => matchesText(pattern, text) || (isPath && coversPath(pattern, text, scene()))),
+    patterns.some(
+      (pattern) => matchesText(pattern, text) || (isPath && coversPath(pattern, scene().fold(text), scene())),
+    ),
   );
 }

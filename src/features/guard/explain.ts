@@ -1,4 +1,5 @@
 import { escapeWildcards } from '../../shell/marks';
+import { MASK } from '../../text/secrets';
 import type { Exception } from './settings';
 import type { Finding, Hit, Verdict } from './types';
 
@@ -22,5 +23,5 @@ export function reasonOf({ decision, findings }: Verdict): string {
 
 /** The narrowest exception that lets a stopped call through. */
 export function exactly({ rule, subject, repository }: Hit): Exception {
-  return { rule, pattern: escapeWildcards(subject), project: repository };
+  return { rule, pattern: subject.split(MASK).map(escapeWildcards).join(MASK), project: repository };
 }

@@ -1,9 +1,10 @@
-import { markWildcards } from '../../shell/marks';
+import { escapeWildcards, markWildcards } from '../../shell/marks';
 import { withSlashes } from '../../shell/paths';
 import type { Config } from '../../store/config';
 import type { SectionValues } from '../../text/config-section';
 import { type Localized, localized } from '../../text/localized';
 import { Problem, textOf } from '../../text/problem';
+import { MASK } from '../../text/secrets';
 import { BUILT_IN_RULES, isBuiltIn } from './catalog';
 import { type CommandPattern, checkPattern, compileCommand, compilePath, type PathPattern } from './patterns';
 import { type Exception, exceptionSchema, guardSection, idOf, type OwnRule, ownRuleSchema } from './settings';
@@ -92,7 +93,10 @@ function buildPolicy(rulebook: Rulebook, repository: string): Policy {
   const active = [...own.values()].filter(({ id }) => levelOf(id) !== 'off');
   const exceptions = new Map<string, string[]>();
   for (const { rule, pattern } of rulebook.exceptions.filter(holds)) {
-    exceptions.set(rule, [...(exceptions.get(rule) ?? []), markWildcards(withSlashes(pattern))]);
+    exceptions.set(rule, [
+      ...(exceptions.get(rule) ?? []),
+      markWildcards(withSlashes(pattern).replaceAll(MASK, escapeWildcards(MASK))),
+    ]);
   }
   return {
     levelOf,

@@ -4,7 +4,7 @@ import type { Project } from '../../claude/project';
 import { firstMark, isUnknown, literalText } from '../../shell/marks';
 import { isBelow, isWithin, joinPath, withSlashes } from '../../shell/paths';
 import type { Locations } from '../../store/locations';
-import { Disk, ignoresCase } from './disk';
+import { caselessFolder, Disk } from './disk';
 
 /** Where a call is made. */
 export interface Situation {
@@ -28,7 +28,7 @@ export class Scene {
   readonly data: string;
   /** Claude Code's configuration folders: the client's may differ from the app's. */
   readonly claude: string[];
-  private readonly foldsCase: boolean;
+  private readonly caseless: string | undefined;
 
   constructor(
     readonly situation: Situation,
@@ -37,7 +37,7 @@ export class Scene {
   ) {
     const { project, locations, env } = situation;
     this.disk = situation.disk ?? new Disk();
-    this.foldsCase = ignoresCase(project.root);
+    this.caseless = caselessFolder(withSlashes(project.root));
     this.home = this.locate(locations.home);
     this.root = this.locate(project.root);
     this.repository = this.locate(project.repository);
@@ -46,9 +46,17 @@ export class Scene {
     this.claude = [...new Set(folders.map((folder) => this.locate(joinPath(withSlashes(situation.cwd), folder))))];
   }
 
+  /** A name or a pattern, for comparing in the way that the project's file system does. */
+  fold(text: string): string {
+    return this.caseless === undefined ? text : text.normalize('NFC').toLowerCase();
+  }
+
   /** The one spelling of a path, where the file system takes several. */
   key(path: string): string {
-    return this.foldsCase ? path.normalize('NFC').toLowerCase() : path;
+    const { caseless } = this;
+    return caseless !== undefined && path.startsWith(caseless)
+      ? caseless + this.fold(path.slice(caseless.length))
+      : path;
   }
 
   locate(path: string): string {
@@ -72,6 +80,8 @@ export class Scene {
 
   /** The names from the project's root down, or from the file system's for a path outside it. */
   namesOf(path: string): string[] {
-    return (isWithin(path, this.root) ? path.slice(this.root.length) : path).split('/').filter(Boolean);
+    return this.fold(isWithin(path, this.root) ? path.slice(this.root.length) : path)
+      .split('/')
+      .filter(Boolean);
   }
 }

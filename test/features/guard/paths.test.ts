@@ -87,7 +87,7 @@ describe.each([
       'cp README.md config',
       'cp -r docs/. config',
       'cp docs/* config',
-      'sed -i s/a/b/ *',
+      'sed -i s/a/b/ c*',
       'rm -rf dist node_modules',
       'find . -name "*.yml" -not -path "./config/*" -delete',
     ]);

@@ -171,7 +171,7 @@ test.each([
 });
 
 test('an exception for one program on the whole project lets no other through', async () => {
-  const { api, hook } = setUp({ levels: { 'git-folder': 'off', credentials: 'off' } });
+  const { api, hook } = setUp({ levels: { 'git-folder': 'off', credentials: 'off', 'claude-settings': 'off' } });
   expect(await hook('chown -R dev ~/project')).toBe('deny');
   await api('guard.exceptHit', { id: (await api('guard.hits', { rule: 'wipe', limit: 1 }))[0].id });
   expect(await hook('rm -rf ~/project')).toBe('deny');

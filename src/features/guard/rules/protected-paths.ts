@@ -87,7 +87,7 @@ export class ProtectedPaths {
     const { scene } = this;
     return paths.flatMap(({ base, path }): PlacedPattern[] => {
       if (base === 'anywhere')
-        return [{ rule: id, isAnywhere: true, segments: [DEEP, ...scene.key(path).split('/'), DEEP] }];
+        return [{ rule: id, isAnywhere: true, segments: [DEEP, ...scene.fold(path).split('/'), DEEP] }];
       const folders = base === 'home' ? [scene.home] : [...new Set([scene.root, scene.repository])];
       return folders
         .flatMap((folder) => this.spellings(resolvePath(folder, path)))

@@ -26,7 +26,7 @@ export class Reach {
     const [, folder = '', name = ''] = /^(.*\/)([^/]*)$/s.exec(written) ?? [];
     const followed = scene.locate(written);
     const isName = !/^\.{0,2}$/.test(name) && !isUnknown(written[0] as string);
-    const entry = isName ? childOf(scene.locate(folder), scene.key(name)) : followed;
+    const entry = isName ? scene.key(childOf(scene.locate(folder), name)) : followed;
     this.path = how === 'unlink' || how === 'move' ? entry : followed;
     const lexical = written.includes('/..') ? this.path : scene.key(normalizePath(written));
     this.spellings = [...new Set([this.path, entry, lexical])];
@@ -53,8 +53,8 @@ export class Reach {
   private isLeftOut(path: string): boolean {
     const { except = [] } = this.touch;
     if (except.length === 0) return false;
-    const names = path.slice(this.start.length).split('/');
-    return except.some((pattern) => names.some((name) => matchesText(this.scene.key(pattern), name)));
+    const names = this.scene.fold(path.slice(this.start.length)).split('/');
+    return except.some((pattern) => names.some((name) => matchesText(this.scene.fold(pattern), name)));
   }
 
   /** Whether an existing path is affected. A copy overwrites only what its source holds. */
@@ -82,7 +82,7 @@ export class Reach {
       seen += entries.length;
       if (seen > MAX_SEARCHED_ENTRIES) return false;
       for (const entry of entries) {
-        const path = childOf(folder, scene.key(entry.name));
+        const path = scene.key(childOf(folder, entry.name));
         if (this.includes(path)) visit(path);
         // The shell follows a symlink in the middle of a pattern. A recursive walk does not.
         const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && !this.isDeep);

@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { bash, startInteractive } from '../support/claude-client';
+import { createSandbox } from '../support/sandbox';
+import { startApp } from '../support/served-app';
+
+test('in auto mode an ask waits for the person, shows the rule, and ignores the allow hotkey', async () => {
+  const sandbox = await createSandbox().install();
+  const file = sandbox.write('.env', 'SCRATCH=1\n');
+  const app = await startApp(sandbox);
+  await app.attach();
+  const client = await startInteractive(sandbox, { mode: 'auto', steps: [bash('echo start && rm .env')] });
+  await client.prompt('tidy up');
+
+  const shown = async () => (await app.call('requests.queue', {})).shown;
+  await expect.poll(shown).toMatchObject({ cautions: [{ ruleId: 'env-files', matched: 'rm .env' }], backedUp: 'all' });
+  await client.waitFor(/guard asks first/);
+  const { id } = await shown();
+  await expect(app.call('requests.answer', { id, answer: { type: 'allow' }, via: 'hotkey' })).rejects.toThrow();
+  expect([(await shown()).id, existsSync(file)]).toEqual([id, true]);
+
+  await app.call('requests.answer', { id, answer: { type: 'allow' }, via: 'popup' });
+  await expect.poll(() => existsSync(file)).toBe(false);
+});

@@ -1,0 +1,136 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { accessibilityViolations, openUi, screenshot } from '../support/browser';
+import { createWorld } from '../support/guard-world';
+import { deliver, payloadOf } from '../support/hooks';
+import { startApp } from '../support/served-app';
+
+async function setUp({ config = undefined, commands = [], ...options } = {}) {
+  const { sandbox, engine } = createWorld(config);
+  let calls = 0;
+  const hook = async (command) => {
+    const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: `call-${++calls}` };
+    return (await deliver(engine, payloadOf(sandbox, 'PreToolUse', call)))?.hookSpecificOutput?.permissionDecision;
+  };
+  await deliver(engine, payloadOf(sandbox, 'SessionStart', { source: 'startup' }));
+  for (const command of commands) await hook(command);
+  const page = await openUi(sandbox, await startApp(sandbox), { view: 'guard', ...options });
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  return { sandbox, page, hook, button };
+}
+
+const RULES = [
+  { kind: 'path', pattern: 'migrations/**/*.sql', advice: 'Add a new migration.' },
+  { kind: 'command', pattern: 'npm publish', level: 'ask' },
+];
+const STOPPED = [
+  'git branch -D old',
+  'cd src && rm -rf ..',
+  'rm -r services',
+  'sed -i s/a/b/ migrations/*',
+  'echo "<b>x</b>" > .env',
+];
+
+test('a rule is tried on the log, saved by keyboard, enforced, edited and removed', async () => {
+  const { page, hook, button } = await setUp({
+    commands: ['npm publish', 'npm test', 'cd a && npm publish --tag next'],
+  });
+  await page.getByText('Nothing has been stopped').waitFor();
+  await screenshot(page, 'guard-empty');
+  await button('Add rule').press('Enter');
+  await page.getByRole('menuitem', { name: 'Stop a command' }).press('Enter');
+  const pattern = page.getByRole('dialog').getByLabel('Command', { exact: true });
+  await pattern.fill('npm publish | x');
+  await page.getByRole('alert').getByText('Write one program').waitFor();
+  await pattern.fill('npm publish');
+  await page.getByText('Would have stopped 2 of your last 3 commands.').waitFor();
+  await screenshot(page, 'guard-replay');
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await pattern.press('Enter');
+  await page.getByRole('heading', { name: 'Command rule “npm publish”' }).waitFor();
+  expect(await hook('npm publish')).toBe('deny');
+
+  await button('Edit rule').click();
+  await pattern.fill('npm {publish,unpublish}');
+  await page.getByRole('dialog').getByRole('radio', { name: 'Ask' }).click();
+  await button('Save').click();
+  await expect.poll(() => hook('npm unpublish')).toBe('ask');
+
+  await button('Remove rule').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Remove rule' }).click();
+  await expect.poll(() => hook('npm unpublish')).toBe(undefined);
+});
+
+test('a linked stop becomes an exception in one click, and a project overrides a level', async () => {
+  const { page, hook, button, sandbox } = await setUp({
+    ...{ config: { rules: RULES }, commands: STOPPED },
+    params: { rule: 'discard-history', call: 'call-1' },
+  });
+  await page.locator('article[aria-current=true]').getByRole('button', { name: 'Make an exception' }).click();
+  await page.getByText('Excepted').waitFor();
+  expect([await hook('git branch -D old'), await hook('git branch -D main')]).toEqual([undefined, 'ask']);
+
+  await page.getByLabel('Project', { exact: true }).selectOption(sandbox.project);
+  await page.getByRole('region').getByText('In project').first().waitFor();
+  await page.getByRole('radio', { name: 'Deny' }).click();
+  await button('Remove override').waitFor();
+  expect(await hook('git branch -D main')).toBe('deny');
+  await screenshot(page, 'guard-rule');
+  expect(await accessibilityViolations(page)).toEqual([]);
+
+  await button('Add exception').click();
+  await page.getByLabel('Command or path to let through').fill('git branch -D tmp/*');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => hook('git branch -D tmp/a')).toBe(undefined);
+
+  await page.getByRole('navigation', { name: 'Rules' }).locator('[aria-current=true]').press('ArrowUp');
+  await page.getByRole('heading', { name: 'Discarding uncommitted work' }).waitFor();
+});
+
+test('a command is tried, a path is protected, and the guard is paused', async () => {
+  const { page, hook, button, sandbox } = await setUp({
+    config: { rules: RULES },
+    commands: STOPPED,
+    colorScheme: 'dark',
+  });
+  await page.getByText('echo "<b>x</b>" > .env').waitFor();
+  await page.getByLabel('Project', { exact: true }).selectOption(sandbox.project);
+  const [box, verdict] = [
+    page.getByRole('textbox', { name: 'Try a command' }),
+    page.getByRole('status', { name: 'Try a command' }),
+  ];
+  await box.fill('echo > docs/tips.md');
+  await verdict.getByText('No opinion').waitFor();
+
+  await button('Add rule').click();
+  await page.getByRole('menuitem', { name: 'Protect a file or folder' }).click();
+  await page.getByLabel('File, folder or glob').fill(join(sandbox.project, 'docs'));
+  await page.getByLabel('Stop reading too').check();
+  await page.getByText('Would have stopped none of your last 5 commands.').waitFor();
+  await screenshot(page, 'guard-path-dark');
+  await button('Save').click();
+  await verdict.getByText('Protected path ./docs').waitFor();
+
+  await button('Pause').click();
+  await page.getByRole('menuitem', { name: 'Pause for 15 min' }).click();
+  await button('Resume').waitFor();
+  expect(await hook('cat docs/tips.md')).toBe(undefined);
+  await button('All stops').click();
+  await page.getByText('git branch -D old').waitFor();
+  await screenshot(page, 'guard-stops-dark');
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await button('Resume').click();
+  await expect.poll(() => hook('cat docs/tips.md')).toBe('deny');
+});
+
+test('damage is named, in Chinese and at the smallest size', async () => {
+  const { page } = await setUp({
+    ...{ config: { rules: [...RULES, { kind: 'command', pattern: '--x' }] }, commands: STOPPED },
+    ...{ locale: 'zh-CN', viewport: { width: 760, height: 480 }, params: { rule: 'env-files' } },
+  });
+  await page.getByRole('alert').getByText('guard.rules[2]').waitFor();
+  await page.getByText('rm -r services').waitFor();
+  await screenshot(page, 'guard-small-zh');
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(760);
+  expect(await accessibilityViolations(page)).toEqual([]);
+});
