@@ -2,6 +2,7 @@ import type { ToolCall } from '../../claude/payload';
 import { openCalls } from '../../features/log/open-calls';
 import { kindOf, recordCall } from '../../features/log/record';
 import { isLogged, logSection } from '../../features/log/settings';
+import { trimWriteAheadLog } from '../../store/write-ahead-log';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
 
@@ -38,12 +39,13 @@ async function handleTurn({ event, payload }: Delivery, engine: Engine): Promise
   engine.changed('log');
   if (!UPKEEP_EVENTS.includes(event)) return;
   if (engine.isLive) return start(engine);
-  const { upkeepStep } = await import('../../features/log/upkeep');
+  const { retentionOf, upkeepStep } = await import('../../features/log/upkeep');
   const deadline = Date.now() + UPKEEP_MS;
-  while (upkeepStep(db, config.read(logSection).retentionDays) && Date.now() < deadline);
+  while (upkeepStep(db, retentionOf(config)) && Date.now() < deadline);
 }
 
 export function handle(delivery: Delivery, engine: Engine): Promise<void> {
+  if (!engine.isLive) trimWriteAheadLog(engine.store.db);
   return delivery.tool ? handleCall(delivery, delivery.tool, engine) : handleTurn(delivery, engine);
 }
 

@@ -1,7 +1,9 @@
+import type { Config } from '../../store/config';
 import type { Database } from '../../store/database';
 import { readState, writeState } from '../../store/state';
 import { deleteSome } from './deletion';
 import { indexBatch } from './search-index';
+import { logSection } from './settings';
 
 const DAY_MS = 86_400_000;
 /** Also the most entries that a search has to scan besides the index, once upkeep has run. */
@@ -20,6 +22,12 @@ function expiredEntries(db: Database, cutoff: number): { id: number }[] {
     `SELECT id FROM projects CROSS JOIN log_entries INDEXED BY log_project ON project = root WHERE id < ? LIMIT ?`,
     ...[cutoff, BATCH_SIZE],
   );
+}
+
+/** A fault in config.json brings the default back, which must not delete what the person chose to keep. */
+export function retentionOf(config: Config): number {
+  const { values, problems } = config.inspect(logSection);
+  return problems.length > 0 ? 0 : values.retentionDays;
 }
 
 const cutoffFor = (retentionDays: number): number => (retentionDays === 0 ? 0 : Date.now() - retentionDays * DAY_MS);

@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sendFrame } from '../../../src/engine/channel/client';
 import { encodeFrame } from '../../../src/engine/channel/frame';
+import { databaseFile } from '../../../src/store/database-file';
 import { diagnosticsFile } from '../../../src/store/diagnostics';
 import { entryFile } from '../../../src/store/locations';
-import { clientEnv, payloadOf } from '../../support/hooks';
+import { clientEnv, payloadOf, sendHook } from '../../support/hooks';
 import { callEvents, logged } from '../../support/log';
 import { createSandbox } from '../../support/sandbox';
 import { startApp } from '../../support/served-app';
@@ -64,4 +65,15 @@ test('16 sessions send 10,000 events at once, to the app and run once, and none 
   expect(entries.map(({ command, exitCode, output }) => `${command} ${exitCode} ${output}`).sort()).toEqual(
     expected.sort(),
   );
+});
+
+test('with the app closed, the write-ahead log does not grow without end', async () => {
+  const sandbox = await createSandbox().install();
+  const sizes = [];
+  for (let index = 0; index < 8; index++) {
+    await sendHook(sandbox, callEvents(sandbox, `call-${index}`, `echo ${'x'.repeat(300_000)}`).post());
+    sizes.push(statSync(`${databaseFile(sandbox.data)}-wal`).size);
+  }
+  expect(Math.max(...sizes)).toBeLessThan(1_200_000);
+  expect(logged(sandbox.engine())).toHaveLength(8);
 });
