@@ -3,6 +3,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { projectName } from '../../src/claude/project';
 import type { LogCaution, LogEntry } from '../../src/features/log/types';
 import { formatDuration } from '../../src/text/duration';
+import { CallChanges } from '../backups/call-changes';
 import { Button, IconButton } from '../components/button';
 import { CodeBlock } from '../components/code';
 import { CopyButton } from '../components/copy-button';
@@ -133,6 +134,9 @@ export function EntryDetail({
           {outcome === 'unknown' && <Callout>{sessionId === null ? text.importedEntry : text.unknownOutcome}</Callout>}
         </div>
         <EntryFacts entry={entry} />
+        {sessionId !== null && entry.toolUseId !== null && (
+          <CallChanges sessionId={sessionId} toolUseId={entry.toolUseId} />
+        )}
         {output && (
           <Section
             title={outcome === 'denied' ? text.reason : text.output}

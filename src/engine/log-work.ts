@@ -1,8 +1,8 @@
+import { deleteHits } from '../features/guard/hits';
 import { deleteNotices } from '../features/inbox/history';
 import { LogWorker } from '../features/log/log-worker';
-import { logSection } from '../features/log/settings';
 import type { LogTarget } from '../features/log/types';
-import { isUpkeepDue } from '../features/log/upkeep';
+import { isUpkeepDue, retentionOf } from '../features/log/upkeep';
 import { type Engine, perEngine } from './engine';
 import { reportFault } from './faults';
 
@@ -23,7 +23,7 @@ const upkeep = perEngine(() => ({ isRunning: false }));
 /** Expires and indexes entries in the background, if there are any to. */
 export function startUpkeep(engine: Engine): void {
   const state = upkeep(engine);
-  const { retentionDays } = engine.store.config.read(logSection);
+  const retentionDays = retentionOf(engine.store.config);
   if (state.isRunning || !isUpkeepDue(engine.store.db, retentionDays)) return;
   state.isRunning = true;
   logWorkers(engine)
@@ -35,13 +35,12 @@ export function startUpkeep(engine: Engine): void {
     });
 }
 
-/** Returns the number of entries deleted. The Inbox quotes commands too, so its lines go with their session. */
+/** Returns the number of entries deleted. The Inbox and the guard quote commands too, so their lines go along. */
 export async function deleteFromLog(engine: Engine, target: LogTarget): Promise<number> {
-  if ('whole' in target) deleteNotices(engine.store.db, target.whole);
+  if ('whole' in target) for (const forget of [deleteNotices, deleteHits]) forget(engine.store.db, target.whole);
   try {
     return await logWorkers(engine).bulk.run('deleteTarget', target);
   } finally {
-    engine.changed('inbox');
-    engine.changed('log');
+    for (const topic of ['inbox', 'guard', 'log'] as const) engine.changed(topic);
   }
 }

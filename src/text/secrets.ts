@@ -200,3 +200,14 @@ const RULES: readonly Rule[] = [
 export function maskSecrets(text: string): string {
   return applyRules(RULES, maskVendorTokens(text.includes('PRIVATE KEY') ? maskPrivateKeys(text) : text));
 }
+
+/** JSON text of a value. Masking that text afterwards could break it, and would miss what its escapes hide. */
+export function maskJson(value: unknown, indent?: number): string {
+  const maskField = (key: string, field: unknown): unknown => {
+    if (typeof field !== 'string') return field;
+    const masked = maskSecrets(field);
+    const pair = `${key.replace(/\W/g, '_')}="${field.slice(0, 200).replace(/["\\\n]/g, '_')}"`;
+    return masked === field && maskSecrets(pair) !== pair ? MASK : masked;
+  };
+  return JSON.stringify(value, maskField, indent);
+}

@@ -180,6 +180,8 @@ test('the log at 1,000 and 1,000,000 entries', async () => {
     atMost: 1.5,
   });
 
+  const deletion = { whole: { sessionId: '10000002-33ea-4a02-9a65-0fd7682b45ee' } };
+  report(`${large.name}: deleting a session of 200`, await time(() => apps[1].call('log.delete', deletion)));
   const [part, all] = [timeExport(large, large.count / 10), timeExport(large, large.count)];
   report(`${large.name}: export`, all.seconds, { unit: 's' });
   report(`${large.name}: export's peak memory`, all.megabytes, {
@@ -188,8 +190,6 @@ test('the log at 1,000 and 1,000,000 entries', async () => {
     against: 'a tenth of them',
     atMost: 1.5,
   });
-  const deletion = { whole: { sessionId: '10000002-33ea-4a02-9a65-0fd7682b45ee' } };
-  report(`${large.name}: deleting a session of 200`, await time(() => apps[1].call('log.delete', deletion)));
 
   // With no other connection open, as when the app is closed.
   await Promise.all([...apps.map((app) => app.stop()), small.engine.close(), large.engine.close()]);

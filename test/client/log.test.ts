@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { bash, runHeadless, startHeadless } from '../support/claude-client';
 import { filesHolding, logged } from '../support/log';
 import { PASSWORD, TOKENS } from '../support/made-up-secrets';
+import { attendedApp } from '../support/requests';
 import { createSandbox } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 
@@ -95,4 +96,30 @@ test('a command is running while it runs, and unknown once its client is killed'
   child.kill('SIGKILL');
   await done;
   expect(await logOf(sandbox)).toMatchObject([{ outcome: 'unknown', exitCode: null }]);
+});
+
+test('an entry links the guard’s verdict and the answer given in Hooktray', async () => {
+  const { sandbox, answerNext } = await attendedApp();
+  sandbox.write('.env', 'A=1\n');
+  const steps = [
+    { name: 'Write', input: { file_path: `${sandbox.project}/.env`, content: 'A=2\n' } },
+    bash('touch yes'),
+    bash('touch no'),
+  ];
+  const { done } = await startHeadless(sandbox, { steps });
+  await answerNext({ type: 'allow' });
+  await answerNext({ type: 'deny', reason: 'Not that one' });
+  await done;
+
+  expect(await logOf(sandbox, '--tool', 'all')).toMatchObject([
+    { tool: 'Write', outcome: 'denied', verdict: 'deny', reasons: expect.any(String), answeredBy: null },
+    { command: 'touch yes', outcome: 'succeeded', verdict: null, answeredBy: 'popup', answer: 'allow' },
+    {
+      command: 'touch no',
+      outcome: 'denied',
+      answeredBy: 'popup',
+      answer: 'deny',
+      output: expect.stringContaining('Not that one'),
+    },
+  ]);
 });

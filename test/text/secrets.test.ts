@@ -3,7 +3,7 @@ import { lintSource } from '@secretlint/core';
 import { creator } from '@secretlint/secretlint-rule-preset-recommend';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MASK, maskSecrets } from '../../src/text/secrets';
+import { MASK, maskJson, maskSecrets } from '../../src/text/secrets';
 import { noise, PASSWORD, privateKey, TOKENS } from '../support/made-up-secrets';
 
 /** § stands for the secret. */
@@ -131,6 +131,17 @@ test.each([
   ['psql postgres://me@corp:pa/ss@db/app', `psql postgres://me@corp:${MASK}@db/app`],
 ])('masks the whole of an awkward value: %s', (text, masked) => {
   expect(maskSecrets(text)).toBe(masked);
+});
+
+test('JSON is masked by its strings and by the names of its fields', () => {
+  const input = {
+    ...{ password: 'swordfish', headers: { Authorization: PASSWORD, 'X-Api-Key': PASSWORD }, key: 'name', tokens: 5 },
+    lines: [`run\tTOKEN="${PASSWORD}"`],
+  };
+  expect(JSON.parse(maskJson(input))).toEqual({
+    ...{ password: MASK, headers: { Authorization: MASK, 'X-Api-Key': MASK }, key: 'name', tokens: 5 },
+    lines: [`run\tTOKEN="${MASK}"`],
+  });
 });
 
 describe('vendor tokens', () => {

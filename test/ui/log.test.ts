@@ -185,6 +185,29 @@ test('export, deletion and settings', async () => {
   });
 });
 
+test('an entry shows the guard’s verdict, and the files it changed with their diff and undo', async () => {
+  const { sandbox, page, rows, detail } = await openLog({
+    isFilled: false,
+    prepare: (sandbox) => sandbox.write('a.txt', 'before\n'),
+  });
+  const write = callEvents(sandbox, 'write', 'echo after > a.txt');
+  await sendHook(sandbox, write.pre);
+  sandbox.write('a.txt', 'after\n');
+  await sendHook(sandbox, write.post());
+  await sendHook(sandbox, callEvents(sandbox, 'wipe', 'rm -rf ~').pre);
+
+  await rows.filter({ hasText: 'rm -rf' }).click();
+  await expect.poll(() => detail.textContent()).toMatch(/Open rule.*Blocked it/);
+  await screenshot(page, 'log-blocked');
+  await rows.filter({ hasText: 'echo after' }).click();
+  await expect.poll(() => detail.textContent()).toMatch(/Changes.*a\.txt.*before.*after/s);
+  await screenshot(page, 'log-changes');
+  await detail.getByRole('button', { name: /^Undo/ }).click();
+  await page.getByRole('dialog').getByText('a.txt').waitFor();
+  await page.getByRole('dialog').getByRole('button').last().click();
+  await expect.poll(() => sandbox.read('a.txt')).toBe('before\n');
+});
+
 test('the empty view says what will come, and offers the old history', async () => {
   const history = '[2026-03-01 09:00:00] ls -la\nnot a line\n';
   const { page, expectRows } = await openLog({

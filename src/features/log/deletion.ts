@@ -5,6 +5,7 @@ import { removeFromIndex } from './search-index';
 import { filterOf, type LogFilter, type LogTarget } from './types';
 
 const BATCH_SIZE = 200;
+const PAGES_PER_BATCH = 200;
 /** How long one batch may keep hooks waiting. */
 const BATCH_MS = 10;
 
@@ -38,11 +39,6 @@ async function deleteMatching(db: Database, filter: LogFilter): Promise<number> 
   return count;
 }
 
-/** SQLite overwrites what it deletes, but the write-ahead log still has the pages as they were. */
-export function clearWriteAheadLog(db: Database): void {
-  db.get('PRAGMA wal_checkpoint(TRUNCATE)');
-}
-
 /** Returns the number of entries deleted. */
 export async function deleteTarget(db: Database, target: LogTarget): Promise<number> {
   const count = await deleteMatching(db, filterOf(target));
@@ -53,6 +49,11 @@ export async function deleteTarget(db: Database, target: LogTarget): Promise<num
       { session: target.whole.sessionId ?? null, project: target.whole.project ?? null },
     );
   }
-  clearWriteAheadLog(db);
+  await inBatches(() => {
+    // It gives a row for each page that it returns to the disk.
+    return db.transaction(() => db.all(`PRAGMA incremental_vacuum(${PAGES_PER_BATCH})`)).length === PAGES_PER_BATCH;
+  });
+  // SQLite overwrites what it deletes, but the write-ahead log still has the pages as they were.
+  db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   return count;
 }

@@ -67,7 +67,19 @@ export function findNewest<Row extends { id: number }>(
   return [...rows, ...find({ ...filter, before: edge }, limit - rows.length, rows.length * 20 < limit)];
 }
 
-const LINE_COLUMNS = 'kind, outcome, exit_code AS exitCode, duration_ms AS durationMs, agent_type AS agentType';
+/** A row as one JSON text, which crosses from SQLite several times faster than as many columns. */
+const asJson = (fields: Record<string, string>): string =>
+  `json_object(${Object.entries(fields).map(([name, sql]) => `'${name}', ${sql}`)}) AS json`;
+
+function findObjects<Row>(db: Database, filter: LogFilter, json: string, limit: number): Row[] {
+  return findNewest<{ id: number; json: string }>(db, filter, json, limit).map((row) => JSON.parse(row.json));
+}
+
+const SHARED_FIELDS = {
+  ...{ id: 'e.id', kind: 'kind', outcome: 'outcome' },
+  ...{ exitCode: 'exit_code', durationMs: 'duration_ms', agentType: 'agent_type' },
+};
+const LINE_JSON = asJson({ ...SHARED_FIELDS, project: 'project', preview: 'command' });
 
 function previewOf(command: string, query: string): string {
   const match = query ? fold(command).indexOf(query) : 0;
@@ -77,20 +89,24 @@ function previewOf(command: string, query: string): string {
 
 export function listLines(db: Database, filter: LogFilter, limit: number): LogLine[] {
   const query = fold(filter.query ?? '');
-  const lines = findNewest<LogLine>(db, filter, `${LINE_COLUMNS}, project, command AS preview`, limit);
+  const lines = findObjects<LogLine>(db, filter, LINE_JSON, limit);
   for (const line of lines) line.preview = previewOf(line.preview, query);
   return lines;
 }
 
-const ENTRY_COLUMNS = `${LINE_COLUMNS}, command, description, tool, nullif(project, '') AS project,
-  nullif(cwd, '') AS cwd, nullif(session_id, '') AS sessionId, iif(session_id = '', NULL, use_id) AS toolUseId,
-  agent_id AS agentId, permission_mode AS permissionMode, verdict, cautions, answered_by AS answeredBy, answer,
-  (SELECT text FROM prompts p WHERE p.session_id = e.session_id AND p.id = e.prompt_id) AS prompt,
-  (SELECT output FROM log_outputs o WHERE o.id = e.id) AS output`;
+const ENTRY_JSON = asJson({
+  ...SHARED_FIELDS,
+  ...{ command: 'command', description: 'description', tool: 'tool', agentId: 'agent_id' },
+  ...{ project: "nullif(project, '')", cwd: "nullif(cwd, '')", sessionId: "nullif(session_id, '')" },
+  ...{ permissionMode: 'permission_mode', verdict: 'verdict', answeredBy: 'answered_by', answer: 'answer' },
+  toolUseId: "iif(session_id = '', NULL, use_id)",
+  cautions: "json(coalesce(cautions, '[]'))",
+  prompt: '(SELECT text FROM prompts p WHERE p.session_id = e.session_id AND p.id = e.prompt_id)',
+  output: '(SELECT output FROM log_outputs o WHERE o.id = e.id)',
+} satisfies Record<keyof LogEntry, string>);
 
 export function listEntries(db: Database, filter: LogFilter, limit: number): LogEntry[] {
-  const rows = findNewest<Omit<LogEntry, 'cautions'> & { cautions: string | null }>(db, filter, ENTRY_COLUMNS, limit);
-  return rows.map((row) => ({ ...row, cautions: row.cautions === null ? [] : JSON.parse(row.cautions) }));
+  return findObjects(db, filter, ENTRY_JSON, limit);
 }
 
 export function entryById(db: Database, id: number): LogEntry | undefined {

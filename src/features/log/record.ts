@@ -3,7 +3,9 @@ import type { Project } from '../../claude/project';
 import type { Reply } from '../../claude/reply';
 import { commandOf, editedPath } from '../../claude/tools';
 import type { Database } from '../../store/database';
+import { truncate } from '../../text/excerpt';
 import { stringAt } from '../../text/json-value';
+import { maskJson } from '../../text/secrets';
 import {
   addEntry,
   CERTAINTY,
@@ -41,11 +43,17 @@ export function kindOf(tool: ToolCall): LogKind | undefined {
 
 const note = (text: string): string => maskedStart(text, MAX_NOTE_LENGTH);
 
+/** A large input is cut first, so that an upload costs little to mask. */
+function mcpInput({ input }: ToolCall): string {
+  const json = JSON.stringify(input);
+  return json.length <= 2 * MAX_MCP_INPUT_LENGTH ? maskJson(input) : maskedStart(json, MAX_MCP_INPUT_LENGTH);
+}
+
 function toEntry({ id, at, payload, cwd, project }: CallEvent, tool: ToolCall, kind: LogKind): NewEntry {
   const description = kind === 'shell' ? stringAt(tool.input, 'description') : undefined;
   const command =
     kind === 'mcp'
-      ? maskedStart(`${tool.name} ${JSON.stringify(tool.input)}`, MAX_MCP_INPUT_LENGTH)
+      ? truncate(`${tool.name} ${mcpInput(tool)}`, MAX_MCP_INPUT_LENGTH)
       : maskedStart(commandOf(tool) ?? editedPath(tool) ?? '', MAX_COMMAND_LENGTH);
   return {
     ...{

@@ -79,6 +79,7 @@ test.each([
   ['once', undefined, ['179 days', '20 days']],
   ['serve', undefined, ['179 days', '20 days']],
   ['once', 30, ['20 days']],
+  ['once', 'for ever', ['181 days', '179 days', '20 days']],
   ['once', 0, ['181 days', '179 days', '20 days']],
 ])('a %s engine with a retention of %s days keeps %j', async (host, retentionDays, kept) => {
   const sandbox = createSandbox();
