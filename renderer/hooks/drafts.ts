@@ -20,16 +20,20 @@ interface Drafts {
   /** A move spans files, so the view stays with this project until the drafts are saved or dropped. */
   project?: string;
   byPath: Record<string, Draft>;
+  /** Files just saved, as they will be. They stand in for `over` until the engine's next answer. */
+  saved: Record<string, { over: SourceState; state: SourceState }>;
   checks: Record<string, { text: string; findings: Finding[] }>;
 }
 
 /** Unsaved edits. They outlive a visit to another view. */
-export const useDrafts = create<Drafts>(() => ({ byPath: {}, checks: {} }));
+export const useDrafts = create<Drafts>(() => ({ byPath: {}, saved: {}, checks: {} }));
 
 export const hasDrafts = ({ byPath }: Drafts): boolean => Object.keys(byPath).length > 0;
 
 /** A file as the editor shows it: what is on disk, with the unsaved edits made in it. */
 export interface WorkingFile extends SourceState {
+  /** The engine's latest word on it. */
+  answer: SourceState;
   draft: Draft;
   isChanged: boolean;
   isMerged: boolean;
@@ -38,7 +42,8 @@ export interface WorkingFile extends SourceState {
   isChecked: boolean;
 }
 
-function workingFile(source: SourceState, { byPath, checks }: Drafts): WorkingFile {
+function workingFile(answer: SourceState, { byPath, saved, checks }: Drafts): WorkingFile {
+  const source = saved[answer.path]?.over === answer ? (saved[answer.path]?.state ?? answer) : answer;
   const disk = source.text ?? '';
   const own = byPath[source.path];
   const merged = own ? mergeJson(own.base, own.text, disk) : disk;
@@ -53,6 +58,7 @@ function workingFile(source: SourceState, { byPath, checks }: Drafts): WorkingFi
   const check = draft.text === disk ? { text: disk, findings: source.findings } : checks[source.path];
   return {
     ...source,
+    answer,
     draft,
     findings: check?.findings ?? source.findings,
     isChecked: check?.text === draft.text,
@@ -97,6 +103,25 @@ export function dropDrafts(paths: string[]): void {
   const without = <T>(table: Record<string, T>): Record<string, T> =>
     Object.fromEntries(Object.entries(table).filter(([path]) => !paths.includes(path)));
   useDrafts.setState(({ byPath, checks }) => ({ byPath: without(byPath), checks: without(checks) }));
+}
+
+/** Ends the drafts without showing the old text again for a moment. */
+export function markSaved(files: WorkingFile[]): void {
+  const saved = files.map(({ answer, draft, findings, isChecked, switchedOff }) => {
+    const kept = switchedOff.filter(({ id }) => !draft.release.includes(id));
+    // The store's ids are not known yet, and no row has this one.
+    const parked = draft.switchOff.map((hook) => ({ ...hook, id: -1, path: answer.path }));
+    const state = {
+      ...answer,
+      text: draft.text,
+      findings: isChecked ? findings : [],
+      switchedOff: [...parked, ...kept],
+      loss: undefined,
+    };
+    return [answer.path, { over: answer, state }];
+  });
+  useDrafts.setState({ saved: Object.fromEntries(saved) });
+  dropDrafts(files.map(({ path }) => path));
 }
 
 export function changeOf({ path, text, draft }: WorkingFile): FileChange {

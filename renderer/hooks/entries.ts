@@ -2,9 +2,8 @@ import { EVENT_NAMES } from '../../src/claude/events';
 import { isOwnHandler } from '../../src/features/hooks/connection/handlers';
 import type { Finding } from '../../src/features/hooks/doctor/finding';
 import { addHook, changeHook, placeOf, putBack, removeHook } from '../../src/features/hooks/hook-edits';
-import { type Hook, hookKey, hooksIn, type PlacedHook } from '../../src/features/hooks/hook-list';
+import { type Hook, hookKey, hooksInText, type PlacedHook } from '../../src/features/hooks/hook-list';
 import type { FileChange, ParkedHook } from '../../src/features/hooks/types';
-import { tryJsonObject } from '../../src/text/json-document';
 import { textOf } from '../../src/text/problem';
 import { toast } from '../components/toast';
 import { type Draft, updateDrafts, type WorkingFile } from './drafts';
@@ -48,7 +47,7 @@ function entriesOfFile(file: WorkingFile): Entry[] {
   const { text, switchOff, release } = file.draft;
   const parked = [...switchOff, ...file.switchedOff.filter(({ id }) => !release.includes(id))];
   return [
-    ...hooksIn(tryJsonObject(text)).map((hook) => entry(hook)),
+    ...hooksInText(text).map((hook) => entry(hook)),
     ...parked.map((hook) => entry({ ...hook, group: hook.place.group, index: (hook.place.index ?? 0) - 0.5 }, hook)),
   ].sort((a, b) => a.hook.group - b.hook.group || a.hook.index - b.hook.index);
 }

@@ -46,7 +46,7 @@ function ConflictDialog({ file, onClose }: { file: WorkingFile; onClose(): void 
 /** What the person should know of a file before anything else. `tab` is the open tab, which may say it already. */
 export function FileNotices({ file, editor, tab }: { file: WorkingFile; editor: Editor; tab: string }): ReactElement {
   const text = useText(hooksText);
-  const { path, loss, unreviewed } = file;
+  const { path, loss, review } = file;
   const name = useShortPath()(path, editor.project);
   const [dialog, setDialog] = useState<'conflict' | 'review' | FileChange>();
   const close = (): void => setDialog(undefined);
@@ -97,12 +97,10 @@ export function FileNotices({ file, editor, tab }: { file: WorkingFile; editor: 
       {!showsFindings && <ErrorNote error={file.problem} />}
       {file.hasConflict && notice('danger', text.conflict(name), text.resolve, () => setDialog('conflict'))}
       {damage()}
-      {unreviewed.length > 0 &&
-        notice(
-          unreviewed.some(({ risks }) => risks.length > 0) ? 'warning' : 'accent',
-          text.toReview(unreviewed.length, name),
-          text.review,
-          () => setDialog('review'),
+      {review &&
+        (tab === 'list' || tab === 'doctor') &&
+        notice(review.hooks[0]?.risks[0] ? 'warning' : 'accent', text.toReview(review.count, name), text.review, () =>
+          setDialog('review'),
         )}
       {dialog === 'conflict' && <ConflictDialog file={file} onClose={close} />}
       {dialog === 'review' && <ReviewDialog file={file} editor={editor} onClose={close} />}

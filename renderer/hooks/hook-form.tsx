@@ -13,8 +13,7 @@ import type { Fix } from '../../src/features/hooks/doctor/finding';
 import { applyFix } from '../../src/features/hooks/doctor/fixes';
 import { handlerShape } from '../../src/features/hooks/doctor/shape-rules';
 import { addHook } from '../../src/features/hooks/hook-edits';
-import { type Hook, hooksIn, hooksMissingFrom } from '../../src/features/hooks/hook-list';
-import { tryJsonObject } from '../../src/text/json-document';
+import { type Hook, hooksInText, hooksMissingFrom } from '../../src/features/hooks/hook-list';
 import type { JsonObject } from '../../src/text/json-value';
 import { Button } from '../components/button';
 import { Dialog } from '../components/dialog';
@@ -93,8 +92,7 @@ export function HookForm({
   const origin = editor.editable.find((file) => file.path === editing?.path);
   const originText = origin?.draft.text;
   const isGone = useMemo(
-    () =>
-      editing !== undefined && hooksMissingFrom(hooksIn(tryJsonObject(originText ?? '')), [editing.hook]).length > 0,
+    () => editing !== undefined && hooksMissingFrom(hooksInText(originText ?? null), [editing.hook]).length > 0,
     [editing, originText],
   );
 
@@ -103,7 +101,7 @@ export function HookForm({
     ({ rule, path: at }) => rule !== 'missing-field' && handler[String(at.at(-1))] !== UNFINISHED,
   );
   const isComplete = handlerShape(handler, []).length === 0;
-  const fix = (chosen: Fix): void => setHook(hooksIn(tryJsonObject(applyFix(alone, chosen)))[0] ?? hook);
+  const fix = (chosen: Fix): void => setHook(hooksInText(applyFix(alone, chosen))[0] ?? hook);
   const setFields = (changes: JsonObject): void => setHook({ ...hook, handler: defined({ ...handler, ...changes }) });
   const submit = (): void => {
     const next = { event, matcher, handler };

@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-react';
 import { type ComponentType, lazy, type ReactElement, Suspense, useEffect, useState } from 'react';
+import type { HooksOverview } from '../../src/api/contract/hooks';
 import { isEditable } from '../../src/features/hooks/types';
 import { type Localized, localized } from '../../src/text/localized';
 import { isDesktop } from '../bridge/call';
@@ -15,7 +16,7 @@ import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { DoctorTab } from './doctor-tab';
-import { changeOf, dropDrafts, hasDrafts, useDrafts, useWorkingFiles, type WorkingFile } from './drafts';
+import { changeOf, dropDrafts, hasDrafts, markSaved, useDrafts, useWorkingFiles, type WorkingFile } from './drafts';
 import type { Editor, FormRequest } from './editor';
 import { FileNotices } from './file-notices';
 import { HistoryTab } from './history-tab';
@@ -58,12 +59,23 @@ function useFolder(wanted: string | undefined): string | undefined {
   return folder;
 }
 
+/** The files appear at once, and the doctor's findings join them. */
+function useOverview(project: string | undefined): { data?: HooksOverview; error?: Localized; isChecked: boolean } {
+  const [glancedAt, setGlancedAt] = useState<string | null | undefined>(null);
+  const full = useQuery('hooks.overview', glancedAt === project ? { project } : null);
+  const isChecked = full.data !== undefined && full.data.project === project;
+  const glance = useQuery('hooks.glance', isChecked ? null : { project });
+  const glanced = glance.data?.project === project ? glance.data : undefined;
+  useEffect(() => void (glanced && setGlancedAt(project)), [glanced, project]);
+  return { data: isChecked ? full.data : glanced, error: full.error ?? glance.error, isChecked };
+}
+
 export default function HooksView(): ReactElement {
   const [text, shortPath] = [useText(hooksText), useShortPath()];
   const params = usePlace((place) => place.params);
   const folder = useFolder(params.folder ?? (params.project || undefined));
-  const { data, error } = useQuery('hooks.overview', { project: folder });
-  const files = useWorkingFiles(data?.project === folder ? data?.sources : undefined);
+  const { data, error, isChecked } = useOverview(folder);
+  const files = useWorkingFiles(data?.sources);
   const [selectedKey, setSelectedKey] = useState<string>();
   const [form, setForm] = useState<FormRequest>();
   const [isSaving, setSaving] = useState(false);
@@ -136,7 +148,7 @@ export default function HooksView(): ReactElement {
         ))}
       </div>
       <div className="flex min-h-0 flex-1 flex-col">
-        <Suspense>{files.length > 0 && <Tab editor={editor} />}</Suspense>
+        <Suspense>{files.length > 0 && (isChecked || tab !== 'doctor') && <Tab editor={editor} />}</Suspense>
       </div>
       {changed.length > 0 && (
         <div className="flex shrink-0 items-center gap-2 border-t bg-panel px-4 py-2">
@@ -155,7 +167,7 @@ export default function HooksView(): ReactElement {
         <SaveDialog
           changes={changed.map(changeOf)}
           obstacle={obstacleTo(changed)}
-          onSaved={() => dropDrafts(changed.map(({ path }) => path))}
+          onSaved={() => markSaved(changed)}
           onClose={() => setSaving(false)}
         />
       )}

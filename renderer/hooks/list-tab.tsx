@@ -1,10 +1,10 @@
 import { Plus, Webhook } from 'lucide-react';
-import { type ReactElement, useMemo, useState } from 'react';
+import { type ReactElement, useDeferredValue, useMemo, useState } from 'react';
 import { SEVERITIES } from '../../src/features/hooks/doctor/finding';
 import { handlerText } from '../../src/features/hooks/hook-list';
 import { Button } from '../components/button';
 import { classes } from '../components/classes';
-import { SearchInput } from '../components/fields';
+import { Checkbox, SearchInput } from '../components/fields';
 import { Panes } from '../components/layout';
 import { Badge, EmptyState, TONES } from '../components/status';
 import { VirtualList } from '../components/virtual-list';
@@ -46,8 +46,23 @@ function EntryRow({ entry: { hook, file, parked, findings, isOwn } }: { entry: E
 export function ListTab({ editor }: { editor: Editor }): ReactElement {
   const text = useText(hooksText);
   const [query, setQuery] = useState(usePlace.getState().params.filter ?? '');
-  const entries = useMemo(() => entriesOf(editor.files), [editor.files]);
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const all = useMemo(() => entriesOf(editor.files), [editor.files]);
+  const ownCount = all.filter(({ isOwn }) => isOwn).length;
+  const [wantsOwn, setWantsOwn] = useState(false);
+  const showsOwn = wantsOwn || all.some(({ isOwn, key }) => isOwn && key === editor.selectedKey);
+  const entries = showsOwn ? all : all.filter(({ isOwn }) => !isOwn);
+  const toggleOwn = (next: boolean): void => {
+    setWantsOwn(next);
+    if (!next) editor.select('');
+  };
+  const ownSwitch = ownCount > 0 && (
+    <div className="flex border-t px-4 py-1.5 text-muted text-xs">
+      <Checkbox checked={showsOwn} onChange={toggleOwn}>
+        {text.showOwn(ownCount)}
+      </Checkbox>
+    </div>
+  );
+  const words = useDeferredValue(query).toLowerCase().split(/\s+/).filter(Boolean);
   const shown = entries.filter(({ hook, file }) =>
     words.every((word) =>
       `${hook.event} ${hook.matcher ?? ''} ${text.scopes[file.scope]} ${handlerText(hook.handler)}`
@@ -68,9 +83,12 @@ export function ListTab({ editor }: { editor: Editor }): ReactElement {
       </>
     );
     return (
-      <EmptyState icon={Webhook} title={text.noHooks} action={actions}>
-        {text.noHooksHint}
-      </EmptyState>
+      <>
+        <EmptyState icon={Webhook} title={text.noHooks} action={actions}>
+          {text.noHooksHint}
+        </EmptyState>
+        {ownSwitch}
+      </>
     );
   }
   const list = (
@@ -90,9 +108,10 @@ export function ListTab({ editor }: { editor: Editor }): ReactElement {
           {(entry) => <EntryRow entry={entry} />}
         </VirtualList>
       )}
+      {selected && ownSwitch}
     </>
   );
-  const siblings = entries
+  const siblings = all
     .filter(({ file, hook, parked }) => file === selected?.file && hook.event === selected.hook.event && !parked)
     .sort((a, b) => a.hook.group - b.hook.group);
   return (

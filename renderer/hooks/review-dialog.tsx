@@ -1,6 +1,7 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import { call } from '../bridge/call';
 import { Button } from '../components/button';
+import { CodeBlock } from '../components/code';
 import { Dialog } from '../components/dialog';
 import { Path } from '../components/path';
 import { Badge } from '../components/status';
@@ -12,8 +13,18 @@ import type { Editor } from './editor';
 import { switchOff, tryEdit } from './entries';
 import { HookCode, HookTitle } from './hook-parts';
 
-/** Only what was shown is marked as reviewed. The rest comes up next. */
-const SHOWN_AT_ONCE = 100;
+function Script({ path, root, text }: { path: string; root?: string; text?: string }): ReactElement | null {
+  const [isOpen, setOpen] = useState(false);
+  if (text === undefined) return null;
+  return (
+    <details onToggle={(toggle) => setOpen(toggle.currentTarget.open)}>
+      <summary className="cursor-default rounded text-muted">
+        <Path path={path} root={root} />
+      </summary>
+      {isOpen && <CodeBlock language={path}>{text}</CodeBlock>}
+    </details>
+  );
+}
 
 export function ReviewDialog({
   file,
@@ -25,7 +36,7 @@ export function ReviewDialog({
   onClose(): void;
 }): ReactElement {
   const text = useText(hooksText);
-  const hooks = [...file.unreviewed].sort((a, b) => b.risks.length - a.risks.length).slice(0, SHOWN_AT_ONCE);
+  const { hooks = [], scripts = {} } = file.review ?? {};
   const accept = (): void => {
     attempt(call('hooks.markReviewed', { path: file.path, fingerprints: hooks.map(({ fingerprint }) => fingerprint) }));
     onClose();
@@ -62,6 +73,9 @@ export function ReviewDialog({
             </Button>
           </div>
           <HookCode hook={hook} />
+          {hook.scripts.map((path) => (
+            <Script key={path} path={path} root={file.project} text={scripts[path]} />
+          ))}
         </div>
       ))}
     </Dialog>

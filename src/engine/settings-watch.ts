@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
-import { handlerText } from '../features/hooks/hook-list';
+import { handlerText, hooksInText } from '../features/hooks/hook-list';
 import { noteOutsideChange } from '../features/hooks/outside-changes';
-import { unreviewedHooks } from '../features/hooks/review';
+import { reviewOf } from '../features/hooks/review';
 import { editableSources } from '../features/hooks/sources';
 import type { Source } from '../features/hooks/types';
 import type { NewNotice } from '../features/inbox/types';
 import { readUserFile } from '../store/user-file';
 import { watchFile } from '../store/watch-file';
+import { oneLine } from '../text/excerpt';
 import { type Localized, localized } from '../text/localized';
 import { Problem } from '../text/problem';
+import { maskSecrets } from '../text/secrets';
 import { type Engine, perEngine } from './engine';
 import { reportFault } from './faults';
 import { postNotice } from './notices';
@@ -26,7 +28,7 @@ function notify(
   lines: string[],
 ): void {
   const { path, project } = source;
-  const body = [path, ...lines.slice(0, LINES_IN_NOTICE)].join('\n');
+  const body = [path, ...lines.slice(0, LINES_IN_NOTICE).map((line) => oneLine(maskSecrets(line), 200))].join('\n');
   postNotice(engine, {
     key: `hooks:${path}:${key}`,
     kind,
@@ -70,17 +72,19 @@ export function observe(engine: Engine, source: Source): void {
         removed.map(({ handler }) => handlerText(handler)),
       );
     }
-    const fresh = unreviewedHooks(db, source, text, locations.home).sort((a, b) => b.risks.length - a.risks.length);
-    if (fresh[0]) {
+    const review = reviewOf(db, source, source.project ? hooksInText(text) : [], locations.home);
+    if (review?.hooks[0]) {
+      const { count, hooks } = review;
       const title = localized('A project has new or changed hooks to review', '项目中有新的或已更改的钩子待审查');
-      const key = `review:${fresh.length}:${fresh[0].fingerprint}:${fresh.at(-1)?.fingerprint}`;
+      const key = `review:${count}:${hooks.map(({ fingerprint }) => fingerprint.slice(0, 4)).join('')}`;
+      const kind = review.hooks[0].risks.length > 0 ? 'problem' : 'offer';
       notify(
         engine,
         source,
         key,
-        fresh[0].risks.length > 0 ? 'problem' : 'offer',
+        kind,
         title,
-        fresh.map(({ handler }) => handlerText(handler)),
+        hooks.map(({ handler }) => handlerText(handler)),
       );
     }
   } catch (error) {

@@ -4,7 +4,7 @@ import { openUi } from '../support/browser';
 import { createSandbox } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 import { command, manyHooks, PROJECT_FILE, pretty } from '../support/settings';
-import { median, race, report } from './support/measure';
+import { median, race, report, time } from './support/measure';
 
 const FRAME_MS = 1000 / 60;
 
@@ -37,10 +37,12 @@ test('hooktray doctor', async () => {
 test.each([1000, 10_000])('the engine with %i hooks', async (count) => {
   const { sandbox, text, path } = withHooks(count);
   const app = await startApp(sandbox);
+  const firstTime = await time(() => app.call('hooks.overview', { project: sandbox.project }));
+  report(`first open and check after the app starts, ${count} hooks, over HTTP`, firstTime);
   let [before, edits] = [text, 0];
   const times = await race(
     {
-      open: () => app.call('hooks.overview', { project: sandbox.project }),
+      'open and check': () => app.call('hooks.overview', { project: sandbox.project }),
       check: () => app.call('hooks.check', { path, text: `${text}${' '.repeat(edits)}` }),
       'edit and save': async () => {
         const after = addHook(before, { event: 'Stop', handler: command(`run ${edits++}`) });

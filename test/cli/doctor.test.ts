@@ -47,6 +47,7 @@ test('it looks at scripts, and runs none of them', async () => {
     'broken.sh': [`#!/bin/bash\ntouch ${ran}\nif true; then\n`, 0o755],
     'broken.js': ['const a = ;\n', 0o644, 'node '],
     'one.sh': ['#!/bin/sh\necho Blocked >&2\nexit 1\n', 0o755],
+    'posix.sh': ['#!/bin/sh\n[[ -f "$CLAUDE_FILE_PATH" ]]\n', 0o755],
     'gone.sh': [],
   };
   const handlers = Object.entries(scripts).map(([name, [text, mode, runner = '']]) => {
@@ -54,7 +55,18 @@ test('it looks at scripts, and runs none of them', async () => {
     return command(`${runner}"$CLAUDE_PROJECT_DIR/.claude/hooks/${name}"`);
   });
   const optional = command('[ ! -x ~/maybe.sh ] || ~/maybe.sh');
-  sandbox.write(PROJECT_FILE, pretty(withHook('PreToolUse', [...handlers, optional, command(`touch ${ran}`)])));
+  sandbox.write(
+    PROJECT_FILE,
+    pretty(
+      withHook('PreToolUse', [
+        ...handlers,
+        optional,
+        command('cd "$CLAUDE_PROJECT_DIR/.claude" && hooks/cd.sh'),
+        command('cd elsewhere && ./a.sh'),
+        command(`touch ${ran}`),
+      ]),
+    ),
+  );
   const { findings } = await doctor(sandbox);
   expect(
     findings.map(({ severity, rule, message }) => `${severity} ${rule} ${/hooks\/([\w.]*\w)/.exec(message)[1]}`),
@@ -64,7 +76,10 @@ test('it looks at scripts, and runs none of them', async () => {
     'error script-syntax broken.sh',
     'error script-syntax broken.js',
     'warning exit-code one.sh',
+    'warning unset-variable posix.sh',
+    'warning bash-syntax posix.sh',
     'error script-missing gone.sh',
+    'error script-missing cd.sh',
   ]);
   expect(existsSync(ran)).toBe(false);
 });

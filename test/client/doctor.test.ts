@@ -48,7 +48,7 @@ test('"fatal" means exactly that the client skips the file', async () => {
 async function compare(sandbox, selectors, steps, args = []) {
   const log = join(sandbox.root, 'hits');
   const groups = selectors.map(({ matcher, ...more }, n) =>
-    group(command(`echo ${n} $(jq -r .tool_use_id) >> ${log}`, more), matcher),
+    group(command(`echo ${n} $(grep -o 'toolu_[0-9_]*') >> ${log}`, more), matcher),
   );
   const text = sandbox.read(sandbox.write(sandbox.settingsFile, pretty({ hooks: { PreToolUse: groups } })));
   const { results } = await runHeadless(sandbox, {

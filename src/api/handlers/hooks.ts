@@ -11,7 +11,7 @@ import { readVersion, versionsOf } from '../../features/hooks/history';
 import { dismissLoss } from '../../features/hooks/outside-changes';
 import { markReviewed } from '../../features/hooks/review';
 import { saveChanges } from '../../features/hooks/save';
-import { stateOf } from '../../features/hooks/source-state';
+import { plainStateOf, stateOf } from '../../features/hooks/source-state';
 import { editableSources, settingsVariables, sourceAt, sourcesFor } from '../../features/hooks/sources';
 import { planSwitchingOn, switchedOffHooks } from '../../features/hooks/switched-off';
 import { isTracked } from '../../features/hooks/tracked';
@@ -67,6 +67,11 @@ async function clientEnvironment(engine: Engine, project?: string): Promise<Node
 }
 
 export const hooksHandlers: Handlers<typeof hooksCalls> = {
+  'hooks.glance': ({ store }, { project }) => ({
+    project,
+    sources: sourcesFor(store.locations, project).map((source) => plainStateOf(store, source)),
+    subfolders: [],
+  }),
   'hooks.overview': async (engine, { project }) => {
     const sources = sourcesFor(engine.store.locations, project);
     watchSettings(engine, project);

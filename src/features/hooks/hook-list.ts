@@ -1,4 +1,5 @@
 import { HANDLER_SHAPES, handlerTypeOf } from '../../claude/handler-fields';
+import { tryJsonObject } from '../../text/json-document';
 import { isJsonObject, type JsonObject, type JsonPath, stringAt, valueAt } from '../../text/json-value';
 
 /** One handler with what selects it. */
@@ -25,21 +26,23 @@ export const handlerPath = (hook: PlacedHook): JsonPath => [...groupPath(hook), 
 
 /** Every handler that sits in a group, in the file's order. Unknown events are included. */
 export function hooksIn(settings: JsonObject | undefined): PlacedHook[] {
-  return Object.keys(isJsonObject(settings?.hooks) ? settings.hooks : {}).flatMap((event) =>
-    listAt(settings, ['hooks', event]).flatMap((entry, group) => {
-      if (!isJsonObject(entry)) return [];
-      const { matcher: _, hooks: __, ...extras } = entry;
-      const shared = {
-        event,
-        matcher: stringAt(entry, 'matcher'),
-        group,
-        ...(Object.keys(extras).length > 0 && { extras }),
-      };
-      return listAt(entry, ['hooks']).flatMap((handler, index) =>
-        isJsonObject(handler) ? { ...shared, handler, index } : [],
-      );
-    }),
-  );
+  const found: PlacedHook[] = [];
+  for (const event of Object.keys(isJsonObject(settings?.hooks) ? settings.hooks : {})) {
+    listAt(settings, ['hooks', event]).forEach((entry, group) => {
+      if (!isJsonObject(entry) || !Array.isArray(entry.hooks)) return;
+      const matcher = typeof entry.matcher === 'string' ? entry.matcher : undefined;
+      const others = Object.entries(entry).filter(([key]) => key !== 'matcher' && key !== 'hooks');
+      const extras = others.length > 0 ? Object.fromEntries(others) : undefined;
+      entry.hooks.forEach((handler, index) => {
+        if (isJsonObject(handler)) found.push({ event, matcher, handler, extras, group, index });
+      });
+    });
+  }
+  return found;
+}
+
+export function hooksInText(text: string | null): PlacedHook[] {
+  return hooksIn(tryJsonObject(text ?? ''));
 }
 
 /** The same after the client has rewritten the file, which reorders keys and strips those it does not know. */

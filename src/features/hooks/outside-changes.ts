@@ -1,17 +1,15 @@
 import type { Database } from '../../store/database';
 import { readState, writeState } from '../../store/state';
-import { tryJsonObject } from '../../text/json-document';
 import { isOwnHandler } from './connection/handlers';
 import { skipReasons } from './doctor';
 import { latestVersion, recordVersion } from './history';
-import { type Hook, handlerText, hooksIn, hooksMissingFrom } from './hook-list';
+import { type Hook, handlerText, hooksInText, hooksMissingFrom } from './hook-list';
 import type { Loss } from './types';
 
 const lossKey = (path: string): string => `hooks-loss:${path}`;
 
 /** Hooktray's own handlers are the connection's concern. */
-const hooksOf = (text: string | null): Hook[] =>
-  hooksIn(tryJsonObject(text ?? '')).filter(({ handler }) => !isOwnHandler(handler));
+const hooksOf = (text: string | null): Hook[] => hooksInText(text).filter(({ handler }) => !isOwnHandler(handler));
 
 /** A hook that went while a similar one came was edited, not removed. */
 function removedBetween(before: Hook[], after: Hook[]): Hook[] {

@@ -4,7 +4,7 @@ import type { BuiltIn } from './types';
 
 const ALERT_EVENTS = /^(?:Notification|Stop|StopFailure|PermissionRequest)$/;
 /** The start of a command, so that a word in a message does not count. */
-const RUNS = String.raw`(?:^|[;&|({"'\x60]|\b(?:then|do|else|xargs|exec|npx|bunx|run))\s*(?:\S*/)?`;
+const RUNS = String.raw`(?:^|[;&|({"'\x60]|\b(?:then|do|else|xargs|exec|npx|bunx|run))\s{0,20}(?:[\w$~./-]{0,80}/)?`;
 const runs = (programs: string): string => String.raw`${RUNS}(?:${programs})(?=[\s"')]|$)`;
 
 /** The first entry that fits names the feature. */

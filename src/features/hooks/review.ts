@@ -1,34 +1,36 @@
 import { createHash } from 'node:crypto';
 import type { Database } from '../../store/database';
-import { tryJsonObject } from '../../text/json-document';
 import { readHook } from './doctor/hook-reading';
-import { scriptReader } from './doctor/script-files';
-import { handlerText, hookKey, hooksIn, hooksMissingFrom, type PlacedHook } from './hook-list';
+import { type ScriptFile, scriptReader } from './doctor/script-files';
+import { handlerText, hookKey, hooksInText, hooksMissingFrom, type PlacedHook } from './hook-list';
 import { risksIn } from './risks';
-import type { FileChange, Source, UnreviewedHook } from './types';
+import type { FileChange, Review, Source } from './types';
 
-const hooksOf = (text: string | null): PlacedHook[] => hooksIn(tryJsonObject(text ?? ''));
+/** The rest come up once these are dealt with. */
+const HOOKS_AT_ONCE = 100;
 
-/** A script that changes makes its hook count as changed. */
-function fingerprinted(
-  source: Source,
-  hooks: PlacedHook[],
-  home: string,
-): (PlacedHook & { fingerprint: string; scripts: string[] })[] {
-  if (!source.project) return [];
-  const read = scriptReader({ home, project: source.project });
+interface Fingerprinted {
+  hook: PlacedHook;
+  files: ScriptFile[];
+  fingerprint: string;
+}
+
+const digest = (text: string): string => createHash('sha256').update(text).digest('base64url');
+
+function oncePerFile<T>(work: (file: ScriptFile) => T): (file: ScriptFile) => T {
+  const results = new Map<ScriptFile, T>();
+  return (file) => results.get(file) ?? (results.set(file, work(file)).get(file) as T);
+}
+
+/** A script of the project that changes makes its hook count as changed. */
+function fingerprinted(project: string, hooks: PlacedHook[], home: string): Fingerprinted[] {
+  const read = scriptReader({ home, project });
+  const digestOf = oncePerFile(({ text, stats }) => digest(text ?? `${stats?.size} ${stats?.mtimeMs}`));
   return hooks.map((hook) => {
-    const files = readHook(hook.handler)
-      .scripts.flatMap((use) => read(use) ?? [])
-      .filter(({ path }) => path.startsWith(source.project ?? ''));
-    const scripts = files.map(({ text, stats }) => text ?? String(stats?.size));
-    return {
-      ...hook,
-      scripts,
-      fingerprint: createHash('sha256')
-        .update([hookKey(hook), ...scripts].join('\0'))
-        .digest('base64url'),
-    };
+    const files = [...new Set(readHook(hook.handler).scripts.flatMap((use) => read(use) ?? []))].filter(({ path }) =>
+      path.startsWith(project),
+    );
+    return { hook, files, fingerprint: digest(hookKey(hook) + files.map(digestOf)) };
   });
 }
 
@@ -37,24 +39,49 @@ export function markReviewed(db: Database, path: string, fingerprints: string[])
 }
 
 /** What the person wrote in the editor, and saw in its diff, needs no review. */
-export function markOwnEdits(db: Database, source: Source, { before, after }: FileChange, home: string): void {
-  const written = fingerprinted(source, hooksMissingFrom(hooksOf(before), hooksOf(after)), home);
+export function markOwnEdits(
+  db: Database,
+  { path, project }: Source,
+  { before, after }: FileChange,
+  home: string,
+): void {
+  if (!project) return;
+  const written = fingerprinted(project, hooksMissingFrom(hooksInText(before), hooksInText(after)), home);
   markReviewed(
     db,
-    source.path,
+    path,
     written.map(({ fingerprint }) => fingerprint),
   );
 }
 
-/** The hooks of a project's file that are new or changed since the person last looked. */
-export function unreviewedHooks(db: Database, source: Source, text: string | null, home: string): UnreviewedHook[] {
-  if (!source.project) return [];
-  const rows = db.all<{ fingerprint: string }>('SELECT fingerprint FROM reviewed_hooks WHERE path = ?', source.path);
+/** The hooks of a project's file that are new or changed since the person last looked. Undefined if there are none. */
+export function reviewOf(
+  db: Database,
+  { path, project }: Source,
+  hooks: PlacedHook[],
+  home: string,
+): Review | undefined {
+  if (!project) return undefined;
+  const rows = db.all<{ fingerprint: string }>('SELECT fingerprint FROM reviewed_hooks WHERE path = ?', path);
   const seen = new Set(rows.map(({ fingerprint }) => fingerprint));
-  return fingerprinted(source, hooksOf(text), home)
+  const risksOfFile = oncePerFile(({ text }) => risksIn(text ?? ''));
+  const fresh = fingerprinted(project, hooks, home)
     .filter(({ fingerprint }) => !seen.has(fingerprint))
-    .map(({ scripts, ...hook }) => {
-      const texts = [handlerText(hook.handler), JSON.stringify(hook.handler.headers ?? ''), ...scripts];
-      return { ...hook, risks: [...new Set(texts.flatMap(risksIn))] };
+    .map((entry) => {
+      const { handler } = entry.hook;
+      const own = risksIn(`${handlerText(handler)}\n${JSON.stringify(handler.headers ?? '')}`);
+      return { entry, risks: [...new Set([...own, ...entry.files.flatMap(risksOfFile)])] };
     });
+  if (fresh.length === 0) return undefined;
+  const shown = fresh.sort((a, b) => b.risks.length - a.risks.length).slice(0, HOOKS_AT_ONCE);
+  return {
+    count: fresh.length,
+    hooks: shown.map(({ entry: { hook, fingerprint, files }, risks }) => ({
+      ...hook,
+      fingerprint,
+      risks,
+      scripts: files.map((file) => file.path),
+    })),
+    scripts: Object.fromEntries(shown.flatMap(({ entry }) => entry.files.map((file) => [file.path, file.text]))),
+  };
 }

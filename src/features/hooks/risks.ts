@@ -1,15 +1,16 @@
 import type { Risk } from './types';
 
 const FETCH = String.raw`\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\b`;
-const RUNNER = String.raw`(?:(?:sudo|env)\s+)?(?:[\w/]*/)?(?:(?:ba|z|da)?sh|python[\d.]*|node|perl|ruby|php|iex|Invoke-Expression)\b`;
+const INTERPRETER = String.raw`\b(?:(?:ba|z|da)?sh|python[\d.]*|node|perl|ruby|php|iex|Invoke-Expression)\b`;
+const RUNNER = String.raw`(?:(?:sudo|env)\s+)?(?:[\w/]{0,60}/)?${INTERPRETER}`;
 /** Bounded, so that a long line costs no more than its length. */
 const NEAR = String.raw`[^\n]{0,400}?`;
 
 const SIGNS: Record<Risk, string[]> = {
   'downloads-code': [
     String.raw`(?:${FETCH}|\bbase64\s+(?:-d|--decode))${NEAR}\|\s*${RUNNER}(?!\s+-m\s+json)`,
-    String.raw`(?:${RUNNER}|\beval|\bsource|(?:^|\s)\.)\s+(?:-\w+\s+)?["']?(?:\$\(|<\(|\(|\x60)\s*${FETCH}`,
-    String.raw`${FETCH}${NEAR}(?:\s-\w*[oO]\b|\s--output\b|>\s*(?!/dev/null|&)\S)[^]{0,400}?(?:\bchmod\s+\S*[x7]|[;&\n]\s*${RUNNER}\s+[^-\s])`,
+    String.raw`(?:${INTERPRETER}|\beval|\bsource|(?:^|\s)\.)\s+(?:-\w+\s+)?["']?(?:\$\(|<\(|\(|\x60)\s*${FETCH}`,
+    String.raw`${FETCH}${NEAR}(?:\s-\w*[oO]\b|\s--output\b|>\s*(?!/dev/null|&)\S)[^]{0,400}?(?:\bchmod\s+\S*[x7]|[;&\n] {0,8}${RUNNER}\s+[^-\s])`,
     String.raw`\b(?:npx|bunx)\s+(?:-y\b|--yes\b|@?[\w./-]+@\w|https?:|github:)|\b(?:uvx|pipx run|pnpm dlx|yarn dlx)\s`,
     String.raw`\b(?:deno|uv) run\b${NEAR}https?://|\b(?:eval|exec)\(${NEAR}\b(?:urlopen|fetch|requests\.get)\(|DownloadString`,
   ],
@@ -33,6 +34,6 @@ const PATTERNS = Object.entries(SIGNS).map(
 
 /** Signs worth a second look in a handler's text or a script. Their absence proves nothing. */
 export function risksIn(text: string): Risk[] {
-  const code = text.replace(/\\\r?\n/g, ' ').replace(/^\s*(?:#|\/\/).*/gm, '');
+  const code = text.replace(/\\\r?\n/g, ' ').replace(/^[ \t]*(?:#|\/\/).*/gm, '');
   return PATTERNS.filter(([, pattern]) => pattern.test(code)).map(([risk]) => risk);
 }

@@ -1,9 +1,8 @@
 import type { Store } from '../../store/store';
 import { readUserFile } from '../../store/user-file';
-import { tryJsonObject } from '../../text/json-document';
 import { Problem } from '../../text/problem';
 import { skipReasons } from './doctor';
-import { hooksIn } from './hook-list';
+import { hooksInText } from './hook-list';
 import { noteOutsideChange } from './outside-changes';
 import { markOwnEdits } from './review';
 import { writeSettings } from './settings-writer';
@@ -18,7 +17,7 @@ function assertSavable({ path, before, after }: FileChange): void {
 }
 
 function growth({ before, after }: FileChange): number {
-  const count = (text: string | null): number => hooksIn(tryJsonObject(text ?? '')).length;
+  const count = (text: string | null): number => hooksInText(text).length;
   return count(after) - count(before);
 }
 

@@ -1,21 +1,20 @@
 import type { Store } from '../../store/store';
 import { readUserFile } from '../../store/user-file';
-import { tryJsonObject } from '../../text/json-document';
 import { Problem } from '../../text/problem';
 import { checkFile } from './doctor/check-file';
 import { readHook } from './doctor/hook-reading';
 import { scriptReader } from './doctor/script-files';
-import { hooksIn } from './hook-list';
+import { hooksInText, type PlacedHook } from './hook-list';
 import { lossOf } from './outside-changes';
 import { overlapOf } from './overlaps';
-import { unreviewedHooks } from './review';
+import { reviewOf } from './review';
 import { switchedOffHooks } from './switched-off';
 import { isEditable, type Overlap, type Source, type SourceState } from './types';
 
-function overlapsIn(source: Source, text: string | null, home: string): Overlap[] {
+function overlapsIn(source: Source, hooks: PlacedHook[], home: string): Overlap[] {
   if (!isEditable(source)) return [];
   const read = scriptReader({ home, project: source.project });
-  return hooksIn(tryJsonObject(text ?? '')).flatMap((hook) => {
+  return hooks.flatMap((hook) => {
     const feature = overlapOf(
       hook,
       readHook(hook.handler).scripts.flatMap((use) => read(use)?.text ?? []),
@@ -24,28 +23,35 @@ function overlapsIn(source: Source, text: string | null, home: string): Overlap[
   });
 }
 
-/** All that the editor shows of one file. `variables` are those that the files around it set. */
-export async function stateOf(
-  { db, locations: { home } }: Store,
-  source: Source,
-  variables: string[],
-): Promise<SourceState> {
-  const switchedOff = switchedOffHooks(db, source.path);
+function problemOf(error: unknown): Pick<SourceState, 'problem'> {
+  if (error instanceof Problem) return { problem: error.text };
+  throw error;
+}
+
+/** A file before the doctor has looked at it. */
+export function plainStateOf({ db }: Store, source: Source): SourceState {
+  const state = { ...source, text: null, findings: [], overlaps: [], switchedOff: switchedOffHooks(db, source.path) };
   try {
-    const text = readUserFile(source.path);
-    const findings = await checkFile(source, text ?? '', home, variables);
-    const unreviewed = unreviewedHooks(db, source, text, home);
-    return {
-      ...source,
-      text,
-      findings,
-      switchedOff,
-      unreviewed,
-      overlaps: overlapsIn(source, text, home),
-      loss: lossOf(db, source.path, text),
-    };
+    return { ...state, text: readUserFile(source.path) };
   } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    return { ...source, text: null, problem: error.text, findings: [], switchedOff, unreviewed: [], overlaps: [] };
+    return { ...state, ...problemOf(error) };
+  }
+}
+
+/** All that the editor shows of one file. `variables` are those that the files around it set. */
+export async function stateOf(store: Store, source: Source, variables: string[]): Promise<SourceState> {
+  const {
+    db,
+    locations: { home },
+  } = store;
+  const state = plainStateOf(store, source);
+  if (state.problem) return state;
+  try {
+    const findings = await checkFile(source, state.text ?? '', home, variables);
+    const hooks = hooksInText(state.text);
+    const [review, overlaps] = [reviewOf(db, source, hooks, home), overlapsIn(source, hooks, home)];
+    return { ...state, findings, review, overlaps, loss: lossOf(db, source.path, state.text) };
+  } catch (error) {
+    return { ...state, text: null, ...problemOf(error) };
   }
 }

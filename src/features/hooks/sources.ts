@@ -41,10 +41,10 @@ function managedSources(folder: string): Source[] {
 
 function pluginFiles(root: string): string[] {
   const manifest = join(root, '.claude-plugin', 'plugin.json');
-  const declared = [peekJson(manifest).hooks].flat();
-  const files = declared.flatMap((entry) =>
-    typeof entry === 'string' ? resolve(root, entry) : isJsonObject(entry) ? manifest : [],
-  );
+  const { hooks } = peekJson(manifest);
+  const files = isJsonObject(hooks)
+    ? [manifest]
+    : [hooks].flat().flatMap((entry) => (typeof entry === 'string' ? resolve(root, entry) : []));
   return [...new Set([join(root, 'hooks', 'hooks.json'), ...files])].filter((path) => existsSync(path));
 }
 

@@ -40,6 +40,16 @@ export interface UnreviewedHook extends PlacedHook {
   /** Of the hook and the scripts that it runs. */
   fingerprint: string;
   risks: Risk[];
+  /** Paths of the project's scripts that it runs. */
+  scripts: string[];
+}
+
+export interface Review {
+  count: number;
+  /** The first of them, those with risks before the others. */
+  hooks: UnreviewedHook[];
+  /** The text of their scripts, by path. */
+  scripts: Record<string, string | undefined>;
 }
 
 export interface SourceState extends Source {
@@ -48,7 +58,7 @@ export interface SourceState extends Source {
   problem?: Localized;
   findings: Finding[];
   switchedOff: SwitchedOffHook[];
-  unreviewed: UnreviewedHook[];
+  review?: Review;
   overlaps: Overlap[];
   loss?: Loss;
 }

@@ -61,11 +61,14 @@ const fieldsIn = (folder: string): Record<EventName, JsonObject> => ({
   SessionEnd: { reason: 'other' },
 });
 
-function toolInput(tool: string, folder: string): JsonObject {
-  const file_path = `${folder}/example.txt`;
+/** `pattern` is that of the hook's `if`, which the input is made to fit. */
+function toolInput(tool: string, folder: string, pattern?: string): JsonObject {
+  const name = pattern?.replace(/^\.?\/|\*\*\//g, '').replace(/\*+/g, 'example') ?? 'example.txt';
+  const file_path = /^[/~]/.test(name) ? name : `${folder}/${name}`;
+  const command = pattern?.replace(/[: ]?\*$/, '').replaceAll('*', 'example') ?? 'git status';
   const inputs: Record<string, JsonObject> = {
-    Bash: { command: 'git status', description: 'Show the working tree' },
-    PowerShell: { command: 'git status', description: 'Show the working tree' },
+    Bash: { command, description: 'A sample command' },
+    PowerShell: { command, description: 'A sample command' },
     Read: { file_path },
     Edit: { file_path, old_string: 'hello', new_string: 'goodbye', replace_all: false },
     Write: { file_path, content: 'hello\n' },
@@ -82,9 +85,10 @@ function toolInput(tool: string, folder: string): JsonObject {
 /** A payload of the hook's event, with a tool or value that its matcher hits. */
 export function samplePayload({ event, matcher: text, handler }: Hook, folder: string): JsonObject {
   const matcher = parseMatcher(text);
+  const condition = parseCondition(stringAt(handler, 'if') ?? '');
   const field = eventInfo(event)?.matches;
   const value =
-    parseCondition(stringAt(handler, 'if') ?? '')?.tool ??
+    condition?.tool ??
     candidatesOf(event).find((name) => matches(matcher, name)) ??
     (matcher.kind === 'names' ? matcher.names[0] : text?.replace(/\.\*/g, 'example').replace(/[^\w.-]/g, ''));
   return {
@@ -95,7 +99,7 @@ export function samplePayload({ event, matcher: text, handler }: Hook, folder: s
       permission_mode: 'default',
       hook_event_name: event,
     },
-    ...(field === 'tool_name' && { tool_name: value, tool_input: toolInput(value ?? '', folder) }),
+    ...(field === 'tool_name' && { tool_name: value, tool_input: toolInput(value ?? '', folder, condition?.pattern) }),
     ...(isEventName(event) && fieldsIn(folder)[event]),
     ...(field && value && matcher.kind !== 'all' && { [field]: value }),
   };

@@ -5,13 +5,11 @@ import { type Run, type ShellFacts, shellFacts } from './shell-facts';
 export type ScriptLanguage = 'sh' | 'bash' | 'node' | 'python' | 'other';
 
 export interface ScriptUse {
-  /** As written, variables included. */
+  /** As written, variables included, after the folder of an earlier `cd`. */
   path: string;
   /** Absent when the file is started directly, by its first line. */
   language?: ScriptLanguage;
   isConditional: boolean;
-  /** An earlier `cd` decides what a relative path means. */
-  afterCd: boolean;
 }
 
 export interface HookReading {
@@ -32,7 +30,9 @@ const INTERPRETERS: [RegExp, ScriptLanguage][] = [
 ];
 const PREFIXES = new Set(['exec', 'env', 'command', 'nohup', 'npx', 'bunx']);
 
-export const programName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+export const isRelative = (path: string): boolean => !/^(?:[/~$`%]|[A-Za-z]:)/.test(path);
+
+const programName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 export function languageOf(program: string): ScriptLanguage | undefined {
   return INTERPRETERS.find(([pattern]) => pattern.test(programName(program)))?.[1];
@@ -50,7 +50,9 @@ export function withoutPrefixes(words: string[]): string[] {
 function scriptOf(words: string[]): Pick<ScriptUse, 'path' | 'language'> | undefined {
   const [program = '', ...args] = withoutPrefixes(words);
   const language = languageOf(program);
-  if (!language) return program.includes('/') ? { path: program } : undefined;
+  // After npx, a slash is part of a package's name.
+  if (!language)
+    return program.includes('/') && !words.some((word) => /\b(?:npx|bunx)$/.test(word)) ? { path: program } : undefined;
   if (args.some((word) => /^-(?:[a-z]?[cemp]|-eval|-print|Command)$/.test(word))) return undefined;
   const path = args.find((word) => /^[^-].*\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|php|ps1)$/.test(word));
   return path ? { path, language } : undefined;
@@ -61,8 +63,7 @@ function inlineScript({ words }: Run): string | undefined {
   return /^(?:ba|da|z)?sh$/.test(programName(program)) && /^-[a-z]*c$/.test(flag) ? script : undefined;
 }
 
-/** What a command handler would run. */
-export function readHook(handler: JsonObject): HookReading {
+function read(handler: JsonObject): HookReading {
   const command =
     handler.type === 'command' && handler.shell !== 'powershell' ? stringAt(handler, 'command') : undefined;
   if (command === undefined) return { layers: [], runs: [], scripts: [] };
@@ -70,10 +71,28 @@ export function readHook(handler: JsonObject): HookReading {
   const own = shell?.runs ?? [{ words: [command, ...listAt(handler, ['args']).map(String)], isConditional: false }];
   const inner = own.flatMap((run) => inlineScript(run) ?? []).map(shellFacts);
   const runs = [...own, ...inner.flatMap((facts) => facts.runs)];
-  const firstCd = runs.findIndex(({ words }) => words[0] === 'cd');
-  const scripts = runs.flatMap(({ words, isConditional }, index) => {
+  const scripts: ScriptUse[] = [];
+  let folder: string | undefined;
+  for (const { words, isConditional } of runs) {
+    if (words[0] === 'cd' || words[0] === 'pushd') folder = words[1] ?? '~';
     const script = scriptOf(words);
-    return script ? { ...script, isConditional, afterCd: firstCd >= 0 && firstCd < index } : [];
-  });
+    if (!script) continue;
+    // A folder that is itself relative is not known, and `$PWD` says so.
+    const start =
+      folder === undefined || !isRelative(script.path) ? '' : `${isRelative(`${folder}/`) ? '$PWD' : folder}/`;
+    scripts.push({ ...script, path: start + script.path, isConditional });
+  }
   return { shell, layers: shell ? [shell, ...inner] : inner, runs, scripts };
+}
+
+const READINGS_KEPT = 5_000;
+const readings = new Map<string, HookReading>();
+
+/** What a command handler would run. Readings are kept, since an edit leaves nearly all of a file's hooks alone. */
+export function readHook(handler: JsonObject): HookReading {
+  const key = JSON.stringify([handler.type, handler.shell, handler.command, handler.args]);
+  const reading = readings.get(key) ?? read(handler);
+  if (readings.size >= READINGS_KEPT) readings.clear();
+  readings.set(key, reading);
+  return reading;
 }

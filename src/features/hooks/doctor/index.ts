@@ -8,12 +8,13 @@ import { Problem } from '../../../text/problem';
 import { isOwnHandler } from '../connection/handlers';
 import { groupPath, handlerPath, hooksIn, listAt } from '../hook-list';
 import { type Finding, type Objection, objection, type Surroundings } from './finding';
-import { handlerObjections, type Subject } from './handler-rules';
+import { handlerObjections } from './handler-rules';
 import { readHook } from './hook-reading';
 import { matcherObjections } from './matcher-rules';
 import { settingObjections } from './setting-rules';
 import { handlerShape, shapeObjections } from './shape-rules';
-import { duplicateKeys, slips, syntaxObjection } from './syntax-rules';
+import type { Subject } from './subject';
+import { duplicateKeys, mayRepeatKeys, slips, syntaxObjection } from './syntax-rules';
 
 export const MAX_SETTINGS_LENGTH = 8_000_000;
 
@@ -44,6 +45,8 @@ export function placed(text: string, objections: Objection[], root?: Node): Find
 interface Loading {
   /** Absent if the text cannot be read even without its comments and trailing commas. */
   settings?: JsonObject;
+  /** The text is strict JSON. */
+  isPlain?: boolean;
   objections: Objection[];
 }
 
@@ -55,6 +58,7 @@ function load(text: string, surroundings: Surroundings): Loading {
   if (settings) {
     return {
       settings,
+      isPlain: strict !== undefined,
       objections: [...lenient.objections, ...settingObjections(settings, surroundings), ...shapeObjections(settings)],
     };
   }
@@ -105,8 +109,10 @@ export interface Diagnosis {
 /** Everything that can be told from the text alone. */
 export function diagnose(text: string, given: Surroundings): Diagnosis {
   return withinLimits(text, () => {
-    const { settings, objections } = load(text, given);
-    const { root, errors } = jsonTree(text);
+    const { settings, objections, isPlain } = load(text, given);
+    // The syntax tree costs more than all the rules, and a sound file needs none.
+    const { root, errors } =
+      isPlain && !mayRepeatKeys(text, settings) ? { root: undefined, errors: [] } : jsonTree(text);
     const own = Object.keys(isJsonObject(settings?.env) ? settings.env : {});
     const surroundings = { ...given, variables: new Set([...(given.variables ?? []), ...own]) };
     const subjects: Subject[] = [];
@@ -118,7 +124,8 @@ export function diagnose(text: string, given: Surroundings): Diagnosis {
       if (hook.index === 0)
         found.push(matcherObjections(event, matcher, [...group, 'matcher'], listAt(settings, [...group, 'hooks'])));
       if (!type || isOwnHandler(handler) || handlerShape(handler, path).length > 0) continue;
-      const subject = { event, matcher, handler, type, path, surroundings, ...readHook(handler) };
+      const { shell, layers, runs, scripts } = readHook(handler);
+      const subject = { event, matcher, handler, type, path, surroundings, shell, layers, runs, scripts };
       subjects.push(subject);
       found.push(handlerObjections(subject));
     }

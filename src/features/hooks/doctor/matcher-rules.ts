@@ -14,6 +14,7 @@ import { fixBy, fixTo, type Objection, objection } from './finding';
 
 const BARE_SERVER = /^mcp__(?:(?!__)[\w-])+(?:__)?$/;
 const EXPRESSION = /[=!]=\s*["']|&&|\s(?:AND|OR|matches)\s|^(?:tools?|file_paths?):/;
+const NESTED_REPEAT = /[*+]\)[*+]\)[*+]/;
 const NEVER: [string, string] = ['so these hooks never run.', '因此这些钩子永远不会运行。'];
 
 function knownSpelling(event: string, name: string): string | undefined {
@@ -106,6 +107,14 @@ function expression(text: string, path: JsonPath, matchesAll: boolean): Objectio
 }
 
 function regexObjections(event: string, text: string, path: JsonPath, handlers: unknown[]): Objection[] {
+  if (NESTED_REPEAT.test(text)) {
+    return [
+      objection('matcher-slow', 'warning', path, [
+        'A repeat inside a repeat can take minutes to match, and Claude Code waits for it. It was not tried here.',
+        '嵌套的重复可能需要几分钟才能完成匹配，Claude Code 会一直等待。此处未尝试匹配。',
+      ]),
+    ];
+  }
   const matcher = parseMatcher(text);
   const candidates = candidatesOf(event);
   const hits = candidates.filter((name) => matches(matcher, name));

@@ -20,7 +20,7 @@ export interface ScriptFile {
 }
 
 /** Undefined where only running the hook would tell. */
-export function scriptPath({ path, afterCd }: ScriptUse, { home, project, plugin }: Folders): string | undefined {
+function scriptPath({ path }: ScriptUse, { home, project, plugin }: Folders): string | undefined {
   const values: Record<string, string | undefined> = {
     HOME: home,
     CLAUDE_PROJECT_DIR: project,
@@ -30,8 +30,9 @@ export function scriptPath({ path, afterCd }: ScriptUse, { home, project, plugin
   const rest = path.slice(start.length);
   if (/[$`*?%]|^~|^[A-Za-z]:/.test(rest) && !(process.platform === 'win32' && /^[A-Za-z]:[^$`*?%]*$/.test(path)))
     return undefined;
-  if (start === '' && isAbsolute(path)) return path;
-  if (start === '') return project && !afterCd ? resolve(project, path) : undefined;
+  // Git Bash has a root of its own.
+  if (start === '' && isAbsolute(path)) return process.platform === 'win32' && path.startsWith('/') ? undefined : path;
+  if (start === '') return project ? resolve(project, path) : undefined;
   const folder = values[braced ?? bare ?? 'HOME'];
   return typeof folder === 'string' ? resolve(folder + rest) : undefined;
 }

@@ -1,13 +1,18 @@
 import { isAbsolute } from 'node:path';
 import { handlerText } from '../hook-list';
+import { blockingObjections } from './blocking-rules';
+import { bashSyntax, unsetVariables } from './command-rules';
 import { type Objection, objection, type Severity } from './finding';
-import { blockingObjections, type Subject } from './handler-rules';
 import { languageOf, type ScriptLanguage, type ScriptUse, withoutPrefixes } from './hook-reading';
 import { type Folders, type ScriptFile, scriptReader } from './script-files';
 import { syntaxErrorOf } from './script-syntax';
+import { type ShellFacts, shellFacts } from './shell-facts';
+import type { Subject } from './subject';
 
 const CHECKS_AT_ONCE = 8;
 const TESTS_FOR_FILE = /(?:\[|\btest)\s+(?:!\s+)?-[efxrs]\s/;
+
+const factsOfFile = new WeakMap<ScriptFile, ShellFacts>();
 
 function languageOfFile(use: ScriptUse, text: string): ScriptLanguage | undefined {
   const shebang = /^#!(.*)/.exec(text)?.[1];
@@ -59,14 +64,18 @@ async function judge(subject: Subject, use: ScriptUse, file: ScriptFile): Promis
   }
   const error = language && (await syntaxErrorOf(file, language));
   if (error) return report('script-syntax', `${path} cannot run: ${error}`, `${path} 无法运行：${error}`);
-  // A script may serve several events, so what it seems to mean is never certain.
-  return blockingObjections(subject, `${handlerText(subject.handler)}\n${text}`).map(
-    ({ message, fix: _, ...rest }) => ({
-      ...rest,
-      severity: 'warning',
-      message: { en: `${path}: ${message.en}`, zh: `${path}：${message.zh}` },
-    }),
-  );
+  const shell = isShell ? (factsOfFile.get(file) ?? shellFacts(text)) : undefined;
+  if (shell) factsOfFile.set(file, shell);
+  // A script may serve several events and never reach a given line, so what its text suggests is never certain.
+  return [
+    ...blockingObjections(subject, `${handlerText(subject.handler)}\n${text}`),
+    ...(shell ? unsetVariables(subject, [shell]) : []),
+    ...[(shell && language === 'sh' && bashSyntax(subject, shell)) || []].flat(),
+  ].map(({ message, fix: _, ...rest }) => ({
+    ...rest,
+    severity: 'warning',
+    message: { en: `${path}: ${message.en}`, zh: `${path}：${message.zh}` },
+  }));
 }
 
 /** Looks at the scripts that hooks run, without running them. */

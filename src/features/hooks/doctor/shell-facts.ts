@@ -48,6 +48,7 @@ const BASH_NODES: Partial<Record<SyntaxNode['type'], string>> = {
   Replace: '${name/a/b}',
   Slice: '${name:1}',
   CaseModification: '${name^^}',
+  BraceExpansion: '{a,b}',
   AnsiCQuoted: "$'…'",
 };
 const BRANCHES = new Set<SyntaxNode['type']>(['If', 'Case', 'While', 'For', 'Function']);
@@ -74,6 +75,8 @@ function noteCommand(facts: ShellFacts, node: Command, isConditional: boolean): 
   facts.runs.push({ words, isConditional });
   if (BASH_BUILTINS.has(program)) facts.bashisms.add(program);
   if (program === '[' && words.includes('==')) facts.bashisms.add('[ a == b ]');
+  if (program === 'set' && words.includes('pipefail')) facts.bashisms.add('pipefail');
+  if (program === 'echo' && words[1] === '-e') facts.bashisms.add('echo -e');
   if (BINDS_NAMES.has(program)) for (const word of words.slice(1)) facts.assigned.add(word.replace(/=.*/s, ''));
 }
 
@@ -86,6 +89,7 @@ export function shellFacts(source: string): ShellFacts {
     if (node.type === 'Script') facts.error ??= node.errors?.[0]?.message;
     else if (node.type === 'Command') noteCommand(facts, node, isConditional);
     else if (node.type === 'Assignment') facts.assigned.add(node.name);
+    else if (node.type === 'Function' && source.startsWith('function ', node.pos)) facts.bashisms.add('function');
     else if (node.type === 'For') facts.assigned.add(node.name.value);
     else if (node.type === 'Redirect' && node.operator.startsWith('&>')) facts.bashisms.add('&>');
     else if (node.type === 'SimpleExpansion' || node.type === 'ParameterExpansion') {

@@ -39,7 +39,7 @@ export function slips(original: string): { objections: Objection[]; text: string
   let comma = -1;
   // Strings, comments and other characters. An unclosed comment is none: removing it would remove the rest.
   for (const { 0: token, index: offset } of text.matchAll(
-    /"(?:[^"\\\n]|\\.)*"?|\/\/[^\r\n]*|\/\*[\s\S]*?(?:\*\/|$)|\S/g,
+    /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/[^\r\n]*|\/\*[\s\S]*?(?:\*\/|$)|\S/g,
   )) {
     if (/^\/[/*]/.test(token)) {
       if (token.startsWith('//') || token.endsWith('*/'))
@@ -87,6 +87,17 @@ function duplicateFix(text: string, object: Node, earlier: Node, later: Node): F
   const moved = source(first).slice(1, -1).trimEnd() + (last.children?.length ? ',' : '');
   const splice = { from: removal.from, to: last.offset + 1, insert: text.slice(removal.to, last.offset + 1) + moved };
   return { title: localized('Merge the two', '合并两者'), splice };
+}
+
+function countKeys(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const children = Object.values(value);
+  return children.reduce((sum: number, child) => sum + countKeys(child), Array.isArray(value) ? 0 : children.length);
+}
+
+/** Whether valid JSON text has more keys than the value that it was read as. Each key has one colon outside strings. */
+export function mayRepeatKeys(text: string, value: unknown): boolean {
+  return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|[^":]+/g, '').length > countKeys(value);
 }
 
 export function duplicateKeys(text: string, root: Node): Objection[] {

@@ -4,14 +4,14 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { EVENT_NAMES, EVENTS } from '../../../src/claude/events';
-import { requestOf } from '../../../src/features/hooks/bench/request';
-import { samplePayload } from '../../../src/features/hooks/bench/samples';
-import { MAX_OUTPUT_BYTES } from '../../../src/features/hooks/bench/trial';
-import { wouldFire } from '../../../src/features/hooks/what-runs';
-import { deliver, recorded } from '../../support/hooks';
-import { createSandbox, ROOT, run } from '../../support/sandbox';
-import { apiOf, command, pretty } from '../../support/settings';
+import { EVENT_NAMES, EVENTS } from '../../src/claude/events';
+import { requestOf } from '../../src/features/hooks/bench/request';
+import { samplePayload } from '../../src/features/hooks/bench/samples';
+import { MAX_OUTPUT_BYTES } from '../../src/features/hooks/bench/trial';
+import { wouldFire } from '../../src/features/hooks/what-runs';
+import { deliver, recorded } from '../support/hooks';
+import { createSandbox, ROOT, run } from '../support/sandbox';
+import { apiOf, command, pretty } from '../support/settings';
 
 function setUp(host = 'once') {
   const sandbox = createSandbox({ projectName: '我的 project' });
@@ -148,3 +148,11 @@ test('what the other types would send', () => {
     ).arguments,
   ).toEqual({ a: ['$&'] });
 });
+
+test.each(['Bash(git push *)', 'Bash(npm test:*)', 'Edit(*.ts)', 'Read(src/**)', 'Write(~/notes/*.md)'])(
+  'the sample passes %s',
+  (rule) => {
+    const hook = { event: 'PreToolUse', handler: { if: rule } };
+    expect(wouldFire(hook, samplePayload(hook, '/p'), { folder: '/p', home: '/h' })).toBe(true);
+  },
+);
