@@ -59,7 +59,7 @@ export const BORDER_CASES = [
     under({ Stop: groups }),
     group(ok),
   ].map(under),
-  ...[[], null, 'x', ['x'], [{ event: 'Stop', command: 'x' }]].map(under),
+  ...[[], null, 'x', ['x'], [groups], [{ event: 'Stop', command: 'x' }]].map(under),
   ...[
     { PreToolUse: groups },
     { PreToolUse: [] },

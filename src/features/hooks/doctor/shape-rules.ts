@@ -187,7 +187,7 @@ export function shapeObjections(settings: JsonObject): Objection[] {
   if (isJsonObject(hooks) && !looksLikeGroup(hooks)) {
     return Object.entries(hooks).flatMap(([name, groups]) => eventShape(settings, name, groups));
   }
-  const holdsEntries = Array.isArray(hooks) ? hooks.some(isJsonObject) : isJsonObject(hooks);
+  const holdsEntries = [hooks].flat().some(isJsonObject) || hidesGuard(hooks, true);
   const isEmpty = hooks === null || (Array.isArray(hooks) && hooks.length === 0);
   const message: [string, string] = [
     '"hooks" must be an object with one key per event, such as {"PreToolUse": [ … ]}.',
