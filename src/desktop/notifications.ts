@@ -1,7 +1,8 @@
 import { Notification } from 'electron';
+import { runProgram } from '../features/inbox/run-program';
 import type { Alert } from '../features/inbox/types';
 import { appFile } from '../store/locations';
-import { notificationBody } from './notification-text';
+import { notificationBody, scriptedNotification } from './notification-text';
 
 const MAX_KEPT = 50;
 
@@ -26,5 +27,8 @@ export function showNotification({ id, title, body }: Alert, onClick: () => void
     icon: process.platform === 'darwin' ? undefined : appFile('assets', 'icons', 'notification.png'),
   });
   shown.set(id, notification.on('click', onClick));
+  // macOS shows notifications only from a signed app, which one installed through npm is not.
+  if (process.platform === 'darwin')
+    notification.on('failed', () => runProgram('osascript', scriptedNotification(title, body)));
   notification.show();
 }

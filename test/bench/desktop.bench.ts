@@ -4,10 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { sandboxFlags } from '../../src/store/launch-flags';
 import { bash, startInteractive } from '../support/claude-client';
-import { desktopEnv, electronBinary, startTray, windowTitled, xdotool } from '../support/desktop';
+import { desktopEnv, startTray, windowTitled, xdotool } from '../support/desktop';
 import { recorded, sendHook, startHook } from '../support/hooks';
 import { buildPackage } from '../support/package';
 import { createSandbox, ROOT } from '../support/sandbox';
+import { electronBinary } from '../support/tray-app';
 import { median, race, report, time } from './support/measure';
 
 const IDLE_SECONDS = 30;

@@ -3,9 +3,10 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { desktopEnv, electronBinary, windowTitled } from '../support/desktop';
+import { desktopEnv, windowTitled } from '../support/desktop';
 import { payloadOf, sendHook } from '../support/hooks';
 import { createSandbox, ROOT } from '../support/sandbox';
+import { electronBinary } from '../support/tray-app';
 
 /** With the machine's registry settings, which `npm run` passes on in the environment, and a home of its own. */
 function npm(sandbox, cwd, ...args) {

@@ -7,7 +7,10 @@ import { isRunning } from '../../src/store/processes';
 import { ROOT } from './sandbox';
 import { startScriptedModel } from './scripted-model';
 
-const CLIENT = join(ROOT, `node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`);
+const CLIENT = join(
+  ROOT,
+  `node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude${process.platform === 'win32' ? '.exe' : ''}`,
+);
 const API_KEY = 'made-up-key-for-the-scripted-model';
 
 export const bash = (command, more = {}) => ({ name: 'Bash', input: { command, description: 'Run it', ...more } });

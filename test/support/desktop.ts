@@ -1,14 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chromium } from 'playwright-core';
 import { expect } from 'vitest';
-import { sandboxFlags } from '../../src/store/launch-flags';
 import { ROOT } from './sandbox';
-
-export const electronBinary = () => createRequire(import.meta.url)('electron');
+import { launchTray } from './tray-app';
 
 const output = (program, ...args) => execFileSync(program, args, { encoding: 'utf8' }).trim();
 export const xdotool = (...args) => output('xdotool', ...args.map(String));
@@ -61,40 +57,17 @@ export function windowTitled(pid, title) {
   return String(stdout).trim() || undefined;
 }
 
-/** Starts the real tray app and waits until its engine listens. Its pages are driven through the debugging port. */
-export async function startTray(sandbox, { args = ['--hidden'], env = {}, binary = undefined } = {}) {
+/** The tray app in the X11 desktop, with its speech recorded. */
+export async function startTray(sandbox, { env = {}, ...options } = {}) {
   const speech = recordSpeech(sandbox);
-  const flags = [...sandboxFlags(), '--remote-debugging-port=0', ...(binary ? [] : [ROOT]), ...args];
-  const { child, output, done } = sandbox.start(binary ?? electronBinary(), flags, {
-    env: { ...desktopEnv(), PATH: speech.PATH, ...env },
-  });
-  sandbox.onCleanup(() => child.kill() && done);
-  await expect.poll(() => output.stderr).toMatch(/DevTools listening on \S+\n/);
-  await expect.poll(() => existsSync(join(sandbox.data, 'endpoint'))).toBe(true);
-  const browser = await chromium.connectOverCDP(/listening on (\S+)/.exec(output.stderr)[1], { noDefaults: true });
-  const pageOf = async (name) => {
-    const find = () =>
-      browser
-        .contexts()[0]
-        .pages()
-        .find((page) => page.url().includes(name));
-    await expect.poll(find).toBeDefined();
-    find().setDefaultTimeout(15_000);
-    await find().waitForLoadState();
-    return find();
-  };
-  const popup = await pageOf('popup.html');
-  const call = async (name, input?) => {
-    const result = await popup.evaluate(([name, input]) => globalThis.hooktray.invoke(name, input), [name, input]);
-    if (result.error) throw new Error(result.error.en);
-    return result.value;
-  };
-  await call('app.info');
+  const tray = await launchTray(sandbox, { ...options, env: { ...desktopEnv(), PATH: speech.PATH, ...env } });
+  const { child, popup } = tray;
   const popupWindow = () => windowTitled(child.pid, 'Hooktray request');
 
   return {
-    ...{ child, done, popup, call, speech, popupWindow },
-    mainWindow: () => pageOf('index.html'),
+    ...tray,
+    speech,
+    popupWindow,
     isPopupVisible: () => popupWindow() !== undefined,
 
     async armedButton(name) {

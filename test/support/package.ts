@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { electronBinary } from './desktop';
 import { ROOT } from './sandbox';
+import { electronBinary } from './tray-app';
 
 /** Builds the Linux `dir` package from the Electron that the tests use, and moves it to `folder`. */
 export function buildPackage(sandbox, folder) {

@@ -33,7 +33,9 @@ export function createSandbox({ projectName = 'project' } = {}) {
   const project = join(home, projectName);
   for (const folder of [project, locations.claude, join(root, 'tmp')]) mkdirSync(folder, { recursive: true });
   const env = {
-    PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
+    ...(process.platform === 'win32'
+      ? { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot, USERPROFILE: home }
+      : { PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin` }),
     LANG: 'C.UTF-8',
     HOME: home,
     TMPDIR: join(root, 'tmp'),

@@ -3,13 +3,14 @@ import { delimiter, isAbsolute, join, relative, sep } from 'node:path';
 import type { Locations } from '../../../store/locations';
 import type { HelperPlace } from './handlers';
 
-/** The client looks for Git Bash in this variable, or beside the `git` on PATH. */
+/** Where the client may find Git Bash: by this variable, beside the `git` on PATH, or in its usual folder. */
 export function findGitBash(env: NodeJS.ProcessEnv): string | undefined {
   const besideGit = (env.PATH ?? '')
     .split(delimiter)
     .filter((folder) => existsSync(join(folder, 'git.exe')))
     .map((folder) => join(folder, '..', 'bin', 'bash.exe'));
-  return [env.CLAUDE_CODE_GIT_BASH_PATH ?? '', ...besideGit].find((path) => existsSync(path));
+  const usual = join(env.ProgramFiles ?? 'C:\\Program Files', 'Git', 'bin', 'bash.exe');
+  return [env.CLAUDE_CODE_GIT_BASH_PATH ?? '', ...besideGit, usual].find((path) => existsSync(path));
 }
 
 export function helperPlace({ home, data }: Locations): HelperPlace {
