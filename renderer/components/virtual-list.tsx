@@ -34,6 +34,9 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactElement {
   // biome-ignore lint/correctness/useExhaustiveDependencies: once for each length, not for each new callback
   useEffect(() => void (isAtEnd && onEndReached?.()), [isAtEnd, items.length]);
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: when the selection changes, not when new rows shift it
+  useEffect(() => void (selected >= 0 && virtualizer.scrollToIndex(selected)), [selectedKey, selected >= 0]);
+
   const move = (event: KeyboardEvent): void => {
     const steps: Record<string, number> = {
       ...{ ArrowDown: 1, ArrowUp: -1, PageDown: PAGE_ROWS, PageUp: -PAGE_ROWS },
@@ -44,7 +47,6 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactElement {
     const item = items[index];
     if (step === undefined || item === undefined) return;
     event.preventDefault();
-    virtualizer.scrollToIndex(index);
     onSelect(item);
   };
 

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { app } from 'electron';
+import { sandboxFlags } from '../store/launch-flags';
 import { entryFile, findLocations, prepareDataFolder } from '../store/locations';
 import { declareOrigin } from './app-origin';
 import { startTrayApp } from './tray-app';
@@ -21,8 +22,9 @@ function isCommand(): boolean {
 }
 
 if (isCommand()) {
+  const args = process.argv.slice(1).filter((argument) => !sandboxFlags().includes(argument));
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
-  const { status } = spawnSync(process.execPath, [entryFile('cli'), ...process.argv.slice(1)], {
+  const { status } = spawnSync(process.execPath, [entryFile('cli'), ...args], {
     env,
     stdio: 'inherit',
   });
