@@ -42,6 +42,9 @@ const OFFERS: Record<'format' | 'environment', Offer> = {
   },
 };
 
+/** Both offers of one event look at the same folders. */
+const surveys = new WeakMap<Delivery, Listing[]>();
+
 /** Reads files and runs nothing. A project for which the person has made a choice, on or off, gets no offer. */
 export async function offerOnce(feature: keyof typeof OFFERS, delivery: Delivery, engine: Engine): Promise<void> {
   const { config, db, locations } = engine.store;
@@ -49,7 +52,8 @@ export async function offerOnce(feature: keyof typeof OFFERS, delivery: Delivery
   const { section, find, title } = OFFERS[feature];
   const key = `offer:${feature}:${project.repository}`;
   if (hasProjectSettings(config, section, project) || readState(db, key)) return;
-  const survey = await surveyProject(project.root, locations.home, FOLDERS_SURVEYED);
+  const survey = surveys.get(delivery) ?? (await surveyProject(project.root, locations.home, FOLDERS_SURVEYED));
+  surveys.set(delivery, survey);
   const found = await find(delivery, engine, survey);
   if (found.length === 0) return;
   db.transaction(() => {

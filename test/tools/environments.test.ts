@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { previewOf } from '../../src/engine/project-tools';
+import { setVariable } from '../../src/features/environment/variables';
 import { findProject } from '../../src/store/projects';
 import { directSession, link, provide, runIn, switchOn, tool } from '../support/projects';
 import { createSandbox } from '../support/sandbox';
@@ -103,6 +104,19 @@ test('mise: only a trusted file is used, and a missing version is named, not ins
   expect((await session.start()).systemMessage).toMatch(/Not installed.*python 3\.9\.1/);
   expect(session.bash('node -v; echo "$MODE"')).toMatch(/^v22\.\S+\na \(b\)$/);
   expect(existsSync(join(sandbox.home, '.local/share/mise/installs/python'))).toBe(false);
+});
+
+test('zsh, which the client uses on macOS, reads the lines as bash does', async () => {
+  const { sandbox, session } = project('zsh');
+  for (const folder of ['.venv', '[a]*/.venv'])
+    runIn(sandbox, tool('python3.12'), ['-m', 'venv', '--without-pip', folder]);
+  const value = "it's $(id) \\n!\n# ~";
+  setVariable(session.engine.store.db, sandbox.project, { name: 'VALUE', value });
+  await session.start({ cwd: join(sandbox.project, '[a]*') });
+  await session.cd('.');
+  expect(session.bash('printf %s "$VALUE|$PATH"', 'zsh')).toBe(
+    `${value}|${sandbox.project}/.venv/bin:${sandbox.env.PATH}`,
+  );
 });
 
 describe('direnv', () => {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { isChosenByDefault } from '../../src/features/backups/types';
 import { bash, runHeadless } from '../support/claude-client';
 import { installPackage, link, provide, runIn, tool, write } from '../support/projects';
 import { createSandbox } from '../support/sandbox';
@@ -16,13 +17,13 @@ describe.each(['open', 'closed'])('under the real client, with the app %s', (sta
   async function setUp(...commands) {
     const sandbox = await createSandbox({ projectName: '我的 app' }).install();
     // The app starts before the tools are on PATH, as a tray app's would never have them.
-    if (state === 'open') await startApp(sandbox);
+    const app = state === 'open' ? await startApp(sandbox) : undefined;
     provide(sandbox, 'ruff', 'gofmt');
     installPackage(sandbox, 'prettier');
     sandbox.write('.prettierrc', 'singleQuote: true');
     sandbox.write('ruff.toml', '');
     for (const command of commands) expect((await sandbox.cli(['enable', ...command.split(' ')])).code).toBe(0);
-    return sandbox;
+    return { ...sandbox, app };
   }
 
   test("messy files come out formatted, and commands get the project's Python and Node", async () => {
@@ -69,6 +70,14 @@ describe.each(['open', 'closed'])('under the real client, with the app %s', (sta
     expect(db.all("SELECT title_en FROM notices WHERE kind = 'problem'")).toEqual([]);
   });
 
+  test("a syntax error at the turn's end reaches Claude, whose fix is formatted in turn", async () => {
+    const sandbox = await setUp('format --timing turn');
+    const steps = [bash('echo "a = (" > a.py'), { text: 'Done.' }, bash('echo "a = ( 1 )" > a.py'), { text: 'Fixed.' }];
+    const run = await runHeadless(sandbox, { allow, steps });
+    expect(JSON.stringify(run.requests.at(-1).body)).toContain('Ruff could not parse it');
+    expect(sandbox.read('a.py')).toBe('a = 1\n');
+  });
+
   test('compacting keeps one block, and clearing gives the new session its own', async () => {
     const sandbox = await setUp('env');
     makeVenv(sandbox, 'venv');
@@ -96,6 +105,14 @@ describe.each(['open', 'closed'])('under the real client, with the app %s', (sta
       'a = 1\nb = 3\n',
       timing === 'turn' ? 'c = 1\n' : 'c  =1\n',
     ]);
+
+    // As the button beside the edit does.
+    const app = sandbox.app ?? (await startApp(sandbox));
+    const [{ callId }] = await app.call('backups.changes', { toolUseId: run.results[1].id, limit: 1 });
+    const scope = { kind: 'call', callId };
+    const { items } = await app.call('backups.preview', { scope });
+    await app.call('backups.undo', { scope, keys: items.filter(isChosenByDefault).map(({ key }) => key) });
+    expect([sandbox.read('a.py'), existsSync(join(sandbox.project, 'made.py'))]).toEqual([original, true]);
 
     expect(await sandbox.cli(['undo', '--session', run.sessionId, '--yes'])).toMatchObject({ code: 0 });
     expect([sandbox.read('a.py'), existsSync(join(sandbox.project, 'made.py'))]).toEqual([original, false]);

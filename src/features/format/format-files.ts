@@ -21,6 +21,7 @@ const MAX_MESSAGE_LENGTH = 800;
 const PARALLEL_CALLS = 4;
 /** Typed ESLint rules build the whole program first. */
 const BATCH_TIME_FACTOR = 3;
+const NOTHING_DONE: readonly FormatOutcome[] = ['unchanged', 'unsuitable', 'missing'];
 const NOT_THE_PROJECTS_CODE = new Set(['node_modules', 'site-packages', '.git', '.hg', '.svn']);
 
 export interface FormatContext {
@@ -41,6 +42,8 @@ interface Plan {
   tool: string;
   job: Job;
   isBatched: boolean;
+  /** The tool may well not know this kind of file, so it is no news if it does nothing. */
+  isGuess?: boolean;
   run(jobs: Job[]): Promise<Result[]>;
 }
 
@@ -95,14 +98,15 @@ async function planFor(file: string, source: string, stage: Stage, context: Form
     }
   }
 
-  const choice = chooseTool({ file, kind: kindOf(file, source), root, stage, env, off: settings.off });
+  const kind = kindOf(file, source);
+  const choice = chooseTool({ file, kind, root, stage, env, off: settings.off });
   if (!choice) return undefined;
   const tool = TOOLS[choice.id];
   const job = { ...base, folder: choice.folder, env: env(), program: '' };
   job.program = locateTool(choice.id, dirname(file), job.env) ?? '';
   const run =
     'runAll' in tool ? tool.runAll : (jobs: Job[]) => Promise.all(jobs.map((each) => tool.run(each, prettier)));
-  return { tool: TOOL_NAMES[choice.id], job, isBatched: 'runAll' in tool, run };
+  return { tool: TOOL_NAMES[choice.id], job, isBatched: 'runAll' in tool, isGuess: !tool.kinds.includes(kind), run };
 }
 
 async function apply({ file, source }: Job, result: Result): Promise<[FormatOutcome, string?]> {
@@ -118,11 +122,12 @@ async function apply({ file, source }: Job, result: Result): Promise<[FormatOutc
 
 function report(
   context: FormatContext,
-  { tool, job }: Plan,
+  { tool, job, isGuess }: Plan,
   startedAt: number,
   outcome: FormatOutcome,
   message = '',
 ): void {
+  if (isGuess && NOTHING_DONE.includes(outcome)) return;
   const at = Date.now();
   context.onRun({
     at,

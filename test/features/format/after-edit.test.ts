@@ -66,6 +66,15 @@ describe('which file changes', () => {
     expect(readdirSync(sandbox.project).sort()).toEqual(['.prettierrc', 'a.ts', 'node_modules', 'other.ts']);
   });
 
+  test('not one of a kind that no formatter knows, which is not worth a line in the history', async () => {
+    const { sandbox, session } = prettierProject();
+    expect([await session.edit('a.py', 'a  =1'), await session.edit('a.png', Buffer.from([0xff, 0]))]).toEqual([
+      null,
+      null,
+    ]);
+    expect([sandbox.read('a.py'), session.runs()]).toEqual(['a  =1', []]);
+  });
+
   test('none outside the project, through a symlink, in a dependency or in a clone', async () => {
     const { sandbox, session } = prettierProject({ commands: [SHOUT] });
     sandbox.write('../elsewhere/keep', '');
@@ -149,6 +158,23 @@ describe('which file changes', () => {
       'formatted ',
     ]);
   });
+});
+
+test('with the app open, Prettier is loaded while the model thinks and then serves the edit', async () => {
+  const { sandbox } = prettierProject();
+  sandbox.write(
+    'src/prettier.config.cjs',
+    "require('fs').appendFileSync(__dirname + '/../loads', 'x'); module.exports = {};",
+  );
+  const session = directSession(sandbox, { engine: sandbox.engine('serve') });
+  await session.edit('src/a.ts', MESSY);
+  const restarted = directSession(sandbox, { engine: sandbox.engine('serve') });
+
+  await restarted.send('UserPromptSubmit', { prompt: 'go' });
+  await expect.poll(() => sandbox.read('loads')).toBe('xx');
+  await restarted.edit('src/b.ts', MESSY);
+
+  expect(['loads', 'src/b.ts'].map(sandbox.read)).toEqual(['xx', TIDY]);
 });
 
 test('any file name reaches a command of the person’s own as text', async () => {
