@@ -1,12 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
 import { backups } from '../../src/engine/backups/client';
 import { handleFrame } from '../../src/engine/pipeline';
 import { STEPS } from '../../src/engine/steps';
+import { Vault } from '../../src/features/backups/store/vault';
 import { isChosenByDefault } from '../../src/features/backups/types';
+import { Store } from '../../src/store/store';
+import { sendHook } from './hooks';
 import { createSandbox } from './sandbox';
 
 /** Every name below a folder, byte for byte, with its mode and contents. */
@@ -46,6 +50,15 @@ export function shell(sandbox, command) {
 
 export const commitAll = (sandbox) =>
   shell(sandbox, 'git init -q -b main; git add -A; git commit -qm work --allow-empty');
+
+export const sqlite = (file) => new (createRequire(import.meta.url)('@photostructure/sqlite').DatabaseSync)(file);
+
+/** A connection of the test's own to the backups. */
+export function openVault(sandbox) {
+  const { db } = new Vault(new Store(sandbox.locations));
+  sandbox.onCleanup(() => db.close());
+  return db;
+}
 
 /** Plays a client's part. `send` takes a payload and gives the reply. */
 export function sessionOf(sandbox, send, id = 'session-1', fields = {}) {
@@ -90,6 +103,10 @@ export function sessionOf(sandbox, send, id = 'session-1', fields = {}) {
       run('Write', { file_path: resolve(sandbox.project, path), content: '' }, () => sandbox.write(path, content)),
   };
 }
+
+/** Through the installed helper, and so through every step. */
+export const hookedSession = (sandbox, id = 'session-1') =>
+  sessionOf(sandbox, async (payload) => (await sendHook(sandbox, payload)).reply, id);
 
 /** An engine in this process with no steps but those that backups need. `answer` stands in for the person. */
 export function backupRig(host = 'once', files = {}, sandbox = createSandbox()) {

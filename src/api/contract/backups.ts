@@ -19,7 +19,7 @@ const id = z.int();
 const text = z.optional(z.string());
 const limit = z.int().check(z.positive());
 const path = z.string().check(z.minLength(1));
-const listFilter = z.object({ project: text, sessionId: text, query: text, limit });
+const listFilter = z.object({ project: text, sessionId: text, toolUseId: text, query: text, limit });
 const scope = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('call'), callId: id }),
   z.object({ kind: z.literal('turn'), turnId: id }),
@@ -30,7 +30,7 @@ export const backupsCalls = {
   'backups.turns': call(listFilter).returns<Turn[]>(),
   'backups.files': call(listFilter).returns<ChangedFile[]>(),
   'backups.changes': call(
-    z.object({ turnId: z.optional(id), sessionId: text, toolUseId: text, path: text, limit }),
+    z.object({ turnId: z.optional(id), sessionId: text, toolUseId: text, path: text, query: text, limit }),
   ).returns<Change[]>(),
   'backups.compare': call(z.object({ id, against: z.enum(['next', 'current']) })).returns<Comparison>(),
   'backups.preview': call(z.object({ scope })).returns<Plan>(),
@@ -51,6 +51,7 @@ export const backupsCalls = {
   'backups.clean': call(noInput).returns<void>(),
   'backups.usage': call(noInput).returns<Usage>(),
   'backups.coverage': call(z.object({ project: path })).returns<Coverage>(),
+  'backups.snapshotsUnderWay': call(noInput).returns<{ root: string; progress: number | null }[]>(),
   'backups.settings': call(noInput).returns<BackupSettings>(),
   'backups.configure': call(z.partial(z.object(backupsSection.shape))).returns<void>(),
 };

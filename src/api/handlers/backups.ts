@@ -31,6 +31,7 @@ export const backupsHandlers: Handlers<typeof backupsCalls> = {
   'backups.clean': (engine) => shown(engine, backups(engine, 'clean', liveSessions(engine))),
   'backups.usage': (engine) => backups(engine, 'usage'),
   'backups.coverage': (engine, { project }) => backups(engine, 'coverage', project),
+  'backups.snapshotsUnderWay': (engine) => backups(engine, 'snapshotsUnderWay'),
   'backups.settings': (engine) => engine.store.config.read(backupsSection),
   'backups.configure': (engine, changes) => shown(engine, engine.store.config.update(backupsSection, changes)),
 };

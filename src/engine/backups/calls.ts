@@ -9,9 +9,15 @@ export type Invoke = (name: keyof BackupCalls, parameters: unknown[]) => Promise
 export function callsHere(store: Store, isLive: boolean, onProgress?: () => void): { invoke: Invoke; close(): void } {
   let service: CaptureService | undefined;
   let history: Partial<BackupCalls> | undefined;
+  const close = (): void => {
+    service?.close();
+    [service, history] = [undefined, undefined];
+  };
   return {
     async invoke(name, parameters) {
       const { createCaptureService } = await import('../../features/backups/service');
+      // The database was found damaged and set aside, or the data folder was deleted.
+      if (service && !service.vault.db.isCurrent) close();
       service ??= createCaptureService(store, isLive, onProgress);
       if (!(name in service.calls)) {
         const { createHistoryCalls } = await import('../../features/backups/history-service');
@@ -20,6 +26,6 @@ export function callsHere(store: Store, isLive: boolean, onProgress?: () => void
       const calls = { ...service.calls, ...history } as Record<string, (...parameters: unknown[]) => unknown>;
       return calls[name]?.(...parameters);
     },
-    close: () => service?.vault.db.close(),
+    close,
   };
 }

@@ -19,27 +19,29 @@ export const referenceOf = ({ payload, tool }: Delivery): CallReference => ({
   useId: tool?.useId,
 });
 
-/** What a command names. Undefined if it is known to change nothing. */
-export async function targetsOfCommand(tool: ToolCall, cwd: string, engine: Engine): Promise<Target[] | undefined> {
-  const command = commandOf(tool);
-  if (command === undefined) return [];
+type Reach = Pick<CallStart, 'kind' | 'targets' | 'isKnown' | 'detaches'>;
+
+/** What a call says it will change. Undefined for a command that is known to change nothing. */
+export async function reachOf(tool: ToolCall, cwd: string, engine: Engine): Promise<Reach | undefined> {
+  const [edited, command] = [editedPath(tool), commandOf(tool)];
+  if (edited !== undefined) return { kind: 'edit', targets: [{ path: resolve(cwd, edited) }] };
+  if (command === undefined) return { kind: 'mcp', targets: [] };
   const { commandEffects } = await import('../../shell/effects');
   const dialect = tool.name === 'PowerShell' ? 'powershell' : 'bash';
-  const { readOnly, paths } = commandEffects(command, { cwd, home: engine.store.locations.home, dialect });
-  if (readOnly) return undefined;
-  const written = paths.filter(({ access }) => access !== 'read');
+  const effects = commandEffects(command, { cwd, home: engine.store.locations.home, dialect });
+  if (effects.readOnly) return undefined;
+  const written = effects.paths.filter(({ access }) => access !== 'read');
   // A copy's destination is given both as itself and with what lands in it. If it is a folder, the rest of it is safe.
   const destinations = new Set(written.map(({ path }) => dirname(path)));
-  return written.map(({ path, isGlob, access, recursive }) => ({
+  const targets: Target[] = written.map(({ path, isGlob, access, recursive }) => ({
     ...{ path, isGlob, isDelete: access === 'delete' },
     recursive: recursive && !destinations.has(path),
   }));
+  for (const path of effects.mentioned) targets.push({ path, isGuess: true });
+  return { kind: 'command', targets, isKnown: effects.isComplete, detaches: effects.detaches };
 }
 
-export function callOf(
-  delivery: Delivery,
-  details: Pick<CallStart, 'useId' | 'tool' | 'summary' | 'kind' | 'targets'>,
-): CallStart {
+export function callOf(delivery: Delivery, details: Reach & Pick<CallStart, 'useId' | 'tool' | 'summary'>): CallStart {
   const { payload, project, env } = delivery;
   const pid = Number(env.CLAUDE_PID) > 0 ? Math.trunc(Number(env.CLAUDE_PID)) : null;
   return { ...referenceOf(delivery), ...details, promptId: payload.prompt_id ?? '', root: project.root, pid };
@@ -47,11 +49,8 @@ export function callOf(
 
 /** Undefined for a call that changes no file. */
 export async function describeCall(delivery: Delivery, tool: ToolCall, engine: Engine): Promise<CallStart | undefined> {
-  const [path, command] = [editedPath(tool), commandOf(tool)];
-  const targets =
-    path === undefined ? await targetsOfCommand(tool, delivery.cwd, engine) : [{ path: resolve(delivery.cwd, path) }];
-  if (!targets) return undefined;
-  const kind = path !== undefined ? 'edit' : command !== undefined ? 'command' : 'mcp';
-  const summary = truncate(maskSecrets(command ?? ''), MAX_SUMMARY_LENGTH);
-  return callOf(delivery, { useId: tool.useId ?? delivery.id, tool: tool.name, summary, kind, targets });
+  const reach = await reachOf(tool, delivery.cwd, engine);
+  if (!reach) return undefined;
+  const summary = truncate(maskSecrets(commandOf(tool) ?? ''), MAX_SUMMARY_LENGTH);
+  return callOf(delivery, { ...reach, useId: tool.useId ?? delivery.id, tool: tool.name, summary });
 }

@@ -1,11 +1,11 @@
 import { backups } from '../backups/client';
-import { isSwitchedOn, referenceOf, targetsOfCommand } from '../backups/describe-call';
+import { isSwitchedOn, reachOf, referenceOf } from '../backups/describe-call';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
 
 /** Runs before the request starts to wait: what changes from here until the answer is not the call's doing. */
 export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
   const { tool, cwd } = delivery;
-  if (!tool || !isSwitchedOn(engine) || !(await targetsOfCommand(tool, cwd, engine))) return;
+  if (!tool || !isSwitchedOn(engine) || !(await reachOf(tool, cwd, engine))) return;
   await backups(engine, 'ask', referenceOf(delivery));
 }

@@ -5,7 +5,7 @@ import { hasVault } from '../../features/backups/store/vault-file';
 import { stringAt } from '../../text/json-value';
 import { type Language, localized } from '../../text/localized';
 import { backups } from '../backups/client';
-import { describeCall, isSwitchedOn, referenceOf, targetsOfCommand } from '../backups/describe-call';
+import { describeCall, isSwitchedOn, reachOf, referenceOf } from '../backups/describe-call';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
 
@@ -52,7 +52,7 @@ const afterAnswer: Handler = async (delivery, engine) => {
 
 const afterCall: Handler = async (delivery, engine) => {
   const { event, payload, tool, cwd } = delivery;
-  if (!hasVault(engine.store.locations.data) || !(await targetsOfCommand(tool as ToolCall, cwd, engine))) return;
+  if (!hasVault(engine.store.locations.data) || !(await reachOf(tool as ToolCall, cwd, engine))) return;
   // A run-once engine sees the event only after Node has started.
   const at = engine.isLive ? delivery.at : Math.max(performance.timeOrigin, delivery.at - 1000);
   const hasRun = event === 'PostToolUse' || event === 'PostToolUseFailure';

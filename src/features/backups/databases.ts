@@ -1,5 +1,6 @@
 import type { Database } from '../../store/database';
-import { addChange, afterOf, beforeOf, type ChangeRow, changesOfCall, groupBy } from './store/changes';
+import { groupBy } from '../../text/group-by';
+import { addChange, afterOf, beforeOf, type ChangeRow, changesOfCall } from './store/changes';
 import { contentInfo } from './store/contents';
 import { isSaved, readEntry } from './store/entries';
 

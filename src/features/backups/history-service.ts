@@ -14,6 +14,7 @@ import { Restorer } from './restore/restorer';
 import type { CaptureService } from './service';
 import { sideOf, sideOnDisk } from './sides';
 import { afterOf, beforeOf, readChange } from './store/changes';
+import { snapshotsUnderWay } from './store/snapshots';
 import type { Comparison, Scope } from './types';
 
 /** Browsing, restoring and cleaning. */
@@ -26,6 +27,7 @@ export function createHistoryCalls({ vault, capture }: CaptureService) {
     changes: (filter: ChangeFilter) => listChanges(db, filter),
     filesOfPrompt: (sessionId: string, promptId: string) => filesOfPrompt(db, sessionId, promptId),
     coverage: (root: string) => coverageOf(vault, root),
+    snapshotsUnderWay: () => snapshotsUnderWay(db),
     usage: () => usageOf(db),
     compare(id: number, against: 'next' | 'current'): Comparison {
       const change = readChange(db, id);

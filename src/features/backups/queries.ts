@@ -16,12 +16,15 @@ export interface ChangeFilter {
   path?: string;
   /** This path, and everything below it. */
   within?: string;
+  /** A part of a path. */
+  query?: string;
   limit: number;
 }
 
 export interface ListFilter {
   project?: string;
   sessionId?: string;
+  toolUseId?: string;
   /** A part of a path. */
   query?: string;
   limit: number;
@@ -55,7 +58,7 @@ function toChange(row: JoinedRow): Change {
 /** Newest first. */
 export function listChanges(
   db: Database,
-  { turnId, sessionId, toolUseId, path, within, limit }: ChangeFilter,
+  { turnId, sessionId, toolUseId, path, within, query, limit }: ChangeFilter,
 ): Change[] {
   const [conditions, values] = where([
     ['NOT is_companion'],
@@ -63,6 +66,7 @@ export function listChanges(
     ['session_id = ?', sessionId],
     ['use_id = ?', toolUseId],
     ['path = ?', path],
+    [MATCHES, patternOf(query)],
     ['(path = ? OR (path >= ? AND path < ?))', within, ...rangeBelow(within ?? '')],
   ]);
   return db
@@ -79,10 +83,14 @@ export function listChanges(
 const CHANGES_OF_TURN = 'FROM calls JOIN changes ON call_id = calls.id WHERE turn_id = turns.id AND NOT is_companion';
 
 /** Those that changed something, newest first. */
-export function listTurns(db: Database, { project, sessionId, query, limit }: ListFilter): Omit<Turn, 'prompt'>[] {
+export function listTurns(
+  db: Database,
+  { project, sessionId, toolUseId, query, limit }: ListFilter,
+): Omit<Turn, 'prompt'>[] {
   const [conditions, values] = where([
     ['project = ?', project],
     ['session_id = ?', sessionId],
+    ['id IN (SELECT turn_id FROM calls WHERE use_id = ?)', toolUseId],
     [`EXISTS (SELECT 1 ${CHANGES_OF_TURN} AND ${MATCHES})`, patternOf(query) ?? '%'],
   ]);
   return db.all(

@@ -36,7 +36,11 @@ export function createCaptureService(store: Store, isLive: boolean, onProgress?:
       );
     },
   };
-  return { vault, capture, calls };
+  const close = (): void => {
+    capture.stopWatching();
+    db.close();
+  };
+  return { vault, capture, calls, close };
 }
 
 export type CaptureService = ReturnType<typeof createCaptureService>;

@@ -10,25 +10,35 @@ import { type Entry, isSame } from '../store/entries';
 import type { Doubt } from '../types';
 
 /** During a command shorter than this, a person is unlikely to have saved a file. */
-export const LONG_COMMAND_MS = 5000;
+const LONG_COMMAND_MS = 5000;
+/** A command that is known to write other files gets less benefit of the doubt. */
+const LONG_KNOWN_COMMAND_MS = 1000;
 /** The start of a call is worked out from its end, which reaches Hooktray this late as a rule, and at worst. */
 const USUAL_DELAY_MS = 150;
 const WORST_DELAY_MS = 1500;
 
-/** How strongly a call claims a path: it could have changed it, it names a folder above it, or it names it. */
-const [NEARBY, NAMES_FOLDER, NAMES_IT] = [0, 1, 2];
+/** How strongly a call claims a path: it should not have changed it, could have, names a folder above it, names it. */
+const [UNLIKELY, NEARBY, NAMES_FOLDER, NAMES_IT] = [0, 1, 2, 3];
 
 /** How far a file's time can lag behind the clock. Some file systems keep whole seconds only. */
 export const clockSlack = (time: number): number => (time % 1000 === 0 ? 2000 : 20);
 
-function rankOf(call: OpenCall, named: Set<string>, path: string, wasHidden: boolean): number | undefined {
-  const namesIt = named.has(path);
-  if (call.kind === 'edit' || call.kind === 'restore') return namesIt ? NAMES_IT : undefined;
-  if (wasHidden && !namesIt) return undefined;
-  const namesFolder = named.size > 0 && ancestorsOf(path).some((folder) => named.has(folder));
-  if (!namesIt && !namesFolder) return call.isWide && isWithin(dirname(path), call.root) ? NEARBY : undefined;
-  if (call.kind === 'background') return NEARBY;
-  return namesIt ? NAMES_IT : NAMES_FOLDER;
+interface Claimant {
+  call: OpenCall;
+  named: Set<string>;
+  guessed: Set<string>;
+}
+
+function rankOf({ call, named, guessed }: Claimant, path: string, wasHidden: boolean): number | undefined {
+  if (call.kind === 'edit' || call.kind === 'restore') return named.has(path) ? NAMES_IT : undefined;
+  if (wasHidden && !named.has(path)) return undefined;
+  const nearest = named.size === 0 ? undefined : [path, ...ancestorsOf(path)].find((each) => named.has(each));
+  if (nearest === undefined) {
+    if (!call.isWide || !isWithin(dirname(path), call.root)) return undefined;
+    return call.isKnown ? UNLIKELY : NEARBY;
+  }
+  if (call.kind === 'background' || guessed.has(nearest)) return NEARBY;
+  return nearest === path ? NAMES_IT : NAMES_FOLDER;
 }
 
 type Claim = (
@@ -44,11 +54,11 @@ type Claim = (
 export function claimer(db: Database): Claim {
   const calls = openCalls(db)
     .filter(({ kind, pid }) => kind !== 'restore' || (pid !== null && isRunning(pid)))
-    .map((call) => ({ call, named: new Set(call.named) }));
+    .map((call) => ({ call, named: new Set(call.named), guessed: new Set(call.guessed) }));
   return (seen, stats, wasHidden) => {
-    const claimants = calls.flatMap(({ call, named }) => {
-      const rank = rankOf(call, named, seen.path, wasHidden);
-      return rank === undefined ? [] : [{ call, rank }];
+    const claimants = calls.flatMap((claimant) => {
+      const rank = rankOf(claimant, seen.path, wasHidden);
+      return rank === undefined ? [] : [{ call: claimant.call, rank }];
     });
     // A restore lists its changes before it makes them.
     if (claimants.some(({ call }) => call.kind === 'restore')) return;
@@ -97,7 +107,7 @@ function judge(
   if (ending.how === 'never-ran') return 'not-its';
   if (call.kind === 'background' || call.kind === 'mcp') return call.kind;
   const duration = (ending.how === 'ran' ? ending.durationMs : undefined) ?? ending.at - call.openedAt;
-  const isLong = duration > LONG_COMMAND_MS;
+  const isLong = duration > (change.rank === UNLIKELY ? LONG_KNOWN_COMMAND_MS : LONG_COMMAND_MS);
   if (ending.how === 'unreported' && (call.wasAsked || isLong)) return 'unfinished';
 
   const changedBy = change.changed_at + clockSlack(change.changed_at);

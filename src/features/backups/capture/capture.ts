@@ -13,9 +13,7 @@ import { type Gap, gapsIn, isLeftOut, observeNamed, resolveTargets, type Target,
 /** A call whose client is unknown counts as abandoned after this long. */
 const UNWATCHED_LIFETIME_MS = 3_600_000;
 
-export interface CallStart extends CallIdentity {
-  agentId: string;
-  pid: number | null;
+export interface CallStart extends CallIdentity, Pick<OpenCall, 'agentId' | 'pid' | 'isKnown' | 'detaches'> {
   targets: Target[];
 }
 
@@ -78,12 +76,14 @@ export class Capture {
       reach,
       resolved.named.map(({ path }) => path),
     );
-    const named = resolved.named.filter(({ path }) => !tooMany.includes(path));
+    const observed = resolved.named.filter(({ path }) => !tooMany.includes(path));
+    const named = observed.filter(({ isGuess }) => !isGuess);
+    const guessed = observed.filter(({ isGuess }) => isGuess).map(({ path }) => path);
     const owned = named.filter(({ path, isDelete }) => isDelete || tryStat(path) === undefined).map(({ path }) => path);
     const head = await headOf(start.root);
     this.vault.lightly(() => {
       const id = addCall(db, start, head);
-      keepOpen(db, { ...reach, id, named: named.map(({ path }) => path), owned, openedAt: Date.now() });
+      keepOpen(db, { ...reach, id, named: observed.map(({ path }) => path), guessed, owned, openedAt: Date.now() });
     });
 
     const unsavedFolders = [...tooMany, ...resolved.tooMany];
@@ -148,6 +148,11 @@ export class Capture {
     await observeNamed(this.vault, call, call.named);
   }
 
+  stopWatching(): void {
+    for (const watch of this.pending.values()) watch.close();
+    this.sweeper.unwatch(() => true);
+  }
+
   private find({ sessionId, agentId, useId }: CallReference): OpenCall | undefined {
     return openCalls(this.vault.db).findLast(
       (call) =>
@@ -183,6 +188,8 @@ export class Capture {
         return;
       }
       settle(db, call, ending);
+      // Nothing says when what it left running ends, so it is followed until the turn does.
+      if (call.detaches && ending.how === 'ran' && isForeground(call)) keepOpen(db, { ...call, kind: 'background' });
       const unreported = ending.how === 'unreported' ? JSON.stringify(call) : null;
       db.run('UPDATE calls SET unreported = ? WHERE id = ?', unreported, call.id);
     });

@@ -20,6 +20,8 @@ export interface Target {
   isGlob?: boolean;
   isDelete?: boolean;
   recursive?: boolean;
+  /** An argument of an unknown program, which may only read it. */
+  isGuess?: boolean;
 }
 
 type Reach = Pick<OpenCall, 'kind' | 'root' | 'isWide'>;
@@ -62,6 +64,7 @@ async function expand(glob: string, root: string): Promise<string[]> {
 export interface Named {
   path: string;
   isDelete: boolean;
+  isGuess: boolean;
 }
 
 /** Targets as real paths. A write goes through a symlink, and makes the folders on its way. */
@@ -73,7 +76,7 @@ export async function resolveTargets(
   const excluded = excludedPaths(vault.settings, vault.locations);
   const named = new Map<string, Named>();
   const tooMany: string[] = [];
-  for (const { path: given, isGlob = false, isDelete = false, recursive } of targets) {
+  for (const { path: given, isGlob = false, isDelete = false, isGuess = false, recursive } of targets) {
     let places: string[] = [];
     try {
       places = isGlob ? await expand(given, reach.root) : [realLocation(resolve(given))];
@@ -86,10 +89,13 @@ export async function resolveTargets(
       const isLink = stats !== UNREADABLE && stats?.isSymbolicLink();
       const ends = isLink && !isDelete ? [place, linkTarget(place)] : [place];
       const missing =
-        stats === undefined && !isDelete ? ancestorsOf(place).filter((folder) => tryStat(folder) === undefined) : [];
+        stats === undefined && !isDelete && !isGuess
+          ? ancestorsOf(place).filter((folder) => tryStat(folder) === undefined)
+          : [];
       for (const path of [...missing, ...ends]) {
         if (excluded.some((other) => isWithin(path, other)) || (isFolder(path) && !recursive && !isDelete)) continue;
-        named.set(path, { path, isDelete: isDelete || named.get(path)?.isDelete === true });
+        const earlier = named.get(path) ?? { isDelete, isGuess };
+        named.set(path, { path, isDelete: isDelete || earlier.isDelete, isGuess: isGuess && earlier.isGuess });
       }
     }
   }

@@ -153,6 +153,7 @@ export async function applySteps(vault: Vault, steps: Step[], root: string): Pro
       isWide: false,
       named,
       owned: [],
+      guessed: [],
       openedAt: Date.now(),
     };
     keepOpen(db, open);

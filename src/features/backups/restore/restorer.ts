@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Database } from '../../../store/database';
 import { findProject } from '../../../store/projects';
+import { groupBy } from '../../../text/group-by';
 import { localized } from '../../../text/localized';
 import { Problem } from '../../../text/problem';
 import type { Capture } from '../capture/capture';
@@ -10,7 +11,7 @@ import { olderFolder, readOlderBackup } from '../older-backups';
 import { isWithin, realLocation, realPath, statOf } from '../paths';
 import { sideOf } from '../sides';
 import { openCalls } from '../store/calls';
-import { type ChangeRow, changesOfCall, groupBy, readChange } from '../store/changes';
+import { type ChangeRow, changesOfCall, readChange } from '../store/changes';
 import type { Vault } from '../store/vault';
 import type { Comparison, Plan, RestoreResult, Scope } from '../types';
 import { applySteps, interruptedRestores } from './journal';

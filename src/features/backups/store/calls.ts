@@ -19,7 +19,13 @@ export interface OpenCall extends CallIdentity {
   pid: number | null;
   /** Whether it may change files of the project that it does not name. */
   isWide: boolean;
+  /** Whether all that it does is known, so that it should change nothing but what it names. */
+  isKnown?: boolean;
+  /** Whether it leaves something running. */
+  detaches?: boolean;
   named: string[];
+  /** Those named paths that are mere arguments of an unknown program. */
+  guessed: string[];
   /** The named folders that it deletes or makes, so that whatever happens in them is its doing. */
   owned: string[];
   openedAt: number;

@@ -48,16 +48,6 @@ export function removeChange(db: Database, id: number): void {
 export const changesOfCall = (db: Database, callId: number): ChangeRow[] =>
   db.all<ChangeRow>('SELECT * FROM changes WHERE call_id = ? ORDER BY id', callId);
 
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
-
 export function readChange(db: Database, id: number): ChangeRow {
   const row = db.get<ChangeRow>('SELECT * FROM changes WHERE id = ?', id);
   if (row) return row;

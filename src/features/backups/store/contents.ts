@@ -53,7 +53,7 @@ export async function pack(db: Database, bytes: Buffer): Promise<Packed> {
     start += slice.length;
     if (isOutOfBreath()) await breathe();
   }
-  return { bytes, hash, parts };
+  return parts.length === 1 ? (parts[0] as Packed) : { bytes, hash, parts };
 }
 
 /**

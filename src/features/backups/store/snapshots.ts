@@ -7,6 +7,7 @@ import type { BackupSettings } from '../settings';
 import type { CoverageStatus } from '../types';
 
 export interface Snapshot {
+  root: string;
   id: string;
   status: 'saving' | 'ready' | 'too-large';
   progress: number | null;
@@ -38,6 +39,9 @@ export function exemptionOf(root: string, settings: BackupSettings, locations: L
 
 export const statusOf = (snapshot: Snapshot | undefined): CoverageStatus =>
   !snapshot || (snapshot.status === 'saving' && !isRunning(snapshot.pid)) ? 'none' : snapshot.status;
+
+export const snapshotsUnderWay = (db: Database): Snapshot[] =>
+  db.all<Snapshot>('SELECT * FROM snapshots').filter((snapshot) => statusOf(snapshot) === 'saving');
 
 /** Forgets what is known of the files below a folder. Every project that holds some of them is then saved anew. */
 export function dropSnapshot(db: Database, folder: string): void {

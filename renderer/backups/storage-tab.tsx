@@ -1,0 +1,107 @@
+import { type ReactElement, useState } from 'react';
+import { type BackupSettings, MB } from '../../src/features/backups/settings';
+import { formatBytes } from '../../src/text/bytes';
+import { call } from '../bridge/call';
+import { useQuery } from '../bridge/use-query';
+import { Button } from '../components/button';
+import { CommitInput, Switch } from '../components/fields';
+import { Card, Row, Scroller, Section } from '../components/layout';
+import { Path } from '../components/path';
+import { ErrorNote, Progress } from '../components/status';
+import { attempt, toast } from '../components/toast';
+import { backupsText } from '../locales/backups';
+import { useText } from '../shell/appearance';
+import type { BrowseProps } from './browser';
+import { ForgetButton } from './path-dialogs';
+import { ProjectCoverage } from './project-coverage';
+
+const LIMITS = ['keepDays', 'maxTotalMb', 'maxFileMb', 'maxProjectMb', 'maxProjectFiles'] as const;
+
+const configure = (changes: Partial<BackupSettings>): Promise<unknown> => attempt(call('backups.configure', changes));
+
+function Space({ allowed }: { allowed: number }): ReactElement {
+  const text = useText(backupsText);
+  const { data: { bytes, versions, pinned } = { bytes: 0, versions: 0, pinned: 0 }, error } = useQuery('backups.usage');
+  const [isCleaning, setCleaning] = useState(false);
+  const clean = async (): Promise<void> => {
+    setCleaning(true);
+    await attempt(call('backups.clean').then(() => toast(text.cleaned)));
+    setCleaning(false);
+  };
+  return (
+    <Section
+      title={text.usage}
+      actions={
+        <Button disabled={isCleaning} onClick={clean}>
+          {text.cleanNow}
+        </Button>
+      }
+    >
+      <ErrorNote error={error} />
+      <Progress label={text.usage} fraction={isCleaning ? undefined : bytes / allowed} />
+      <div>
+        <span className="mr-2 font-medium">{text.usageOf(formatBytes(bytes), formatBytes(allowed))}</span>
+        <span className="text-muted">{text.usageHint(versions, pinned)}</span>
+      </div>
+    </Section>
+  );
+}
+
+export function StorageTab({ project }: BrowseProps): ReactElement {
+  const text = useText(backupsText);
+  const { data: settings, error } = useQuery('backups.settings');
+  const projects = (useQuery('app.projects').data ?? []).filter(({ root }) => root === (project ?? root));
+  if (!settings) return <ErrorNote error={error} />;
+  return (
+    <Scroller label={text.tabs.storage} className="*:max-w-3xl">
+      <Space allowed={settings.maxTotalMb * MB} />
+      {projects.length > 0 && (
+        <Section title={text.projects}>
+          <Card>
+            {projects.map((each) => (
+              <ProjectCoverage key={each.root} project={each} label={<span title={each.root}>{each.name}</span>}>
+                <ForgetButton path={each.root} />
+              </ProjectCoverage>
+            ))}
+          </Card>
+        </Section>
+      )}
+      <Section title={text.settings}>
+        <Card>
+          <Row label={text.enabled}>
+            <Switch label={text.enabled} checked={settings.enabled} onChange={(enabled) => configure({ enabled })} />
+          </Row>
+          {LIMITS.map((key) => {
+            const [label, hint] = text.limits[key];
+            return (
+              <Row key={key} label={label} hint={hint}>
+                <CommitInput
+                  aria-label={label}
+                  inputMode="decimal"
+                  className="w-24 text-right"
+                  value={String(settings[key])}
+                  onChange={(value) =>
+                    Number(value) > 0 ? configure({ [key]: Number(value) }) : toast(text.notANumber, { isError: true })
+                  }
+                />
+              </Row>
+            );
+          })}
+        </Card>
+      </Section>
+      {settings.exclude.length > 0 && (
+        <Section title={text.excluded}>
+          <Card>
+            {settings.exclude.map((path) => (
+              <Row key={path} label={<Path path={path} className="block" />}>
+                <Button onClick={() => configure({ exclude: settings.exclude.filter((other) => other !== path) })}>
+                  {text.include}
+                </Button>
+              </Row>
+            ))}
+          </Card>
+        </Section>
+      )}
+    </Scroller>
+  );
+}

@@ -1,0 +1,162 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { backupRig, commitAll, openVault, shell } from '../support/backups';
+import { accessibilityViolations, openUi, screenshot } from '../support/browser';
+import { createSandbox } from '../support/sandbox';
+import { startApp } from '../support/served-app';
+
+const CART = `export function total(items: Item[]): number {
+  // Prices are in cents.
+  let sum = 0;
+  for (const item of items) sum += item.price;
+  return sum;
+}
+`;
+
+async function afterTwoPrompts(options = {}) {
+  const files = {
+    'src/cart.ts': CART,
+    'README.md': '# Shop\n',
+    'docs/草稿.md': '<b>draft</b>\n',
+    'logo.png': '\0png',
+    'node_modules/x/i.js': '',
+    '../.claude/backups/2026-03-01/cart.ts.140509.bak': CART,
+  };
+  const rig = backupRig('once', files, createSandbox({ projectName: 'shop' }));
+  const { sandbox } = rig;
+  const claude = rig.session('5c1f02ab-77e0-4d1e');
+  commitAll(sandbox);
+  await claude.prompt('Tidy the docs folder and run the tests');
+  await claude.bash('rm -r docs logo.png && echo "Run npm test." >> README.md');
+  await claude.script('echo "{}" > report.json', { duration_ms: 90_000 });
+  await claude.prompt('Count quantities in the cart total');
+  await claude.write('src/cart.ts', CART.replace('item.price', 'item.price * item.quantity'));
+  const page = await openUi(sandbox, await startApp(sandbox), { view: 'backups', ...options });
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const look = async (name) => {
+    await screenshot(page, `backups-${name}`);
+    expect(await accessibilityViolations(page)).toEqual([]);
+  };
+  return { rig, sandbox, claude, page, button, look };
+}
+
+test('one click restores a file, and its Undo takes that back', async () => {
+  const { sandbox, page, button, look } = await afterTwoPrompts();
+  await page.locator('tr[data-kind=added]', { hasText: 'item.quantity' }).waitFor();
+  await look('sessions');
+  sandbox.write('src/cart.ts', `${sandbox.read('src/cart.ts')}// by hand\n`);
+  const edited = sandbox.read('src/cart.ts');
+  await page.getByRole('radio', { name: 'File now' }).click();
+  await page.locator('tr[data-kind=added]', { hasText: 'by hand' }).waitFor();
+
+  await button('Restore cart.ts').click();
+  await expect.poll(() => sandbox.read('src/cart.ts')).toBe(CART);
+  await button('Undo').click();
+  await expect.poll(() => sandbox.read('src/cart.ts')).toBe(edited);
+});
+
+test('a preview leaves uncertain changes and conflicts unticked, and warns of a moved HEAD', async () => {
+  const { sandbox, page, button, look } = await afterTwoPrompts({ colorScheme: 'dark' });
+  shell(sandbox, 'sed -i s/npm/yarn/ README.md; echo "// mine" >> src/cart.ts');
+  commitAll(sandbox);
+  await page.getByRole('option', { name: /Count quantities/ }).waitFor();
+  await page.getByRole('listbox').press('Home');
+  await button('Undo session…').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByText(/HEAD has moved/).waitFor();
+  const ticks = await Promise.all(
+    ['README.md', 'report.json', 'src/cart.ts', 'logo.png'].map((name) =>
+      dialog.getByRole('checkbox', { name }).isChecked(),
+    ),
+  );
+  expect(ticks).toEqual([false, false, true, true]);
+  await button('Show what happens to README.md').click();
+  await dialog.locator('tr[data-kind=removed]', { hasText: 'yarn' }).waitFor();
+  await look('preview-dark');
+
+  await dialog.getByRole('radio', { name: 'Use the saved version' }).click();
+  await button('Undo 5 changes').click();
+  await page.getByText('Restored 5 paths').waitFor();
+  expect(['README.md', 'src/cart.ts', 'docs/草稿.md', 'report.json'].map(sandbox.read)).toEqual([
+    '# Shop\n',
+    `${CART}// mine\n`,
+    '<b>draft</b>\n',
+    '{}\n',
+  ]);
+  await look('undone-dark');
+});
+
+test('files are found by path, pinned, restored elsewhere and forgotten', async () => {
+  const { rig, sandbox, page, button, look } = await afterTwoPrompts();
+  await page.getByRole('radio', { name: 'Files' }).click();
+  await page.getByRole('searchbox').fill('草');
+  await page.locator('tr[data-kind=removed]', { hasText: '<b>draft</b>' }).waitFor();
+  expect(await page.getByRole('listbox').getByRole('option').count()).toBe(1);
+  await button('More for 草稿.md').click();
+  await page.getByRole('menuitem', { name: 'Pin' }).click();
+  await page.getByRole('img', { name: 'Pinned' }).waitFor();
+  await look('files');
+  await button('More for 草稿.md').click();
+  await page.getByRole('menuitem', { name: 'Restore to…' }).click();
+  await button('Restore').click();
+  await expect.poll(() => sandbox.read('docs/草稿.restored.md')).toBe('<b>draft</b>\n');
+
+  await page.getByRole('option', { name: /草稿\.md/ }).click();
+  await button('Forget…').click();
+  await button('Erase for good').click();
+  await expect.poll(() => rig.changes({ query: '草稿.md' })).toEqual([]);
+  await page.getByRole('searchbox').fill('%');
+  await page.getByText('No path matches').waitFor();
+
+  await page.getByRole('searchbox').fill('');
+  await page.getByRole('radio', { name: 'Old hook' }).click();
+  await page.getByText('Prices are in cents').waitFor();
+  await look('older');
+  await button('Restore to…').click();
+  await button('Restore').click();
+  await expect.poll(() => sandbox.read('../cart.ts')).toBe(CART);
+
+  await page.getByRole('radio', { name: 'Storage' }).click();
+  await page.getByText('node_modules').waitFor();
+  await page.getByLabel('Keep for (days)').fill('7');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => JSON.parse(sandbox.read(join(sandbox.data, 'config.json'))).backups).toEqual({ keepDays: 7 });
+  await look('storage');
+});
+
+test('in Chinese at the smallest size, a restore that was cut short can be rolled back', async () => {
+  const { rig, sandbox, claude, page, button, look } = await afterTwoPrompts({
+    locale: 'zh-CN',
+    viewport: { width: 760, height: 480 },
+  });
+  const { callId } = await rig.undo(claude.id);
+  const named = (await rig.changes({ sessionId: '' })).map(({ path }) => path);
+  const state = {
+    id: callId,
+    kind: 'restore',
+    root: sandbox.project,
+    pid: spawnSync('true').pid,
+    named,
+    openedAt: Date.now(),
+  };
+  openVault(sandbox).run('INSERT INTO open_calls VALUES (?, ?)', callId, JSON.stringify(state));
+  await page.reload();
+  await page.getByRole('option', { name: /Tidy the docs/ }).click();
+  await page.getByText('不确定', { exact: true }).waitFor();
+  await look('small-zh');
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(760);
+  await button('回滚').click();
+  await page.getByText('已回滚').waitFor();
+  expect(existsSync(join(sandbox.project, 'logo.png'))).toBe(false);
+  expect(await rig.preview(claude.id)).toHaveLength(6);
+});
+
+test('with nothing saved, the view says what will appear', async () => {
+  const sandbox = createSandbox();
+  const page = await openUi(sandbox, await startApp(sandbox), { view: 'backups' });
+  await page.getByText('No changes yet').waitFor();
+  await screenshot(page, 'backups-empty');
+  expect(await accessibilityViolations(page)).toEqual([]);
+});
