@@ -22,6 +22,7 @@ async function afterTwoPrompts(options = {}) {
     'docs/草稿.md': '<b>draft</b>\n',
     'logo.png': '\0png',
     'node_modules/x/i.js': '',
+    '.gitignore': 'node_modules',
     '../.claude/backups/2026-03-01/cart.ts.140509.bak': CART,
   };
   const rig = backupRig('once', files, createSandbox({ projectName: 'shop' }));
@@ -150,7 +151,7 @@ test('in Chinese at the smallest size, a restore that was cut short can be rolle
   await button('回滚').click();
   await page.getByText('已回滚').waitFor();
   expect(existsSync(join(sandbox.project, 'logo.png'))).toBe(false);
-  expect(await rig.preview(claude.id)).toHaveLength(6);
+  expect(sandbox.read('README.md')).toBe('# Shop\nRun npm test.\n');
 });
 
 test('with nothing saved, the view says what will appear', async () => {

@@ -1,13 +1,9 @@
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../store/database';
-import { filesOfDatabase, mainFileOf } from './databases';
-import { ancestorsOf, isWithin, rangeBelow } from './paths';
+import { ancestorsOf, isWithin } from './paths';
 import { MB } from './settings';
-import { closeCall, openCalls } from './store/calls';
-import { readChange } from './store/changes';
-import { readEntry, writeEntry } from './store/entries';
-import { dropSnapshot } from './store/snapshots';
+import { openCalls } from './store/calls';
 import type { Vault } from './store/vault';
 import type { Usage } from './types';
 
@@ -38,7 +34,7 @@ export function usageOf(db: Database): Usage {
 }
 
 /** Finding and deleting share a transaction, so contents that another process has just reused are never taken. */
-async function collectGarbage(db: Database): Promise<void> {
+export async function collectGarbage(db: Database): Promise<void> {
   for (;;) {
     const deleted = db.transaction(() => {
       const unused = db.all<{ id: number; bytes: number | null }>(
@@ -62,7 +58,7 @@ async function collectGarbage(db: Database): Promise<void> {
 }
 
 /** Gives free pages back to the disk, and leaves no old copy of them in the write-ahead log. */
-async function shrink(db: Database): Promise<void> {
+export async function shrink(db: Database): Promise<void> {
   const freePages = (): number => db.get<{ freelist_count: number }>('PRAGMA freelist_count')?.freelist_count ?? 0;
   for (let steps = Math.ceil(freePages() / 8192); steps > 0; steps--) {
     db.exec('PRAGMA incremental_vacuum(8192)');
@@ -72,7 +68,7 @@ async function shrink(db: Database): Promise<void> {
 }
 
 /** A call stays for a day even with no change, since its end may still be reported. */
-function dropEmptyCalls(db: Database, olderThan: number): void {
+export function dropEmptyCalls(db: Database, olderThan: number): void {
   db.run(
     'DELETE FROM calls WHERE at < ? AND id NOT IN (SELECT call_id FROM changes UNION SELECT call_id FROM open_calls)',
     olderThan,
@@ -172,49 +168,4 @@ export async function clean({ db, settings }: Vault, live: LiveSessions, now: nu
   }
   db.transaction(() => dropEmptyCalls(db, now - DAY_MS));
   await shrink(db);
-}
-
-/** A database's files are pinned together. */
-export function pin(db: Database, ids: number[], isPinned: boolean): void {
-  db.transaction(() => {
-    for (const id of ids) {
-      const { call_id, path } = readChange(db, id);
-      for (const file of filesOfDatabase(mainFileOf(path))) {
-        db.run('UPDATE changes SET is_pinned = ? WHERE call_id = ? AND path = ?', Number(isPinned), call_id, file);
-      }
-    }
-  });
-}
-
-/** Erases every version of a file, or of all that is in a folder or was changed by a project's sessions, pinned or not. */
-export async function forget(db: Database, path: string): Promise<number> {
-  const forgotten = db.transaction(() => {
-    // Such a call would take the files, now unknown, for its own new ones.
-    const calls = openCalls(db).filter((call) =>
-      [call.root, ...call.named].some((other) => isWithin(other, path) || isWithin(path, other)),
-    );
-    for (const call of calls.filter(({ root }) => isWithin(root, path))) closeCall(db, call.id);
-    let { changes } = db.run(
-      `DELETE FROM changes WHERE (path >= ? AND path < ?)
-         OR call_id IN (SELECT calls.id FROM calls JOIN turns ON turns.id = turn_id WHERE project = ?)`,
-      ...[...rangeBelow(path), path],
-    );
-    for (const file of filesOfDatabase(path)) {
-      changes += db.run('DELETE FROM changes WHERE path = ?', file).changes;
-      const entry = readEntry(db, file);
-      if (entry.content !== null) writeEntry(db, file, { ...entry, stamp: '', content: null });
-    }
-    db.run(
-      "UPDATE entries SET stamp = '', content = NULL WHERE folder >= ? AND folder < ? AND content IS NOT NULL",
-      ...rangeBelow(path),
-    );
-    if (!calls.some(({ root }) => !isWithin(root, path))) dropSnapshot(db, path);
-    db.run('UPDATE snapshots SET id = hex(randomblob(8))');
-    db.run('DELETE FROM calls WHERE turn_id IN (SELECT id FROM turns WHERE project = ?)', path);
-    dropEmptyCalls(db, 0);
-    return changes;
-  });
-  await collectGarbage(db);
-  await shrink(db);
-  return forgotten;
 }

@@ -51,3 +51,8 @@ export const excludedPaths = ({ exclude }: BackupSettings, { data }: Locations):
   realPath(data),
   ...['/proc', '/sys', '/dev/fd', '/dev/pts'],
 ];
+
+export function isExcluded(settings: BackupSettings, locations: Locations): (path: string) => boolean {
+  const excluded = excludedPaths(settings, locations);
+  return (path) => excluded.some((other) => isWithin(path, other));
+}

@@ -1,4 +1,5 @@
-import { clean, forget, type LiveSessions, pin, usageOf } from './cleaning';
+import { clean, type LiveSessions, usageOf } from './cleaning';
+import { forget, pin } from './keeping';
 import { listOlderBackups, previewOlderBackup } from './older-backups';
 import {
   type ChangeFilter,
@@ -49,7 +50,7 @@ export function createHistoryCalls({ vault, capture }: CaptureService) {
     previewOlder: (id: string) => previewOlderBackup(locations, id),
     restoreOlder: (id: string, destination: string) => restorer.restoreOlder(id, destination),
     pin: (ids: number[], isPinned: boolean) => pin(db, ids, isPinned),
-    forget: (path: string) => forget(db, path),
+    forget: (path: string) => forget(vault, path),
     clean: (live: LiveSessions) => clean(vault, live),
     /** Which of the sessions have changed one of the paths. */
     sessionsThatChanged: (sessionIds: string[], paths: string[]) =>

@@ -1,4 +1,4 @@
-import { lstatSync, realpathSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { codeOf } from '../../text/problem';
 
@@ -61,6 +61,27 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+export function namesIn(folder: string): string[] | undefined {
+  try {
+    const names = readdirSync(onDisk(folder));
+    return names.some(needsEscapes) ? readdirSync(onDisk(folder), 'buffer').map(nameOf) : names;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The path with its last name as the folder lists it. Where letter case is ignored, as on macOS and Windows, a file
+ * also answers to its old name after `mv a A`, and must not pass for two files.
+ */
+export function asListed(path: string, list: (folder: string) => string[] | undefined = namesIn): string {
+  const [folder, name] = [dirname(path), basename(path)];
+  const otherCase = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
+  const names = otherCase !== name && existsSync(onDisk(join(folder, otherCase))) ? list(folder) : undefined;
+  if (!names || names.includes(name) || !statOf(path)) return path;
+  return join(folder, names.find((other) => other.toLowerCase() === name.toLowerCase()) ?? name);
+}
+
 /** With every symlink resolved, as far as the path exists. */
 export function realPath(path: string): string {
   try {
@@ -71,4 +92,4 @@ export function realPath(path: string): string {
 }
 
 /** The same, but a symlink at the very end stays. */
-export const realLocation = (path: string): string => join(realPath(dirname(path)), escaped(basename(path)));
+export const realLocation = (path: string): string => asListed(join(realPath(dirname(path)), escaped(basename(path))));

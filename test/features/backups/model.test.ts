@@ -138,7 +138,13 @@ test.each(cases(2))(
           (change) => !change.doubt && !isOwn(change) && !isShared(change),
         ),
       ).toEqual([]);
-      const result = await rig.undo(name, (item) => isChosenByDefault(item) || (isOwn(item) && !item.isConflict));
+      // As a person would who knows which of the uncertain changes are this session's.
+      const doubted = new Set(
+        (await rig.changes({ sessionId: name })).filter((change) => change.doubt).map(({ path }) => path),
+      );
+      const result = await rig.undo(name, (item) =>
+        doubted.has(item.path) ? isOwn(item) && item.doubt && !item.isConflict : isChosenByDefault(item),
+      );
       expect(result.failed).toEqual([]);
     }
     expect([...SESSIONS.map(part), part('hand'), rig.sandbox.read('shared.txt')]).toEqual([...first, ...hand]);

@@ -1,10 +1,9 @@
 import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Database } from '../../../store/database';
-import { isRunning } from '../../../store/processes';
 import { addCompanions } from '../databases';
 import { ancestorsOf, isWithin } from '../paths';
-import { type OpenCall, openCalls } from '../store/calls';
+import { isAbandoned, type OpenCall, openCalls } from '../store/calls';
 import { addChange, afterOf, beforeOf, type ChangeRow, removeChange } from '../store/changes';
 import { type Entry, isSame } from '../store/entries';
 import type { Doubt } from '../types';
@@ -53,7 +52,7 @@ type Claim = (
  */
 export function claimer(db: Database): Claim {
   const calls = openCalls(db)
-    .filter(({ kind, pid }) => kind !== 'restore' || (pid !== null && isRunning(pid)))
+    .filter((call) => call.kind !== 'restore' || !isAbandoned(call))
     .map((call) => ({ call, named: new Set(call.named), guessed: new Set(call.guessed) }));
   return (seen, stats, wasHidden) => {
     const claimants = calls.flatMap((claimant) => {

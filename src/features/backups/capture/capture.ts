@@ -1,7 +1,6 @@
 import { writeDiagnostic } from '../../../store/diagnostics';
-import { isRunning } from '../../../store/processes';
 import { headOf } from '../git';
-import { addCall, type CallIdentity, closeCall, keepOpen, type OpenCall, openCalls } from '../store/calls';
+import { addCall, type CallIdentity, closeCall, isAbandoned, keepOpen, type OpenCall, openCalls } from '../store/calls';
 import { entriesBelow } from '../store/entries';
 import type { Vault } from '../store/vault';
 import { type Ending, settle } from './blame';
@@ -9,9 +8,6 @@ import { PendingWatch } from './pending';
 import { tryStat } from './scan';
 import { Sweeper } from './sweeper';
 import { type Gap, gapsIn, isLeftOut, observeNamed, resolveTargets, type Target, tooManyGap } from './targets';
-
-/** A call whose client is unknown counts as abandoned after this long. */
-const UNWATCHED_LIFETIME_MS = 3_600_000;
 
 export interface CallStart extends CallIdentity, Pick<OpenCall, 'agentId' | 'pid' | 'isKnown' | 'detaches'> {
   targets: Target[];
@@ -137,8 +133,7 @@ export class Capture {
   async closeAbandoned(): Promise<void> {
     const at = Date.now();
     for (const call of openCalls(this.vault.db)) {
-      const isAlive = call.pid === null ? at - call.openedAt < UNWATCHED_LIFETIME_MS : isRunning(call.pid);
-      if (!isAlive && call.kind !== 'restore') await this.close(call, { how: 'unreported', at });
+      if (isAbandoned(call) && call.kind !== 'restore') await this.close(call, { how: 'unreported', at });
     }
   }
 

@@ -2,7 +2,7 @@ import { closeSync, constants, openSync, readFileSync, readlinkSync, type Stats 
 import { dirname } from 'node:path';
 import type { Database } from '../../../store/database';
 import { breathe, isOutOfBreath } from '../pace';
-import { meansAbsent, onDisk, statOf } from '../paths';
+import { asListed, meansAbsent, namesIn, onDisk, statOf } from '../paths';
 import { MB } from '../settings';
 import { type Packed, pack, saveContent } from '../store/contents';
 import { ABSENT, type Entry, isSame, isSaved, readEntry, SKIPPED, stampOf, typeOf, writeEntry } from '../store/entries';
@@ -40,17 +40,22 @@ export function readBytes(path: string, stats: Stats): Buffer {
   }
 }
 
-/** Tells whether a path still leads through real folders. Through a symlink it would reach some other file. */
-function folderChecker(): (folder: string) => boolean {
-  const answers = new Map<string, boolean>();
-  const isReal = (folder: string): boolean => {
-    const answer =
-      answers.get(folder) ??
-      (dirname(folder) === folder || (isReal(dirname(folder)) && statOf(folder)?.isDirectory() === true));
-    answers.set(folder, answer);
-    return answer;
+type Finder = (path: string) => Stats | undefined;
+
+/** Finds what is at exactly a path. Through a symlinked folder, or in another letter case, it would be another file. */
+function finder(): Finder {
+  const folders = new Map<string, boolean>();
+  const listings = new Map<string, string[] | undefined>();
+  const list = (folder: string): string[] | undefined => {
+    if (!listings.has(folder)) listings.set(folder, namesIn(folder));
+    return listings.get(folder);
   };
-  return isReal;
+  const find: Finder = (path) => {
+    const folder = dirname(path);
+    if (!folders.has(folder)) folders.set(folder, dirname(folder) === folder || find(folder)?.isDirectory() === true);
+    return folders.get(folder) && asListed(path, list) === path ? statOf(path) : undefined;
+  };
+  return find;
 }
 
 /** Undefined when there is nothing new. */
@@ -59,7 +64,7 @@ async function look(
   suspect: Suspect,
   maxBytes: number,
   insist: boolean,
-  isReal: (folder: string) => boolean,
+  find: Finder,
 ): Promise<Look | undefined> {
   const { path } = suspect;
   const known = readEntry(db, path);
@@ -67,7 +72,7 @@ async function look(
     const now = Date.now();
     let stats: Stats | undefined;
     try {
-      stats = isReal(dirname(path)) ? statOf(path) : undefined;
+      stats = find(path);
     } catch {
       return undefined;
     }
@@ -130,10 +135,10 @@ export async function record(vault: Vault, suspects: Suspect[], options: RecordO
   const maxBytes = sizeThatFits(suspects, settings.maxFileMb * MB, settings.maxProjectMb * MB);
   const queue = [...suspects];
   for (let next = 0; next < queue.length; ) {
-    const isReal = folderChecker();
+    const find = finder();
     const looks: Look[] = [];
     for (let bytes = 0; next < queue.length && looks.length < BATCH_FILES && bytes < BATCH_BYTES; next++) {
-      const found = await look(db, queue[next] as Suspect, maxBytes, options.insist ?? false, isReal);
+      const found = await look(db, queue[next] as Suspect, maxBytes, options.insist ?? false, find);
       if (found) looks.push(found);
       bytes += found?.packed?.bytes.length ?? 0;
       if (isOutOfBreath()) await breathe();

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, type Stats } from 'node:fs';
+import { existsSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { excludedPaths, isInGeneratedFolder, isNeverScanned } from '../coverage';
 import { trackedFolders } from '../git';
 import { breathe, isOutOfBreath } from '../pace';
-import { ancestorsOf, asPrefix, isWithin, nameOf, needsEscapes, onDisk, realPath, statOf } from '../paths';
+import { ancestorsOf, asPrefix, isWithin, namesIn, realPath, statOf } from '../paths';
 import { entriesBelow, isEnteredFolder, readEntry, SKIPPED, stampOf, stampsIn, typeOf } from '../store/entries';
 import type { Vault } from '../store/vault';
 
@@ -35,15 +35,6 @@ export function tryStat(path: string): Stats | undefined | typeof UNREADABLE {
     return stats && typeOf(stats.mode) ? stats : undefined;
   } catch {
     return UNREADABLE;
-  }
-}
-
-export function namesIn(folder: string): string[] | undefined {
-  try {
-    const names = readdirSync(onDisk(folder));
-    return names.some(needsEscapes) ? readdirSync(onDisk(folder), 'buffer').map(nameOf) : names;
-  } catch {
-    return undefined;
   }
 }
 
@@ -85,6 +76,11 @@ export class Scan {
     for (const path of entriesBelow(this.vault.db, folder, 'all')) this.suspects.push({ path, size: 0, wasHidden });
   }
 
+  /** For a path that is no folder now. */
+  private suspectFilesOf(path: string, known: string | undefined): void {
+    if (known === SKIPPED || isEnteredFolder(known)) this.suspectAllBelow(path, known === SKIPPED);
+  }
+
   /** Not `async`, because nearly every call ends at an unchanged file, and a promise for each would slow a scan. */
   private compare(
     path: string,
@@ -96,7 +92,7 @@ export class Scan {
     const stats = tryStat(path);
     if (stats === UNREADABLE) return;
     if (stats?.isDirectory()) return this.compareFolder(path, stats, known, wasHidden);
-    if (known === SKIPPED || isEnteredFolder(known)) this.suspectAllBelow(path, known === SKIPPED);
+    this.suspectFilesOf(path, known);
     if (stats && ++this.files > this.maxFiles) throw new TooManyFiles();
     if (stats && stats.nlink > 1) this.listener?.onHardLink(path);
     if ((stats && stampOf(stats)) !== known) this.suspects.push({ path, size: stats?.size ?? 0, wasHidden });
@@ -126,7 +122,11 @@ export class Scan {
       if (deeper) await deeper;
       else if (this.files % 64 === 0 && isOutOfBreath()) await breathe();
     }
-    for (const [name, stamp] of known) await this.compare(prefix + name, name, stamp, wasHidden);
+    for (const [name, stamp] of known) {
+      if (isNeverScanned(name) || this.excluded.has(prefix + name)) continue;
+      this.suspectFilesOf(prefix + name, stamp);
+      this.suspects.push({ path: prefix + name, size: 0, wasHidden });
+    }
   }
 
   private async isTracked(folder: string): Promise<boolean> {

@@ -2,14 +2,14 @@ import { dirname, join, parse, resolve, sep } from 'node:path';
 import { followLinks } from '../../../store/user-file';
 import { formatBytes } from '../../../text/bytes';
 import { type Localized, localized } from '../../../text/localized';
-import { excludedPaths, isInGeneratedFolder, isNeverScanned, isScanned } from '../coverage';
-import { ancestorsOf, escaped, isWithin, realLocation, realPath } from '../paths';
+import { isExcluded, isInGeneratedFolder, isNeverScanned, isScanned } from '../coverage';
+import { ancestorsOf, escaped, isWithin, namesIn, realLocation, realPath } from '../paths';
 import { MB } from '../settings';
 import { type OpenCall, openCalls } from '../store/calls';
 import { entriesBelow, isEnteredFolder, isSaved, readEntry, SKIPPED, typeOf } from '../store/entries';
 import type { Vault } from '../store/vault';
 import { record } from './record';
-import { namesIn, Scan, type Suspect, TooManyFiles, tryStat, UNREADABLE } from './scan';
+import { Scan, type Suspect, TooManyFiles, tryStat, UNREADABLE } from './scan';
 
 /** For a named folder that is not part of a saved project, and for the names that one pattern is tried on. */
 export const MAX_NAMED_FILES = 20_000;
@@ -73,7 +73,7 @@ export async function resolveTargets(
   reach: Reach,
   targets: Target[],
 ): Promise<{ named: Named[]; tooMany: string[] }> {
-  const excluded = excludedPaths(vault.settings, vault.locations);
+  const isOffLimits = isExcluded(vault.settings, vault.locations);
   const named = new Map<string, Named>();
   const tooMany: string[] = [];
   for (const { path: given, isGlob = false, isDelete = false, isGuess = false, recursive } of targets) {
@@ -93,7 +93,7 @@ export async function resolveTargets(
           ? ancestorsOf(place).filter((folder) => tryStat(folder) === undefined)
           : [];
       for (const path of [...missing, ...ends]) {
-        if (excluded.some((other) => isWithin(path, other)) || (isFolder(path) && !recursive && !isDelete)) continue;
+        if (isOffLimits(path) || (isFolder(path) && !recursive && !isDelete)) continue;
         const earlier = named.get(path) ?? { isDelete, isGuess };
         named.set(path, { path, isDelete: isDelete || earlier.isDelete, isGuess: isGuess && earlier.isGuess });
       }

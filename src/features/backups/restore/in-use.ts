@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readlinkSync } from 'node:fs';
-import { namesIn } from '../capture/scan';
-import { statOf } from '../paths';
+import { namesIn, statOf } from '../paths';
 
 function openFilesOf(pid: string): string[] {
   return (namesIn(`/proc/${pid}/fd`) ?? []).flatMap((descriptor) => {

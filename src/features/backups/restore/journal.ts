@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { Database } from '../../../store/database';
-import { isRunning } from '../../../store/processes';
 import type { Localized } from '../../../text/localized';
 import { Problem, textOf } from '../../../text/problem';
 import { observePaths } from '../capture/targets';
 import { addCompanions, mainFileOf } from '../databases';
 import { headOf } from '../git';
 import { breathe, isOutOfBreath } from '../pace';
-import { addCall, type CallIdentity, closeCall, keepOpen, type OpenCall, openCalls } from '../store/calls';
+import { addCall, type CallIdentity, closeCall, isAbandoned, keepOpen, type OpenCall, openCalls } from '../store/calls';
 import {
   addChange,
   afterOf,
@@ -71,7 +70,7 @@ const unfinished = new Set<number>();
 
 export function interruptedRestores(db: Database): InterruptedRestore[] {
   return openCalls(db)
-    .filter(({ id, kind, pid }) => kind === 'restore' && (unfinished.has(id) || !isRunning(pid as number)))
+    .filter((call) => call.kind === 'restore' && (unfinished.has(call.id) || isAbandoned(call)))
     .map(({ id, openedAt, root, named }) => ({ callId: id, at: openedAt, project: root, files: named.length }));
 }
 
@@ -86,7 +85,7 @@ export function recoverRestore(
     if (!found || !interruptedRestores(db).some((each) => each.callId === callId)) {
       throw new Problem('That restore is no longer waiting.', '该恢复已不在等待处理。');
     }
-    keepOpen(db, { ...found, pid: process.pid });
+    keepOpen(db, { ...found, pid: process.pid, openedAt: Date.now() });
     return found;
   });
   unfinished.delete(callId);

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { Database } from '../../../store/database';
 import { groupBy } from '../../../text/group-by';
-import { namesIn, tryStat, UNREADABLE } from '../capture/scan';
+import { tryStat, UNREADABLE } from '../capture/scan';
 import { observePaths } from '../capture/targets';
-import { excludedPaths } from '../coverage';
+import { isExcluded } from '../coverage';
 import { filesOfDatabase, isDatabase, mainFileOf } from '../databases';
 import { breathe, isOutOfBreath } from '../pace';
-import { ancestorsOf, isWithin } from '../paths';
+import { ancestorsOf, isWithin, namesIn } from '../paths';
 import { afterOf, beforeOf, type ChangeRow } from '../store/changes';
 import { contentInfo, DamagedContent, loadContent } from '../store/contents';
 import { ABSENT, isSame, isSaved, readEntry, type State, typeOf } from '../store/entries';
@@ -149,7 +149,7 @@ function stepOf(path: string, outcome: Outcome, rows: ChangeRow[]): Step[] {
 /** Marks what cannot be done, given that all of `steps` are. A made folder that now holds other files just stays. */
 export function checkSteps(vault: Vault, steps: Step[]): Step[] {
   const { db } = vault;
-  const excluded = excludedPaths(vault.settings, vault.locations);
+  const isOffLimits = isExcluded(vault.settings, vault.locations);
   const writes = steps.flatMap((step) => step.writes);
   const folders = new Set(writes.filter(({ after }) => typeOf(after.mode) === 'folder').map(({ path }) => path));
   const removed = new Set(writes.filter(({ after }) => after.mode === 0).map(({ path }) => path));
@@ -163,7 +163,7 @@ export function checkSteps(vault: Vault, steps: Step[]): Step[] {
     if (ancestorsOf(path).some(isDetour)) return 'symlink';
     if (!after.bytes && !isSaved(after)) return 'unsaved';
     if (after.content !== null && !contentInfo(db, after.content)) return 'damaged';
-    if (!isSaved(before) || excluded.some((other) => isWithin(path, other))) return 'cannot-save';
+    if (!isSaved(before) || isOffLimits(path)) return 'cannot-save';
     return typeOf(before.mode) === 'folder' && typeOf(after.mode) !== 'folder' && !isEmptied(path) ? 'not-empty' : null;
   };
   return steps
@@ -176,10 +176,10 @@ export function checkSteps(vault: Vault, steps: Step[]): Step[] {
 
 /** Saves what is at the paths now. */
 function saveCurrent(vault: Vault, paths: string[]): Promise<void> {
-  const excluded = excludedPaths(vault.settings, vault.locations);
+  const isOffLimits = isExcluded(vault.settings, vault.locations);
   return observePaths(
     vault,
-    [...new Set(paths)].filter((path) => !excluded.some((other) => isWithin(path, other))),
+    [...new Set(paths)].filter((path) => !isOffLimits(path)),
   );
 }
 

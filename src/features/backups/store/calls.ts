@@ -1,4 +1,6 @@
+import { uptime } from 'node:os';
 import type { Database } from '../../../store/database';
+import { isRunning } from '../../../store/processes';
 import type { CallKind } from '../types';
 
 export interface CallIdentity {
@@ -61,3 +63,12 @@ export function keepOpen(db: Database, call: OpenCall): void {
 /** False if it was not open: another process closed it first. */
 export const closeCall = (db: Database, id: number): boolean =>
   db.run('DELETE FROM open_calls WHERE call_id = ?', id).changes > 0;
+
+/** A call whose client is unknown counts as abandoned after this long. */
+const UNWATCHED_LIFETIME_MS = 3_600_000;
+
+/** After a reboot, its process id may be someone else's. */
+export function isAbandoned({ pid, openedAt }: OpenCall): boolean {
+  const age = Date.now() - openedAt;
+  return pid === null ? age > UNWATCHED_LIFETIME_MS : !isRunning(pid) || age > uptime() * 1000;
+}

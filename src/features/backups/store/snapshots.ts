@@ -1,8 +1,7 @@
 import type { Database } from '../../../store/database';
 import type { Locations } from '../../../store/locations';
 import { isRunning } from '../../../store/processes';
-import { excludedPaths, isHomeOrAbove } from '../coverage';
-import { isWithin, rangeBelow } from '../paths';
+import { isExcluded, isHomeOrAbove } from '../coverage';
 import type { BackupSettings } from '../settings';
 import type { CoverageStatus } from '../types';
 
@@ -33,7 +32,7 @@ export function writeSnapshot(
 
 /** Why a project is never saved as a whole, if that is so. */
 export function exemptionOf(root: string, settings: BackupSettings, locations: Locations): 'off' | 'home' | undefined {
-  if (!settings.enabled || excludedPaths(settings, locations).some((path) => isWithin(root, path))) return 'off';
+  if (!settings.enabled || isExcluded(settings, locations)(root)) return 'off';
   return isHomeOrAbove(root, locations) ? 'home' : undefined;
 }
 
@@ -42,12 +41,3 @@ export const statusOf = (snapshot: Snapshot | undefined): CoverageStatus =>
 
 export const snapshotsUnderWay = (db: Database): Snapshot[] =>
   db.all<Snapshot>('SELECT * FROM snapshots').filter((snapshot) => statusOf(snapshot) === 'saving');
-
-/** Forgets what is known of the files below a folder. Every project that holds some of them is then saved anew. */
-export function dropSnapshot(db: Database, folder: string): void {
-  db.run('DELETE FROM entries WHERE folder >= ? AND folder < ?', ...rangeBelow(folder));
-  db.run('DELETE FROM tracked_folders');
-  for (const { root } of db.all<{ root: string }>('SELECT root FROM snapshots')) {
-    if (isWithin(root, folder) || isWithin(folder, root)) db.run('DELETE FROM snapshots WHERE root = ?', root);
-  }
-}

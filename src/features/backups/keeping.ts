@@ -1,0 +1,62 @@
+import type { Database } from '../../store/database';
+import { collectGarbage, dropEmptyCalls, shrink } from './cleaning';
+import { isExcluded } from './coverage';
+import { filesOfDatabase, mainFileOf } from './databases';
+import { isWithin, rangeBelow } from './paths';
+import { closeCall, openCalls } from './store/calls';
+import { readChange } from './store/changes';
+import { ABSENT, readEntry, writeEntry } from './store/entries';
+import type { Vault } from './store/vault';
+
+/** A database's files are pinned together. */
+export function pin(db: Database, ids: number[], isPinned: boolean): void {
+  db.transaction(() => {
+    for (const id of ids) {
+      const { call_id, path } = readChange(db, id);
+      for (const file of filesOfDatabase(mainFileOf(path))) {
+        db.run('UPDATE changes SET is_pinned = ? WHERE call_id = ? AND path = ?', Number(isPinned), call_id, file);
+      }
+    }
+  });
+}
+
+/** Lets go of the copies of the files as they are now. Unless it is excluded, a file is saved anew at the next look. */
+function forgetEntries({ db, settings, locations }: Vault, path: string): void {
+  // It could not tell the files that it finds at its end from new ones.
+  for (const call of openCalls(db)) if (call.kind !== 'restore' && isWithin(call.root, path)) closeCall(db, call.id);
+  const roots = db.all<{ root: string }>('SELECT root FROM snapshots').map(({ root }) => root);
+  const isReached = [...roots, ...openCalls(db).flatMap((call) => call.named)].some(
+    (other) => other !== path && isWithin(path, other),
+  );
+  // Otherwise the names stay, or a changed file would pass for a new one.
+  const canDrop = isExcluded(settings, locations)(path) || (roots.includes(path) && !isReached);
+  const change = canDrop
+    ? 'DELETE FROM entries WHERE'
+    : "UPDATE entries SET stamp = '', content = NULL WHERE content AND";
+  db.run(`${change} folder >= ? AND folder < ?`, ...rangeBelow(path));
+  for (const file of filesOfDatabase(path)) {
+    const entry = readEntry(db, file);
+    if (canDrop || entry.content !== null)
+      writeEntry(db, file, canDrop ? ABSENT : { ...entry, stamp: '', content: null });
+  }
+  for (const root of roots) if (isWithin(root, path)) db.run('DELETE FROM snapshots WHERE root = ?', root);
+  db.exec('UPDATE snapshots SET id = hex(randomblob(8)); DELETE FROM tracked_folders');
+}
+
+/** Erases every version of a file, or of all that is in a folder or that a project's sessions changed, pinned or not. */
+export async function forget(vault: Vault, path: string): Promise<number> {
+  const { db } = vault;
+  const erased = db.transaction(() => {
+    forgetEntries(vault, path);
+    const { changes } = db.run(
+      `DELETE FROM changes WHERE path IN (?, ?, ?, ?) OR (path >= ? AND path < ?)
+         OR call_id IN (SELECT calls.id FROM calls JOIN turns ON turns.id = turn_id WHERE project = ?)`,
+      ...[...filesOfDatabase(path), ...rangeBelow(path), path],
+    );
+    dropEmptyCalls(db, Date.now());
+    return changes;
+  });
+  await collectGarbage(db);
+  await shrink(db);
+  return erased;
+}

@@ -1,0 +1,157 @@
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'vitest';
+import { backupRig, openVault } from '../support/backups';
+import { openUi } from '../support/browser';
+import { ROOT } from '../support/sandbox';
+import { startApp } from '../support/served-app';
+import { median, report, time } from './support/measure';
+
+const SIZES = (process.env.BENCH_FILES ?? '200,20000,200000').split(',').map(Number);
+const SOURCE = readFileSync(join(ROOT, 'node_modules/axe-core/axe.js'), 'utf8');
+
+const pathOf = (at) =>
+  `packages/p${Math.floor(at / 2000)}/m${Math.floor(at / 200) % 10}/d${Math.floor(at / 10) % 20}/f${at}.js`;
+
+/** Ten files to a folder, each a different stretch of real source, 0.3 to 4 KB long. */
+function fill(project, files) {
+  for (let at = 0; at < files; at++) {
+    const file = join(project, pathOf(at));
+    if (at % 10 === 0) mkdirSync(join(file, '..'), { recursive: true });
+    const start = (at * 7919) % (SOURCE.length - 5000);
+    writeFileSync(file, `// ${at}\n${SOURCE.slice(start, start + 300 + ((at * 613) % 3700))}`);
+  }
+}
+
+/** The reference: a checkpoint in a repository of its own, as the best peer makes before each command. */
+function shadowRepository({ root, project, env }) {
+  const git = (...words) =>
+    execFileSync('git', ['--git-dir', join(root, 'shadow'), '--work-tree', project, ...words], { cwd: project, env });
+  git('init', '-q');
+  return () => {
+    git('add', '-A');
+    git('write-tree');
+  };
+}
+
+test.each(SIZES)('a project of %i files', async (files) => {
+  const closed = backupRig('once');
+  const { sandbox } = closed;
+  fill(sandbox.project, files);
+  execFileSync('sync', ['-f', sandbox.project]);
+  const bound = (ratio) => (files >= 20_000 ? ratio : undefined);
+  const checkpoint = shadowRepository(sandbox);
+  const open = backupRig('serve', {}, sandbox);
+
+  const first = await time(() => open.call('prepare', sandbox.project, true));
+  report(`backups, ${files} files: first snapshot`, first, {
+    reference: await time(checkpoint),
+    against: 'git',
+    atMost: bound(2),
+  });
+
+  const samples = { open: [], closed: [], git: [], edit: [], hundred: [] };
+  let edits = 0;
+  const touch = (count) => {
+    for (let at = 0; at < count; at++)
+      appendFileSync(join(sandbox.project, pathOf((edits++ * 37) % files)), '// edited\n');
+  };
+  const wait = async (rig, name, changed, tool = 'Bash') => {
+    touch(changed);
+    const input = { command: 'npm run codegen', file_path: join(sandbox.project, pathOf(0)) };
+    const started = performance.now();
+    const call = await rig.claude.start(tool, input);
+    samples[name].push(performance.now() - started);
+    await call.end();
+  };
+  for (let round = 0; round < (files > 20_000 ? 3 : 11); round++) {
+    await wait(open, 'open', 1);
+    await wait(open, 'hundred', 100);
+    await wait(open, 'edit', 1, 'Edit');
+    checkpoint();
+    touch(1);
+    samples.git.push(await time(checkpoint));
+    await wait(closed, 'closed', 1);
+    await open.claude.script('true');
+  }
+  const against = { reference: median(samples.git), against: 'git' };
+  report(`backups, ${files} files: before a command, app open`, median(samples.open), {
+    ...against,
+    atMost: bound(0.2),
+  });
+  report(`backups, ${files} files: the same with 100 files changed`, median(samples.hundred));
+  report(`backups, ${files} files: before a command, app closed`, median(samples.closed), {
+    ...against,
+    atMost: bound(4),
+  });
+  report(`backups, ${files} files: before an edit, app open`, median(samples.edit));
+});
+
+test('a hundred small edits of a 1 MB source file', async () => {
+  let text = SOURCE.slice(0, 2 ** 20);
+  const rig = backupRig('once', { 'big.js': text });
+  for (let edit = 0; edit < 100; edit++) {
+    const at = (edit * 1_037_389) % text.length;
+    text = `${text.slice(0, at)}/* edit ${edit} */${text.slice(at)}`;
+    await rig.claude.write('big.js', text);
+  }
+  await rig.engine.close();
+  const stored = statSync(join(rig.sandbox.data, 'backups.db')).size / 2 ** 20;
+  report('backups: 100 edits of a 1 MB file', stored, {
+    unit: 'MB',
+    reference: 100,
+    against: '100 copies',
+    atMost: 0.2,
+  });
+});
+
+test('the view with 100,000 versions', async () => {
+  const rig = backupRig('once', { 'a.js': SOURCE.slice(0, 5000) });
+  const { sandbox } = rig;
+  await rig.claude.write('a.js', SOURCE.slice(100, 5200));
+  const counting = (to) => `WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ${to})`;
+  openVault(sandbox).exec(`
+    ${counting(10_000)} INSERT INTO turns SELECT i, 'session-' || (i / 20), 'prompt-' || i, project, at FROM n, turns;
+    ${counting(50_000)} INSERT INTO calls (id, turn_id, use_id, tool, summary, kind, at)
+      SELECT i, (i + 4) / 5, 'use-' || i, 'Bash', 'npm run codegen', 'command', at FROM n, calls;
+    ${counting(100_000)} INSERT INTO changes (call_id, path, at, before_mode, before_content, after_mode, after_content)
+      SELECT (i + 1) / 2, '${sandbox.project}/src/d' || (i % 500) || '/f' || (i % 20000) || '.js', at,
+        before_mode, before_content, after_mode, after_content FROM n, changes`);
+  const app = await startApp(sandbox);
+  const page = await openUi(sandbox, app, { view: 'settings' });
+  /** From a click until a diff is on screen, by the page's own clock. */
+  const untilDiff = (control) =>
+    control.evaluate(async (element) => {
+      const started = performance.now();
+      element.click();
+      do await new Promise(requestAnimationFrame);
+      while (!document.querySelector('tr[data-kind]'));
+      return performance.now() - started;
+    });
+  const go = (name) => page.getByRole('navigation').getByText(name, { exact: true });
+  const [opening, switching] = [[], []];
+  for (let round = 0; round < 6; round++) {
+    opening.push(await untilDiff(go('Backups')));
+    await page.getByRole('radio', { name: 'Storage' }).click();
+    switching.push(await untilDiff(page.getByRole('radio', { name: 'Files' })));
+    await go('Settings').click();
+  }
+  report('backups view, 100,000 versions: first opening', opening[0], { atMost: 200 });
+  report('backups view, 100,000 versions: later openings', median(opening.slice(1)), { atMost: 200 });
+  report('backups view, 100,000 versions: by file', median(switching), { atMost: 200 });
+  for (const list of ['turns', 'files']) {
+    report(
+      `backups view, 100,000 versions: search of ${list} with no match`,
+      await time(() => app.call(`backups.${list}`, { query: 'absent', limit: 60 })),
+    );
+  }
+  report('hooktray backups, 100,000 versions', await time(() => sandbox.cli(['backups', 'src/d7'])));
+});
+
+test('undoing the deletion of 2,000 files', async () => {
+  const rig = backupRig('once');
+  fill(rig.sandbox.project, 2000);
+  await rig.claude.bash('rm -r packages');
+  report('hooktray undo, 2,000 deleted files', await time(() => rig.sandbox.cli(['undo', '--yes'])));
+});
