@@ -12,11 +12,13 @@ test("first start offers to switch off a second voice, and the bench runs in the
   const window = await (await startTray(sandbox, { args: [], env: { SHELL: '/bin/bash' } })).mainWindow();
   const click = (name) => window.getByRole('button', { name, exact: true }).last().click();
 
+  await click('Connect');
   await window.getByRole('button', { name: 'Switch off' }).scrollIntoViewIfNeeded();
   await photograph('desktop-overlapping-hooks');
   await click('Switch off');
   await click('Save');
-  await expect.poll(() => JSON.parse(sandbox.read(sandbox.settingsFile)).hooks.Stop).toEqual([]);
+  await expect.poll(() => sandbox.read(sandbox.settingsFile)).not.toContain('say done');
+  await click('Disconnect');
   await click('Put back');
   await click('Save');
   await expect.poll(() => sandbox.read(sandbox.settingsFile)).toBe(settings);

@@ -18,7 +18,7 @@ import { isTracked } from '../../features/hooks/tracked';
 import { isEditable, type Source } from '../../features/hooks/types';
 import { findProject } from '../../store/projects';
 import { Problem } from '../../text/problem';
-import { maskSecrets } from '../../text/secrets';
+import { maskJson } from '../../text/secrets';
 import type { hooksCalls } from '../contract/hooks';
 import type { Handlers } from './handlers';
 
@@ -111,7 +111,7 @@ export const hooksHandlers: Handlers<typeof hooksCalls> = {
       .payloads.of(event)
       .map(({ raw, ...rest }) => ({
         ...rest,
-        text: JSON.stringify(raw, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value), 2),
+        text: maskJson(raw, 2),
       })),
   'hooks.runTrial': async (engine, { id, hook, payload, project, pluginRoot }) => {
     const place = {
