@@ -80,7 +80,7 @@ function withoutEntry({ file: { draft }, hook, parked }: Entry): Partial<Draft> 
 }
 
 /** The event keeps its place in the file, so that switching on again gives the same text. */
-export function switchingOff(text: string, hook: PlacedHook): { text: string; parked: ParkedHook } {
+function switchingOff(text: string, hook: PlacedHook): { text: string; parked: ParkedHook } {
   const { event, matcher, handler, extras } = hook;
   return {
     text: removeHook(text, hook, true),

@@ -1,6 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { putBack } from '../../src/features/hooks/hook-edits';
 import type { FileChange } from '../../src/features/hooks/types';
+import { mergeJson } from '../../src/text/json-merge';
 import { call } from '../bridge/call';
 import { Button } from '../components/button';
 import { Dialog } from '../components/dialog';
@@ -21,6 +22,7 @@ import { SaveDialog } from './save-dialog';
 function ConflictDialog({ file, onClose }: { file: WorkingFile; onClose(): void }): ReactElement {
   const text = useText(hooksText);
   const { base, text: mine } = file.draft;
+  const theirs = file.text ?? '';
   const choose = (resolve: () => void) => (): void => {
     resolve();
     onClose();
@@ -28,13 +30,19 @@ function ConflictDialog({ file, onClose }: { file: WorkingFile; onClose(): void 
   const actions = (
     <>
       <Button onClick={choose(() => dropDrafts([file.path]))}>{text.takeTheirs}</Button>
-      <Button onClick={choose(() => updateDrafts([file, { base: file.text ?? '' }]))}>{text.keepMine}</Button>
+      <Button
+        onClick={choose(() =>
+          updateDrafts([file, { base: theirs, text: mergeJson(base, mine, theirs, true) ?? mine }]),
+        )}
+      >
+        {text.keepMine}
+      </Button>
     </>
   );
   return (
     <Dialog wide title={text.conflictTitle} onClose={onClose} actions={actions}>
       <Section title={text.theirChange}>
-        <DiffView before={base} after={file.text ?? ''} path="json" />
+        <DiffView before={base} after={theirs} path="json" />
       </Section>
       <Section title={text.myChange}>
         <DiffView before={base} after={mine} path="json" />

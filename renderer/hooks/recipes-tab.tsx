@@ -18,7 +18,7 @@ import { TargetField } from './target-field';
 function RecipeDialog({ recipe, editor, onClose }: { recipe: Recipe; editor: Editor; onClose(): void }): ReactElement {
   const [text, language] = [useText(hooksText), useLanguage()];
   const [values, setValues] = useState(initialValues(recipe));
-  const [path, setPath] = useState(editor.editable.at(-1)?.path ?? '');
+  const [path, setPath] = useState(editor.editable.at(recipe.forProject ? -1 : 0)?.path ?? '');
   const hooks = recipe.hooks(values);
   const add = (): void => {
     const file = editor.editable.find((candidate) => candidate.path === path) as WorkingFile;

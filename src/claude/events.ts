@@ -1,8 +1,7 @@
 import { type Localized, localized } from '../text/localized';
 import type { HandlerType } from './handler-fields';
 
-export const STAGES = ['session', 'prompt', 'tool', 'agents', 'turn', 'context', 'workspace', 'end'] as const;
-export type Stage = (typeof STAGES)[number];
+export type Stage = 'session' | 'prompt' | 'tool' | 'agents' | 'turn' | 'context' | 'workspace' | 'end';
 
 /** What exit code 2 does. `unknown` has not been observed. */
 export type Blocking = 'blocks' | 'feedback' | 'continues' | 'endsTurn' | 'decision' | 'none' | 'unknown';

@@ -5,6 +5,9 @@ import { isJsonObject, type JsonPath, valueAt } from './json-value';
 
 const CONFLICT = Symbol('conflict');
 
+/** What a value becomes when both sides changed it, given my side. */
+type Settle = (mine: unknown) => unknown;
+
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** The elements from `from` up to `to` of the older array became `items`. */
@@ -58,7 +61,7 @@ export function editsBetween(before: unknown, after: unknown, path: JsonPath = [
     );
 }
 
-function mergeArrays(base: unknown[], mine: unknown[], theirs: unknown[]): unknown {
+function mergeArrays(base: unknown[], mine: unknown[], theirs: unknown[], settle: Settle): unknown {
   const ours = hunksBetween(base, mine);
   const hunks: Hunk[] = [];
   for (const hunk of [...hunksBetween(base, theirs), ...ours].sort((a, b) => a.from - b.from || a.to - b.to)) {
@@ -66,8 +69,8 @@ function mergeArrays(base: unknown[], mine: unknown[], theirs: unknown[]): unkno
     if (last && same(last, hunk)) continue;
     if (!last || hunk.from >= last.to) hunks.push(hunk);
     else if ([last, hunk].every(({ from, to, items }) => to === from + 1 && items.length === 1)) {
-      last.items = [mergeValues(base[hunk.from], hunk.items[0], last.items[0])];
-    } else return CONFLICT;
+      last.items = [mergeValues(base[hunk.from], hunk.items[0], last.items[0], settle)];
+    } else return settle(mine);
   }
   const merged = hunks
     .flatMap(({ from, items }, index) => [...base.slice(hunks[index - 1]?.to ?? 0, from), ...items])
@@ -75,22 +78,29 @@ function mergeArrays(base: unknown[], mine: unknown[], theirs: unknown[]): unkno
   return merged.includes(CONFLICT) ? CONFLICT : merged;
 }
 
-function mergeValues(base: unknown, mine: unknown, theirs: unknown): unknown {
+function mergeValues(base: unknown, mine: unknown, theirs: unknown, settle: Settle): unknown {
   if (same(base, mine) || same(mine, theirs)) return theirs;
   if (same(base, theirs)) return mine;
-  if (Array.isArray(mine) && Array.isArray(theirs)) return mergeArrays(Array.isArray(base) ? base : [], mine, theirs);
-  if (!isJsonObject(mine) || !isJsonObject(theirs)) return CONFLICT;
+  if (Array.isArray(mine) && Array.isArray(theirs))
+    return mergeArrays(Array.isArray(base) ? base : [], mine, theirs, settle);
+  if (!isJsonObject(mine) || !isJsonObject(theirs)) return settle(mine);
   const entries = [...new Set([...Object.keys(theirs), ...Object.keys(mine)])]
-    .map((key) => [key, mergeValues(valueAt(base, [key]), valueAt(mine, [key]), valueAt(theirs, [key]))])
+    .map((key) => [key, mergeValues(valueAt(base, [key]), valueAt(mine, [key]), valueAt(theirs, [key]), settle)])
     .filter(([, value]) => value !== undefined);
   return entries.some(([, value]) => value === CONFLICT) ? CONFLICT : Object.fromEntries(entries);
 }
 
-/** Makes my changes since `base` in their text. Undefined if both changed one value, or a text is not valid. */
-export function mergeJson(base: string, mine: string, theirs: string): string | undefined {
+/**
+ * Makes my changes since `base` in their text. Undefined if a text is not valid, or if both changed one value and
+ * `mineWins` is not set.
+ */
+export function mergeJson(base: string, mine: string, theirs: string, mineWins = false): string | undefined {
   if (base === theirs) return mine;
   if (base === mine || mine === theirs) return theirs;
   const [baseValue, myValue, theirValue] = [base, mine, theirs].map(tryJsonObject);
-  const merged = baseValue && myValue && theirValue ? mergeValues(baseValue, myValue, theirValue) : CONFLICT;
+  const merged =
+    baseValue && myValue && theirValue
+      ? mergeValues(baseValue, myValue, theirValue, (value) => (mineWins ? value : CONFLICT))
+      : CONFLICT;
   return merged === CONFLICT ? undefined : applyJsonEdits(theirs, editsBetween(theirValue, merged), 'the merged file');
 }

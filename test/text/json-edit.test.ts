@@ -194,3 +194,8 @@ test.each([
   ['both create the file', '', '{"a":[1]}', '{"b":2}', '{"b":2,"a": [1]}'],
   ['a reformatted file keeps its new look', '{"a":1}', '{"a":2}', '{\n\t"a": 1\n}', '{\n\t"a": 2\n}'],
 ])('merging: %s', (_, base, mine, theirs, expected) => expect(mergeJson(base, mine, theirs)).toBe(expected));
+
+test('when my side wins a collision, their changes to other keys stay', () => {
+  const merged = mergeJson('{"a":[{"x":1}],"b":1}', '{"a":[{"x":2}],"b":1}', '{"a":[{"x":3,"y":1}],"b":5}', true);
+  expect(merged).toBe('{"a":[{"x":2,"y":1}],"b":5}');
+});

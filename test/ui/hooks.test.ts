@@ -162,6 +162,13 @@ test('an outside change is merged into an unsaved edit, or shown as a conflict',
   await click('Drop my change');
   await see('run theirs');
   expect(user()).toBe(theirs);
+
+  await edit('run mine at last');
+  sandbox.write(sandbox.settingsFile, pretty({ model: 'haiku', ...stops('run theirs again', 'theirs') }));
+  await click('Resolve');
+  await click('Use my version');
+  await save();
+  expect(user()).toBe(pretty({ model: 'haiku', ...stops('run mine at last', 'theirs') }));
 });
 
 test('removed hooks and a broken file are offered back, and the history reverts', async () => {
@@ -216,6 +223,27 @@ test('the bench runs a hook only on a click, also with a real payload', async ()
   await see('Does not block: exit 1');
   expect(sandbox.read('ran')).toBe('git --version\n');
   await screenshot(page, 'hooks-bench');
+});
+
+test("a plugin's hook is shown, can be tried, and cannot be changed", async () => {
+  const prepare = (sandbox) => {
+    const plugins = { 'demo@market': [{ scope: 'user', installPath: join(sandbox.project, 'demo') }] };
+    sandbox.write(join(sandbox.claude, 'plugins/installed_plugins.json'), pretty({ version: 2, plugins }));
+  };
+  const files = {
+    user: { enabledPlugins: { 'demo@market': true } },
+    'demo/hooks/hooks.json': stops('basename "$CLAUDE_PLUGIN_ROOT" | tr a-z A-Z'),
+  };
+  const { page, click, see, tab } = await open(files, { prepare });
+  await see('Plugin: demo');
+  expect(await page.getByRole('switch').count()).toBe(0);
+  await click('Run');
+  await see(/^DEMO$/);
+  await tab('JSON');
+  await click('demo', 'radio');
+  await page.getByText('basename').click();
+  await page.keyboard.type('zzz');
+  expect(await page.getByRole('textbox').innerText()).not.toContain('zzz');
 });
 
 test('a recipe becomes an ordinary hook', async () => {

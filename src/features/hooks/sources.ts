@@ -14,7 +14,7 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
 const PROJECT_FILES = { 'settings.json': 'project', 'settings.local.json': 'local' } as const;
 
 /** For a look at a file whose own faults are reported elsewhere. */
-export function peekJson(path: string): JsonObject {
+function peekJson(path: string): JsonObject {
   try {
     return tryJsonObject(readUserFile(path) ?? '') ?? {};
   } catch {

@@ -2,7 +2,7 @@ import { type JsonObject, stringAt } from '../../../text/json-value';
 
 const KEPT_PER_KIND = 3;
 const MAX_KINDS = 100;
-export const MAX_RECENT_LENGTH = 32_000;
+const MAX_RECENT_LENGTH = 32_000;
 
 export interface RecentPayload {
   at: number;

@@ -17,7 +17,7 @@ import type { Trial } from '../types';
 import { type Ending, outcomeOf } from './outcome';
 import { endProcessTree } from './process-tree';
 
-export const MAX_TRIAL_SECONDS = 120;
+const MAX_TRIAL_SECONDS = 120;
 export const MAX_OUTPUT_BYTES = 1_000_000;
 
 type Environment = Record<string, string | undefined>;

@@ -17,6 +17,8 @@ export interface Recipe {
   /** Programs that its hooks run, beyond the shell's usual ones. */
   needs: string[];
   builtIn?: BuiltIn;
+  /** Its fields are about one project, so that project's local file is suggested. */
+  forProject?: true;
   fields: Record<string, RecipeField>;
   hooks(values: Record<string, string>): Hook[];
 }

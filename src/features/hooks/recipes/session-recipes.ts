@@ -42,6 +42,7 @@ export const SESSION_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'install-dependencies',
+    forProject: true,
     title: localized('Install dependencies at session start', '会话开始时安装依赖'),
     summary: localized(
       "Runs the install when its result is missing. That runs the project's install scripts, so keep it in a project's file.",
@@ -125,6 +126,7 @@ export const SESSION_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'clean-up',
+    forProject: true,
     title: localized('Clean up at session end', '会话结束时清理'),
     summary: localized(
       'Runs a command in the project when a session ends, with more time than the 1.5 seconds that such hooks get by default.',
@@ -138,6 +140,7 @@ export const SESSION_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'test-before-stop',
+    forProject: true,
     title: localized('Run tests before Stop', '结束前运行测试'),
     summary: localized(
       'Sends failing tests back to Claude once per turn, so that it cannot loop.',

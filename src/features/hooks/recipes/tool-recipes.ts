@@ -28,6 +28,7 @@ export const TOOL_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'format',
+    forProject: true,
     title: localized('Format after edits', '编辑后格式化'),
     summary: localized(
       'Runs a formatter on each file that Claude edits. The path is its last argument.',
@@ -88,6 +89,7 @@ export const TOOL_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'rewrite-input',
+    forProject: true,
     title: localized("Rewrite a tool's input", '改写工具的输入'),
     summary: localized(
       'Replaces the start of a Bash command. The new command still needs its usual permission.',
@@ -108,6 +110,7 @@ export const TOOL_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'answer-permission',
+    forProject: true,
     title: localized('Answer permission requests by rule', '按规则回答权限请求'),
     summary: localized(
       'Allows or denies Bash commands that start with these words. A command that chains, redirects or substitutes is never allowed.',
