@@ -112,7 +112,7 @@ test('an entry links the guard’s verdict and the answer given in Hooktray', as
   await done;
 
   expect(await logOf(sandbox, '--tool', 'all')).toMatchObject([
-    { tool: 'Write', outcome: 'denied', verdict: 'deny', reasons: expect.any(String), answeredBy: null },
+    { tool: 'Write', outcome: 'denied', verdict: 'ask', reasons: expect.any(String), answeredBy: null },
     { command: 'touch yes', outcome: 'succeeded', verdict: null, answeredBy: 'popup', answer: 'allow' },
     {
       command: 'touch no',
