@@ -126,10 +126,13 @@ function optionOf(programs: string[], option: string, value: string = VALUE): Ru
 
 const NAME_WORDS = ['token', 'secret', 'pass', 'credential', 'key', 'pwd', '_pat', '-pat', 'auth'];
 /** How the name of a secret ends. */
-const NAME =
-  '(?:token|secret|pass(?:word|wd|phrase)|credentials?|(?:api|app|access|account|private|secret|signing|encryption|master|license|auth|client)[_-]?key(?:[_-]?(?:base|data))?|[_-](?:pass|pwd|pat|auth))';
+const NAME = `(?:${[
+  'token|secret|pass(?:word|wd|phrase)|(?:store|key)pass|credentials?|[_-](?:pass|pwd|pat|auth)',
+  '(?:api|app|access|account|private|secret|signing|encryption|master|license|auth|client)[_-]?key(?:[_-]?(?:base|data))?',
+].join('|')})(?:_?\\d{1,2}|_(?:prod|production|staging|dev|test|live|value|old|new|b64|base64))?`;
 /** A cheap likeness of `NAME`, which clears "passed", "author" and "keyboard". */
-const MAYBE_NAME = /(?:token|secret|pass(?:w|phrase)?|credential|key|pwd|[_-]pat|auth)(?:s|d|ord|base|data)?(?![a-z])/i;
+const MAYBE_NAME =
+  /(?:token|secret|pass(?:w|phrase)?|credential|key|pwd|[_-]pat|auth)(?:s|d|ord|base|data|pass)?(?![a-z])/i;
 const QUOTE = /(?:\\?["'])?/.source;
 const BLANKS = '[ \\t]{1,40}';
 const ANY_BLANKS = '[ \\t]{0,40}';
@@ -138,8 +141,18 @@ const UNLIKE_PROSE = /(?=[!#-&*-~]{6})(?=[^\s"'(]{0,80}[\d@#!%^*+/=])(?![\w.]{1,
 
 const NAME_RULES: readonly Rule[] = [
   // A line of an .env file, where signs are not the shell's.
-  after(['='], String.raw`(?:^|\n)\w{0,60}${NAME}=`, /(?!\S{0,400}&&)[^\s"';|]{1,400}(?=\r?\n|$)/.source),
-  after(['='], `${NAME}(?:_?\\d{1,2})?=(?!=)`),
+  after(['='], String.raw`(?:^|\n)\w{0,60}${NAME}=`, /(?!\S{0,400}&&|\\\s)[^\s"';|]{1,400}(?=\r?\n|$)/.source),
+  after(['='], `${NAME}=(?!=)(?:\\\\\\n)?`),
+  // Words that name a secret only in these spellings and places.
+  after(
+    ['pass=', 'key=', 'pwd=', '"auth"'],
+    `(?:\\b(?:PASS|KEY|Pwd)=|;(?:PWD|pwd)=|"auth": ?(?="))(?=["']?${UNLIKE_PROSE})`,
+    VALUE,
+    'g',
+  ),
+  after(['</'], `<[\\w:-]{0,40}${NAME}>`, '[^<\\n]{1,400}(?=</)'),
+  // The environment of a container, in YAML or JSON.
+  after(['value'], `${NAME}"?,?\\s{1,40}"?value"?: ?|${NAME}","value":`),
   after(
     ['_key='],
     /(?<!CACHE|PUBLIC|IDEMPOTENCY|PARTITION|SORT|OBJECT|S3)_KEY=(?=["']?[^\s"']{16})/.source,
@@ -156,12 +169,16 @@ const NAME_RULES: readonly Rule[] = [
     String.raw`(?:^|[\n"'])[ \t>-]{0,40}[\w.-]{0,60}${NAME}(?::| =)${BLANKS}(?=\w{1,200}(?:[\r\n"']|$))`,
   ),
   after(['-'], String.raw`(?<![\w-])(?!--no-)(?=-)[\w-]{0,40}${NAME}${BLANKS}(?!-)(?!env:|file:)(?:pass:)?`),
-  after(['set ', 'setx '], String.raw`\bsetx?${BLANKS}[^\s=]{0,100}${NAME}["']?${BLANKS}(?!-)`),
+  after(
+    ['set ', 'setx ', 'env '],
+    String.raw`(?:\bsetx?(?: -\w{1,3})?|(?:^|\n)ENV)${BLANKS}[^\s=]{0,100}${NAME}["']?${BLANKS}(?!-)`,
+  ),
   after(['machine '], String.raw`\bmachine \S{1,200}\s{1,20}login \S{1,200}\s{1,20}password${BLANKS}`),
   after([' is '], `(?:password|token|api key|secret) is ["'\`]?${UNLIKE_PROSE}`, '[!#-&(-_a-~]+'),
 ];
 
 const SECRET_READERS = ['--password-stdin', '--with-token', 'sudo -s'];
+const USER_OPTION = '(?:-[A-Za-z]{0,6}[uU]|--(?:proxy-)?user)[ =]?';
 const WEBHOOKS = ['hooks.slack.com/services/', 'discord.com/api/webhooks/', '/bot/v2/hook/', 'api.telegram.org/bot'];
 
 const RULES: readonly Rule[] = [
@@ -175,13 +192,22 @@ const RULES: readonly Rule[] = [
     `authorization${QUOTE}\\]?${ANY_BLANKS}[:=]${ANY_BLANKS}${QUOTE}(?:(?:basic|bearer|token|api-?key)${BLANKS}|(?:[a-z][\\w-]{1,18}${BLANKS})?${UNLIKE_PROSE})`,
     /[^\s"'\\;]+/.source,
   ),
+  after(['authorization'], ', ?(?:response|signature)="?', '\\w{12,200}'),
   after(['bearer '], /\bbearer (?=[\w.~+/-]{12})(?=[\w.~+/-]{0,60}\d)/.source, /[\w.~+/-]+=*/.source),
   after(['cookie:'], /\bcookie: ?(?=[\w.-]{1,80}=)/.source, /[^\n"'\\]+/.source),
   { words: NAME_WORDS, mask: (text) => (MAYBE_NAME.test(text) ? applyRules(NAME_RULES, text) : text) },
   after(['convertto-securestring'], `ConvertTo-SecureString${BLANKS}(?:-String${BLANKS})?(?!-)`),
   after(['sshpass '], `\\bsshpass${BLANKS}-p ?`, VALUE, 'g'),
   after([' pass:'], '-(?:passin|passout) pass:'),
-  optionOf(['curl'], /(?:-[A-Za-z]{0,6}[uU]|--(?:proxy-)?user)[ =]?["']?[^\s:"']{0,200}:/.source, /[^\s"']+/.source),
+  optionOf(['curl'], `${USER_OPTION}["'][^\\s:"']{0,200}:`, /[^\n"']+/.source),
+  optionOf(['curl'], `${USER_OPTION}[^\\s:"']{0,200}:`),
+  // A key in place of the user, with no password.
+  optionOf(['curl'], `${USER_OPTION}["']?`, /[\w-]{12,200}(?=:(?:["'\s]|$))/.source),
+  optionOf(['lftp'], '-u ?[^\\s,]{1,200},'),
+  after(['http -a '], '\\bhttp -a [^\\s:]{1,200}:'),
+  after(['vault login '], `\\bvault login (?![\\w-]{1,40}=|-)${UNLIKE_PROSE}`),
+  after(['htpasswd -'], '\\bhtpasswd -[a-z]{0,4}b[a-z]{0,4} \\S{1,200} \\S{1,200} '),
+  after(['chpasswd'], `\\becho ["']?[\\w-]{1,40}:`, /[^\n"'|]{1,200}?(?=["']? ?\| ?(?:sudo )?chpasswd)/.source),
   optionOf(['mysql', 'mariadb', '7z'], '-p'),
   optionOf(['docker login', 'podman login', 'registry login', 'az login', 'oc login', 'mongo'], '-p ?'),
   optionOf(['redis-cli'], '-a '),
