@@ -1,5 +1,5 @@
 import { Bot, FilePen, Plug } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
+import { type KeyboardEvent, type ReactElement, useLayoutEffect, useRef } from 'react';
 import { projectName } from '../../src/claude/project';
 import { fold, type LogLine } from '../../src/features/log/types';
 import { formatDuration } from '../../src/text/duration';
@@ -85,14 +85,6 @@ export function EntryList({ lines, query, selectedId, onKeyDown, ...events }: En
     if (scroller && scroller.scrollTop > 0 && added > 0) scroller.scrollTop += added * ROW_HEIGHT;
     newestId.current = lines[0]?.id;
   }, [lines]);
-  // A link may select an entry that is out of sight.
-  // biome-ignore lint/correctness/useExhaustiveDependencies: for each new selection, not for each new line
-  useEffect(() => {
-    const top = lines.findIndex((line) => line.id === selectedId) * ROW_HEIGHT;
-    const scroller = frame.current?.firstElementChild;
-    if (scroller && top >= scroller.scrollTop + scroller.clientHeight)
-      scroller.scrollTop = top - scroller.clientHeight / 2;
-  }, [selectedId]);
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the list box inside

@@ -8,11 +8,11 @@ import { reportFault } from './faults';
 
 /** Three threads, so that typing a search waits neither for the chart nor for an export. */
 export const logWorkers = perEngine((engine) => {
-  const { file } = engine.store.db;
+  const { locations } = engine.store;
   const workers = {
-    search: new LogWorker(file, 120_000),
-    chart: new LogWorker(file, 30_000),
-    bulk: new LogWorker(file, 2_000),
+    search: new LogWorker(locations, 120_000),
+    chart: new LogWorker(locations, 30_000),
+    bulk: new LogWorker(locations, 2_000),
   };
   engine.onClose(async () => void (await Promise.all(Object.values(workers).map((worker) => worker.stop()))));
   return workers;

@@ -16,6 +16,8 @@ export interface Schema {
 }
 
 const BUSY_TIMEOUT_MS = 10_000;
+/** Reading this much costs a run-once hook about as much as its share of the checkpoints. */
+const MAX_WAL_BYTES = 512 * 1024;
 
 /** The binding cuts a string at its first NUL, so that becomes the symbol for one. Exact bytes belong in a BLOB. */
 function storable(parameters: SqlParameters): SqlParameters {
@@ -43,6 +45,7 @@ export class Database {
     this.connection = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
     try {
       this.migrate(schema);
+      this.trimWriteAheadLog();
     } catch (error) {
       this.close();
       throw error;
@@ -114,6 +117,16 @@ export class Database {
       this.statements.set(sql, statement);
     }
     return statement;
+  }
+
+  /**
+   * Run-once hooks exit without closing. Each one that opens the database alone reads the whole write-ahead log and
+   * takes none of it for copied, so SQLite's own checkpoints never start it afresh, and it would grow without end.
+   */
+  private trimWriteAheadLog(): void {
+    if ((statSync(`${this.file}-wal`, { throwIfNoEntry: false })?.size ?? 0) <= MAX_WAL_BYTES) return;
+    // If anyone else is at work, a later process does it.
+    this.exec(`PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
   }
 
   private formatVersion(): number {

@@ -189,7 +189,7 @@ const RULES: readonly Rule[] = [
   after(WEBHOOKS, WEBHOOKS.join('|'), '[\\w/:-]{16}[\\w/:-]*'),
   after(
     ['authorization'],
-    `authorization${QUOTE}\\]?${ANY_BLANKS}[:=]${ANY_BLANKS}${QUOTE}(?:(?:basic|bearer|token|api-?key)${BLANKS}|(?:[a-z][\\w-]{1,18}${BLANKS})?${UNLIKE_PROSE})`,
+    `authorization${QUOTE}\\]?${ANY_BLANKS}[:=]${ANY_BLANKS}${QUOTE}(?:(?:basic|bearer|token|api-?key)${BLANKS}|(?:[a-z][\\w-]{1,18}${BLANKS})?(?![a-z]{1,12}="\\w)${UNLIKE_PROSE})`,
     /[^\s"'\\;]+/.source,
   ),
   after(['authorization'], ', ?(?:response|signature)="?', '\\w{12,200}'),

@@ -2,7 +2,6 @@ import type { ToolCall } from '../../claude/payload';
 import { openCalls } from '../../features/log/open-calls';
 import { kindOf, recordCall } from '../../features/log/record';
 import { isLogged, logSection } from '../../features/log/settings';
-import { trimWriteAheadLog } from '../../store/write-ahead-log';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
 
@@ -45,7 +44,6 @@ async function handleTurn({ event, payload }: Delivery, engine: Engine): Promise
 }
 
 export function handle(delivery: Delivery, engine: Engine): Promise<void> {
-  if (!engine.isLive) trimWriteAheadLog(engine.store.db);
   return delivery.tool ? handleCall(delivery, delivery.tool, engine) : handleTurn(delivery, engine);
 }
 

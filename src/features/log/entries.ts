@@ -2,7 +2,7 @@ import type { Database } from '../../store/database';
 import { truncate } from '../../text/excerpt';
 import { maskSecrets } from '../../text/secrets';
 import { queueForIndex, removeFromIndex } from './search-index';
-import { fold, type LogKind, type LogOutcome, showNul } from './types';
+import { fold, type LogKind, type LogOutcome } from './types';
 
 export const MAX_COMMAND_LENGTH = 1_000_000;
 /** Text is masked this far beyond a cut, so that no secret is cut out of recognition. It fits a large private key. */
@@ -39,7 +39,7 @@ export interface NewEntry {
 }
 
 export function maskedStart(text: string, limit: number): string {
-  const masked = showNul(maskSecrets(text.slice(0, limit + MASKING_MARGIN)));
+  const masked = maskSecrets(text.slice(0, limit + MASKING_MARGIN));
   // Masking shortens text, which could bring the margin's unchecked end into view.
   const isCut = text.length > limit + MASKING_MARGIN;
   return truncate(isCut ? `${masked.slice(0, -MASKING_MARGIN / 2)}…` : masked, limit);

@@ -1,13 +1,14 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { Database } from '../../store/database';
+import type { Database } from '../../store/database';
+import { Store } from '../../store/store';
 import { Problem } from '../../text/problem';
 import { JOBS, type JobReply, type JobRequest } from './jobs';
 
-const db = new Database(workerData);
+const store = new Store(workerData);
 
 async function run({ id, name, input }: JobRequest): Promise<JobReply> {
   try {
-    return { id, value: await (JOBS[name] as (db: Database, ...input: unknown[]) => unknown)(db, ...input) };
+    return { id, value: await (JOBS[name] as (db: Database, ...input: unknown[]) => unknown)(store.db, ...input) };
   } catch (error) {
     return error instanceof Problem ? { id, problem: error.text } : { id, error };
   }
@@ -15,6 +16,6 @@ async function run({ id, name, input }: JobRequest): Promise<JobReply> {
 
 parentPort?.on('message', async (request: JobRequest | null) => {
   if (request) return parentPort?.postMessage(await run(request));
-  db.close();
+  store.close();
   process.exit();
 });

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { entryFile } from '../../store/locations';
+import { entryFile, type Locations } from '../../store/locations';
 import { Problem } from '../../text/problem';
 import type { JobArguments, JobName, JobReply, JobResult } from './jobs';
 
@@ -12,7 +12,7 @@ export class LogWorker {
   private lastId = 0;
 
   constructor(
-    private readonly databaseFile: string,
+    private readonly locations: Locations,
     private readonly idleMs: number,
   ) {}
 
@@ -41,7 +41,7 @@ export class LogWorker {
   }
 
   private start(): Worker {
-    const thread = new Worker(entryFile('log-worker'), { workerData: this.databaseFile });
+    const thread = new Worker(entryFile('log-worker'), { workerData: this.locations });
     thread.on('message', (reply: JobReply) => this.pending.get(reply.id)?.(reply));
     return thread.on('error', (error) => {
       if (this.thread !== thread) return;

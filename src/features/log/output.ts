@@ -1,7 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { maskSecrets } from '../../text/secrets';
 import { MASKING_MARGIN } from './entries';
-import { showNul } from './types';
 
 export const MAX_OUTPUT_LENGTH = 4_000;
 const WINDOW = MAX_OUTPUT_LENGTH + MASKING_MARGIN;
@@ -11,7 +10,7 @@ const COLOUR_OR_CURSOR_CODE = /\u001b\[[\d;?]*[A-Za-z]/g;
 /** The masked end of some output, without colour codes, which can sit in the middle of a secret. */
 export function outputEnd(text: string): string {
   const isCut = text.length > WINDOW;
-  const masked = showNul(maskSecrets(text.slice(-WINDOW).replace(COLOUR_OR_CURSOR_CODE, ''))).trimEnd();
+  const masked = maskSecrets(text.slice(-WINDOW).replace(COLOUR_OR_CURSOR_CODE, '')).trimEnd();
   if (!isCut && masked.length <= MAX_OUTPUT_LENGTH) return masked;
   // Masking shortens text, which could bring the window's start, perhaps half a secret, into view.
   const end = (isCut ? masked.replace(/^\S{0,4000}/, '') : masked).slice(-MAX_OUTPUT_LENGTH);

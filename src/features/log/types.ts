@@ -112,8 +112,5 @@ export function sumOf(bars: ActivityBar[]): { total: number; failed: number } {
 
 export const isOpen = (outcome: LogOutcome): boolean => outcome === 'running' || outcome === 'background';
 
-/** The database's binding ends a string at NUL, which would hide the rest of a command. */
-export const showNul = (text: string): string => text.replaceAll('\0', '␀');
-
 /** For searches that ignore case. A final sigma is the one letter whose lower case depends on its neighbours. */
-export const fold = (text: string): string => showNul(text).toLowerCase().replaceAll('ς', 'σ');
+export const fold = (text: string): string => text.toLowerCase().replaceAll('ς', 'σ');

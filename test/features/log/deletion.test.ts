@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { callEngine } from '../../../src/api/engine-api';
+import { recordHits } from '../../../src/features/guard/hits';
 import { addNotice } from '../../../src/features/inbox/history';
 import { importHistory } from '../../../src/features/log/import';
 import { indexBatch } from '../../../src/features/log/search-index';
@@ -43,6 +44,17 @@ test.each([
   const { engine, db, marksOnDisk } = filledLog();
   for (const { sessionId, project, mark } of PLACES) {
     recordPrompt(db, sessionId, 'p', mark, Date.now());
+    const hit = {
+      at: 1,
+      rule: 'r',
+      decision: 'deny',
+      repository: project,
+      call: 'c',
+      matched: mark,
+      subject: mark,
+      path: null,
+    };
+    recordHits(db, sessionId, [{ ...hit, project, sessionId }]);
     addNotice(db, { key: sessionId, kind: 'info', title: { en: '', zh: '' }, body: mark, sessionId, project });
   }
   expect(marksOnDisk()).toEqual([true, true, true]);
