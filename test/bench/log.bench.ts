@@ -69,6 +69,7 @@ async function filledLog(count) {
 
 async function timeSearches({ sandbox, engine, db, flat, name }) {
   const app = await startApp(sandbox);
+  await app.call('log.status');
   const input = (query) => ({ filter: { query, tool: 'shell' }, limit: PAGE });
   report(`${name}: first search after start, "熊猫"`, await time(() => app.call('log.list', input('熊猫'))), {
     atMost: 100,
@@ -79,7 +80,8 @@ async function timeSearches({ sandbox, engine, db, flat, name }) {
   ]) {
     expect(listLines(db, input(query).filter, PAGE)).toHaveLength(kind === 'rare' ? 1 : PAGE);
     // Into a file: grep stops at the first match when it writes to /dev/null. The shell times it, without its own start.
-    const script = 'for i in {1..9}; do a=$EPOCHREALTIME; grep -iF "$0" "$1" >"$1.out"; echo "$a $EPOCHREALTIME"; done';
+    const script =
+      'for i in {1..9}; do a=$EPOCHREALTIME; grep -iF "$0" "$1" >&3; echo "$a $EPOCHREALTIME"; done 3>"$1.out"';
     const runs = spawnSync('bash', ['-c', script, query, flat], {
       encoding: 'utf8',
       env: { ...sandbox.env, LC_ALL: 'C' },

@@ -8,7 +8,7 @@ import type { Engine } from '../engine';
 const TASK_STOPPING_TOOLS = ['TaskStop', 'KillShell'];
 const UPKEEP_EVENTS = ['SessionStart', 'Stop', 'SessionEnd'];
 /** With the app closed there is no background, so a turn's end does this much upkeep itself. */
-const UPKEEP_MS = 20;
+const UPKEEP_MS = 50;
 
 const silentEnds = () => import('../../features/log/silent-ends');
 

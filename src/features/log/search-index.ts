@@ -3,6 +3,7 @@ import type { Database } from '../../store/database';
 const GRAM_LENGTH = 3;
 /** More would hardly narrow a search further, and each costs a seek in every segment of the index. */
 const GRAMS_PER_QUERY = 8;
+const PAGES_PER_MERGE = 50;
 
 export const SEARCHED_TEXT = 'coalesce(folded, command)';
 
@@ -47,6 +48,28 @@ export function removeFromIndex(db: Database, id: number): void {
   const row = db.get<{ text: string }>(`SELECT ${SEARCHED_TEXT} AS text FROM log_entries WHERE id = ?`, id);
   if (row) db.run("INSERT INTO log_index (log_index, rowid, grams) VALUES ('delete', ?, ?)", id, gramsOf(row.text));
 }
+
+/**
+ * Erasing an entry from the index in place takes milliseconds. Within `work`, it is only marked as deleted, and its
+ * grams stay on disk until `startPurge` and `continuePurge` have rewritten the index. Call it in a transaction.
+ */
+export function withoutErasing<T>(db: Database, work: () => T): T {
+  db.run("INSERT INTO log_index (log_index, rank) VALUES ('secure-delete', 0)");
+  const result = work();
+  db.run("INSERT INTO log_index (log_index, rank) VALUES ('secure-delete', 1)");
+  return result;
+}
+
+/** False when there was nothing left to merge. A negative count of pages asks for all segments to become one. */
+function merge(db: Database, pages: number): boolean {
+  const changes = (): number => db.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0;
+  const before = changes();
+  db.transaction(() => db.run("INSERT INTO log_index (log_index, rank) VALUES ('merge', ?)", BigInt(pages)));
+  return changes() - before >= 2;
+}
+
+export const startPurge = (db: Database): boolean => merge(db, -PAGES_PER_MERGE);
+export const continuePurge = (db: Database): boolean => merge(db, PAGES_PER_MERGE);
 
 /** Indexes the oldest entries of the queue, if that many are waiting. Fewer are quicker to scan. */
 export function indexBatch(db: Database, size: number): boolean {

@@ -20,28 +20,29 @@ const PLACES = [
   { sessionId: 's3', project: '/b', mark: 'ⴀⴁⴂ' },
 ];
 
-function filledLog() {
+function filledLog(each = 300) {
   const sandbox = createSandbox();
   const engine = sandbox.engine('serve');
   const { db } = engine.store;
   seedLog(
     db,
-    Array.from({ length: 900 }, (_, index) => {
+    Array.from({ length: 3 * each }, (_, index) => {
       const { mark, ...place } = PLACES[index % 3];
       return { ...place, command: `echo ${mark} ${index}`, description: mark, output: mark };
     }),
   );
-  for (let batch = 0; batch < 8; batch++) indexBatch(db, 100);
+  while (indexBatch(db, 128));
   const marksOnDisk = () => PLACES.map(({ mark }) => filesHolding(sandbox, mark.slice(1)).length > 0);
   return { engine, db, marksOnDisk };
 }
 
 test.each([
-  [{ sessionId: 's1' }, [false, true, true]],
-  [{ project: '/a' }, [false, false, true]],
-  [{}, [false, false, false]],
-])('deleting the whole of %j leaves no trace of it on disk', async (whole, kept) => {
-  const { engine, db, marksOnDisk } = filledLog();
+  [{ sessionId: 's1' }, 300, [false, true, true]],
+  [{ project: '/a' }, 300, [false, false, true]],
+  [{ project: '/a' }, 3_000, [false, false, true]],
+  [{}, 1_000, [false, false, false]],
+])('deleting the whole of %j, at %i a session, leaves no trace of it on disk', async (whole, each, kept) => {
+  const { engine, db, marksOnDisk } = filledLog(each);
   for (const { sessionId, project, mark } of PLACES) {
     recordPrompt(db, sessionId, 'p', mark, Date.now());
     const hit = {
@@ -61,10 +62,10 @@ test.each([
 
   const { value } = await callEngine(engine, 'log.delete', { whole });
 
-  expect(value).toBe(300 * kept.filter((isKept) => !isKept).length);
+  expect(value).toBe(each * kept.filter((isKept) => !isKept).length);
   expect(marksOnDisk()).toEqual(kept);
   expect(PLACES.map(({ mark }) => logged(engine, { query: mark }).length)).toEqual(
-    kept.map((isKept) => (isKept ? 300 : 0)),
+    kept.map((isKept) => (isKept ? each : 0)),
   );
   db.exec("INSERT INTO log_index (log_index) VALUES ('integrity-check')");
 });
