@@ -103,7 +103,7 @@ function Detail({ entry, query }: { entry: Entry; query: string }): ReactElement
           <Call
             key={callId}
             changes={own}
-            startsOpen={changes.length <= FEW_CHANGES || (at === 0 && own.length === 1)}
+            startsOpen={changes.length <= FEW_CHANGES || (at === 0 && own.length <= FEW_CHANGES)}
           />
         ))}
         {footer}

@@ -46,3 +46,10 @@ export async function withBackup<T>(
     await backups(engine, 'foldIntoPrompt', call.sessionId, call.useId);
   }
 }
+
+/** Erases the commands that backups show beside their changes. With neither a session nor a project, all of them. */
+export async function forgetCommands(engine: Engine, which: { sessionId?: string; project?: string }): Promise<void> {
+  if (!hasVault(engine.store.locations.data)) return;
+  await backups(engine, 'forgetCommands', which);
+  engine.changed('backups');
+}

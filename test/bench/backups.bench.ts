@@ -126,7 +126,7 @@ test('the view with 100,000 versions', async () => {
       const started = performance.now();
       element.click();
       do await new Promise(requestAnimationFrame);
-      while (!document.querySelector('tr[data-kind]'));
+      while (!document.querySelector('tr[data-kind]') && performance.now() - started < 10_000);
       return performance.now() - started;
     });
   const go = (name) => page.getByRole('navigation').getByText(name, { exact: true });

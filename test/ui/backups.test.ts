@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { backupRig, commitAll, openVault, shell } from '../support/backups';
+import { writeSnapshot } from '../../src/features/backups/store/snapshots';
+import { backupRig, commitAll, hookedSession, openVault, shell } from '../support/backups';
 import { accessibilityViolations, openUi, screenshot } from '../support/browser';
 import { createSandbox } from '../support/sandbox';
 import { startApp } from '../support/served-app';
@@ -160,4 +161,21 @@ test('with nothing saved, the view says what will appear', async () => {
   await page.getByText('No changes yet').waitFor();
   await screenshot(page, 'backups-empty');
   expect(await accessibilityViolations(page)).toEqual([]);
+});
+
+test('a first snapshot shows its progress, and the Inbox undoes the last prompt', async () => {
+  const { sandbox, claude, page, button } = await afterTwoPrompts();
+  await hookedSession(await sandbox.install(), claude.id).event('Stop');
+  writeSnapshot(openVault(sandbox), join(sandbox.home, 'large'), 'saving', 0.4);
+  await page.reload();
+  expect(await page.getByRole('progressbar', { name: 'First snapshot of large' }).getAttribute('aria-valuenow')).toBe(
+    '40',
+  );
+  await screenshot(page, 'backups-progress');
+
+  await page.getByRole('navigation').getByText('Inbox').click();
+  await button('Undo last prompt…').click();
+  await button('Undo 1 change').click();
+  await expect.poll(() => sandbox.read('src/cart.ts')).toBe(CART);
+  expect(existsSync(join(sandbox.project, 'logo.png'))).toBe(false);
 });

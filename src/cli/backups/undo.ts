@@ -76,6 +76,7 @@ async function chooseScope(engine: Engine, { session, lastPrompt, restore }: Opt
   }
   const last = chosen?.[0];
   if (!last) throw new Error('Several sessions fit. Choose one with --session ID.');
+  console.log(revealHidden(`Session ${last.sessionId}, last changed files at ${shownTime(last.at)}:`));
   return lastPrompt ? { kind: 'turn', turnId: last.id } : { kind: 'session', sessionId: last.sessionId };
 }
 

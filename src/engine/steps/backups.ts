@@ -46,7 +46,9 @@ const afterAnswer: Handler = async (delivery, engine) => {
   if (decision.behavior === 'deny') return afterCall(delivery, engine);
   reply.decision = undefined;
   const call = await describeCall(delivery, { ...tool, input: decision.updatedInput ?? tool.input }, engine);
-  if (call && tool.useId) await backups(engine, 'begin', call);
+  // An app that started after the call did has not seen its id.
+  const useId = call && (tool.useId ?? (await backups(engine, 'ask', referenceOf(delivery))));
+  if (call && useId) await backups(engine, 'begin', { ...call, useId });
   reply.decision = decision;
 };
 

@@ -60,3 +60,13 @@ export async function forget(vault: Vault, path: string): Promise<number> {
   await shrink(db);
   return erased;
 }
+
+/** Erases the text of commands, for a session or project that is deleted from the log. Their versions stay. */
+export function forgetCommands(db: Database, { sessionId, project }: { sessionId?: string; project?: string }): void {
+  db.run(
+    `UPDATE calls SET summary = '' WHERE summary != '' AND turn_id IN (
+       SELECT id FROM turns WHERE session_id = coalesce(?, session_id) AND project = coalesce(?, project))`,
+    ...[sessionId ?? null, project ?? null],
+  );
+  db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+}

@@ -119,7 +119,7 @@ test.each([
   const call = await rig.claude.start(tool, input);
   rig.answer = async (delivery) => {
     shell(rig.sandbox, 'printf hand > a.txt; printf hand > b.txt');
-    delivery.tool.useId = call.useId;
+    if (tool === 'Bash') delivery.tool.useId = call.useId;
     delivery.reply.decision = { behavior: 'allow' };
   };
   expect((await call.ask()).hookSpecificOutput.decision).toEqual({ behavior: 'allow' });

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { forgetCommands } from '../../../src/engine/backup-links';
 import { clean } from '../../../src/features/backups/cleaning';
 import { loadContent, pack, saveContent } from '../../../src/features/backups/store/contents';
 import { writeState } from '../../../src/store/state';
@@ -145,4 +146,17 @@ test.each(['secret.bin', '.'])('forgetting %s leaves no trace of it in the data 
   await sandbox.cli(['backups', path, '--forget', '--exclude']);
   await rig.session('last').write('secret.bin', secret);
   expect([await rig.listed('last'), isOnDisk()]).toEqual([[], false]);
+});
+
+test("forgetting a session's commands erases their text, and keeps the versions", async () => {
+  const rig = backupRig('once', { a: '1', b: '2' });
+  await rig.claude.start('Bash', { command: 'make private-words' });
+  await rig.claude.bash('rm a # private-words');
+  await rig.session('other').bash('rm b');
+  await forgetCommands(rig.engine, { sessionId: 'session-1' });
+  expect((await rig.changes()).map(({ summary, isRestorable }) => [summary, isRestorable])).toEqual([
+    ['rm b', true],
+    ['', true],
+  ]);
+  expect(shell(rig.sandbox, `cat '${rig.sandbox.data}'/backups.db* | grep -ac private-words || true`)).toBe('0\n');
 });

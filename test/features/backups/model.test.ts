@@ -78,7 +78,9 @@ function worldOf(host) {
     return { run: () => shell(sandbox, command), end: (duration_ms = 4000) => call.end({ duration_ms }) };
   };
   const byHand = (chosen) => shell(sandbox, plan('hand', chosen).command);
-  return { rig, sessions, begin, byHand, part: (top) => treeOf(join(sandbox.project, top)) };
+  const part = (top) => treeOf(join(sandbox.project, top));
+  const handWork = () => [part('hand'), sandbox.read('shared.txt').replace(/^([ab]) .*/gm, '$1')];
+  return { rig, sessions, begin, byHand, part, handWork };
 }
 
 const cases = (offset) =>
@@ -89,7 +91,7 @@ const cases = (offset) =>
 test.each(cases(0))(
   '%s engine, run %i: undo --yes leaves the first tree and the hand edits',
   async (host, _run, steps) => {
-    const { rig, sessions, begin, byHand, part } = worldOf(host);
+    const { rig, sessions, begin, byHand, part, handWork } = worldOf(host);
     const first = SESSIONS.map(part);
     for (const { kind, who, actions } of steps) {
       if (kind === 'hand') byHand(actions[0]);
@@ -100,7 +102,7 @@ test.each(cases(0))(
         await call.end(900);
       }
     }
-    const hand = [part('hand'), rig.sandbox.read('shared.txt').replace(/^([ab]) .*/gm, '$1')];
+    const hand = handWork();
     for (const name of SESSIONS)
       expect(await rig.sandbox.cli(['undo', '--yes', '--session', name])).toMatchObject({ code: 0 });
     expect([...SESSIONS.map(part), part('hand'), rig.sandbox.read('shared.txt')]).toEqual([...first, ...hand]);
@@ -110,7 +112,7 @@ test.each(cases(0))(
 test.each(cases(2))(
   "%s engine, run %i: with overlaps, nobody is blamed for another's change, and none is lost",
   async (host, _run, steps) => {
-    const { rig, sessions, begin, byHand, part } = worldOf(host);
+    const { rig, sessions, begin, byHand, part, handWork } = worldOf(host);
     const first = SESSIONS.map(part);
     for (const { kind, who, actions } of steps) {
       if (kind === 'hand') byHand(actions[0]);
@@ -129,7 +131,7 @@ test.each(cases(2))(
         if (actions[1].pick % 2 === 1) await other?.end();
       }
     }
-    const hand = [part('hand'), rig.sandbox.read('shared.txt').replace(/^([ab]) .*/gm, '$1')];
+    const hand = handWork();
     for (const name of SESSIONS) {
       const isOwn = ({ path }) => path.startsWith(join(rig.sandbox.project, name, '/'));
       const isShared = ({ path }) => path.endsWith('shared.txt');

@@ -1,6 +1,15 @@
 import { writeDiagnostic } from '../../../store/diagnostics';
 import { headOf } from '../git';
-import { addCall, type CallIdentity, closeCall, isAbandoned, keepOpen, type OpenCall, openCalls } from '../store/calls';
+import {
+  addCall,
+  type CallIdentity,
+  closeCall,
+  isAbandoned,
+  keepOpen,
+  type OpenCall,
+  openCalls,
+  stateOf,
+} from '../store/calls';
 import { entriesBelow } from '../store/entries';
 import type { Vault } from '../store/vault';
 import { type Ending, settle } from './blame';
@@ -95,21 +104,22 @@ export class Capture {
     return { backedUp: savesNothing ? 'none' : isPartial ? 'some' : 'all', gaps };
   }
 
-  /** A person is being asked. */
-  ask(reference: CallReference): void {
+  /** A person is being asked. Gives the id of the call in question. */
+  ask(reference: CallReference): string | undefined {
     const { db } = this.vault;
     const call = this.vault.lightly(() => {
       const found = this.find(reference);
       if (found) keepOpen(db, { ...found, wasAsked: true });
       return found;
     });
-    if (!call || !this.isLive || this.pending.has(call.id)) return;
+    if (!call || !this.isLive || this.pending.has(call.id)) return call?.useId;
     const watch = new PendingWatch(call, {
       isTreeWatched: this.sweeper.isWatching(call.root),
       onEvent: () => this.sweeper.countEvent(),
       look: () => this.observe(call).catch((error) => writeDiagnostic(this.vault.locations.data, 'backups', error)),
     });
     this.pending.set(call.id, watch);
+    return call.useId;
   }
 
   async end(reference: CallReference, ending: Ending, taskId?: string): Promise<void> {
@@ -185,7 +195,7 @@ export class Capture {
       settle(db, call, ending);
       // Nothing says when what it left running ends, so it is followed until the turn does.
       if (call.detaches && ending.how === 'ran' && isForeground(call)) keepOpen(db, { ...call, kind: 'background' });
-      const unreported = ending.how === 'unreported' ? JSON.stringify(call) : null;
+      const unreported = ending.how === 'unreported' ? stateOf(call) : null;
       db.run('UPDATE calls SET unreported = ? WHERE id = ?', unreported, call.id);
     });
   }

@@ -56,8 +56,11 @@ export function addCall(db: Database, call: CallIdentity, head: string | null): 
 export const openCalls = (db: Database): OpenCall[] =>
   db.all<{ state: string }>('SELECT state FROM open_calls ORDER BY call_id').map(({ state }) => JSON.parse(state));
 
+/** The command's text is kept in one place only, where it can be erased. */
+export const stateOf = (call: OpenCall): string => JSON.stringify({ ...call, summary: '' });
+
 export function keepOpen(db: Database, call: OpenCall): void {
-  db.run('INSERT OR REPLACE INTO open_calls VALUES (?, ?)', call.id, JSON.stringify(call));
+  db.run('INSERT OR REPLACE INTO open_calls VALUES (?, ?)', call.id, stateOf(call));
 }
 
 /** False if it was not open: another process closed it first. */
