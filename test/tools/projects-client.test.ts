@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isChosenByDefault } from '../../src/features/backups/types';
 import { bash, runHeadless } from '../support/claude-client';
-import { installPackage, link, provide, runIn, tool, write } from '../support/projects';
+import { installPackage, link, provide, runIn, switchOn, tool, write } from '../support/projects';
 import { createSandbox } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 
@@ -12,6 +12,16 @@ const MESSY = { 'a.ts': 'const  a = {b:"c"}', 'a.py': 'def  f( a ):\n  return a'
 const TIDY = ["const a = { b: 'c' };\n", 'def f(a):\n    return a\n', 'package a\n\nfunc f() {}\n'];
 
 const makeVenv = (sandbox, folder) => runIn(sandbox, tool('python3.12'), ['-m', 'venv', '--without-pip', folder]);
+
+test('an environment too large for one argument still lets commands run', async () => {
+  const sandbox = await createSandbox().install();
+  provide(sandbox, 'direnv');
+  sandbox.write('.envrc', 'for n in 1 2 3 4; do export "BIG$n=$(printf %50000s)"; done');
+  runIn(sandbox, 'direnv', ['allow']);
+  switchOn(sandbox, { environment: {} });
+  const run = await runHeadless(sandbox, { allow, steps: [bash('printenv BIG4 | wc -c')] });
+  expect(run.results).toMatchObject([{ content: '50001', isError: false }]);
+});
 
 describe.each(['open', 'closed'])('under the real client, with the app %s', (state) => {
   async function setUp(...commands) {

@@ -1,5 +1,8 @@
-import { appendFileSync, chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { quoteForShell } from '../../text/quote';
 
+/** The client puts the file's text and the command in one argument, and Linux starts nothing with one over 128 KB. */
+const MAX_INLINE_BYTES = 16 * 1024;
 const BEGIN = '# >>> Hooktray';
 const END = '# <<< Hooktray';
 const BLOCK = new RegExp(`(?<=^|\n)${BEGIN}\n([^]*?)(?<=\n)${END}\n`, 'g');
@@ -15,12 +18,17 @@ export function writeBlock(file: string, lines: readonly string[]): void {
   const found = read(file);
   const others = found.replace(BLOCK, '');
   if (others !== found) writeFileSync(file, others, 'latin1');
+  const annex = `${file}.hooktray`;
+  rmSync(annex, { force: true });
   if (lines.length === 0) return;
+  const script = lines.join('\n');
+  const isLong = Buffer.byteLength(script) > MAX_INLINE_BYTES;
+  if (isLong) writeFileSync(annex, `${script}\n`, { mode: 0o600 });
   const lineBreak = others === '' || others.endsWith('\n') ? '' : '\n';
   // Values may be secrets, so the file is closed to others before they go in.
   appendFileSync(file, lineBreak, { mode: 0o600 });
   chmodSync(file, 0o600);
-  appendFileSync(file, [BEGIN, ...lines, END, ''].join('\n'));
+  appendFileSync(file, [BEGIN, isLong ? `. ${quoteForShell(annex)}` : script, END, ''].join('\n'));
 }
 
 /**

@@ -4,7 +4,7 @@ import { Problem } from '../../text/problem';
 import { isVariableName } from './script';
 import type { Variable } from './types';
 
-/** The client passes the whole script as part of one argument, and Linux allows 128 KB for that. */
+/** Well below the 128 KB for one variable past which Linux starts no program. */
 export const MAX_VARIABLES_BYTES = 32 * 1024;
 
 /** These may be secrets, so they are in the database and not in config.json. */
