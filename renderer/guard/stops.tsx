@@ -23,6 +23,10 @@ import { showRule } from './rule-list';
 
 const PAGE = 50;
 
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
 function Stop({ hit, exceptions, namesRule }: { hit: Hit; exceptions: Exception[]; namesRule: boolean }): ReactElement {
   const text = useText(guardText);
   const language = useLanguage();
@@ -42,6 +46,7 @@ function Stop({ hit, exceptions, namesRule }: { hit: Hit; exceptions: Exception[
   const path = reachedPath(hit);
   return (
     <article
+      ref={isLinked ? reveal : undefined}
       aria-current={isLinked}
       className={classes(
         'flex flex-col gap-1 px-3 py-2 first:rounded-t-lg last:rounded-b-lg',
@@ -71,7 +76,11 @@ function Stop({ hit, exceptions, namesRule }: { hit: Hit; exceptions: Exception[
       <code className="font-mono text-xs [overflow-wrap:anywhere]">
         <Highlighted language="bash">{hit.matched}</Highlighted>
       </code>
-      {path && <Path path={path} root={hit.project} className="text-muted" />}
+      {path && (
+        <div className="flex items-baseline gap-1 text-muted text-xs">
+          → <Path path={path} root={hit.project} />
+        </div>
+      )}
       {namesRule && (
         <button
           type="button"

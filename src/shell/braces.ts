@@ -4,6 +4,7 @@ export const MAX_ALTERNATIVES = 1_024;
 
 /** Every way to follow one of `heads` by one of `tails`, or nothing when there are too many. */
 export function combine(heads: readonly string[], tails: readonly string[]): string[] | undefined {
+  if (heads.length === 1 && tails.length === 1) return [`${heads[0]}${tails[0]}`];
   if (heads.length > 1 && tails.length > 1 && heads.length * tails.length > MAX_ALTERNATIVES) return undefined;
   return heads.flatMap((head) => tails.map((tail) => head + tail));
 }

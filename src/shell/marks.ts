@@ -58,3 +58,10 @@ export const literalText = (word: string): string => word.replace(/\uFDD2[^\]]*\
 /** `*`, `**`, `.*` or `.[!.]*`: a segment that takes whatever is there. */
 export const isEverything = (segment: string): boolean =>
   /^\.?(?:\uFDD2[!^]\.\]|\uFDD1*)[\uFDD0\uFDD3\uFDD4]+(?:\.\uFDD0)?$/.test(segment);
+
+/** The longest stretch of literal text, which every match must contain. */
+export function longestLiteral(pattern: string): string {
+  return pattern
+    .split(/\uFDD2[^\]]*\]|[/\uFDD0-\uFDD7]/)
+    .reduce((best, run) => (run.length > best.length ? run : best));
+}

@@ -1,15 +1,14 @@
-const lists = new Map<string, string[]>();
-
-function listOf(names: string): string[] {
-  const list = lists.get(names) ?? names.split(' ');
-  lists.set(names, list);
-  return list;
-}
+const lists = new Map<string, { whole: Set<string>; starts: string[] }>();
 
 /** Names are separated by spaces. `--rec*` takes any spelling that starts so, since programs accept abbreviations. */
 export function isOneOf(word: string | undefined, names: string): boolean {
-  if (word === undefined) return false;
-  return listOf(names).some((name) => (name.endsWith('*') ? word.startsWith(name.slice(0, -1)) : name === word));
+  let list = lists.get(names);
+  if (!list) {
+    const all = names.split(' ');
+    list = { whole: new Set(all), starts: all.filter((name) => name.endsWith('*')).map((name) => name.slice(0, -1)) };
+    lists.set(names, list);
+  }
+  return word !== undefined && (list.whole.has(word) || list.starts.some((start) => word.startsWith(start)));
 }
 
 /** Arguments read the way getopt does: clusters, attached values, `--`, and options after operands. */

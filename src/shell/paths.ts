@@ -17,6 +17,7 @@ export function joinPath(cwd: string, word: string): string {
 }
 
 export function normalizePath(path: string): string {
+  if (path[0] === '/' && !/\/\.{0,2}(?:\/|$)/.test(path)) return path;
   const [root = '', ...rest] = path.split('/');
   const kept: string[] = [];
   for (const segment of rest) {
@@ -29,7 +30,9 @@ export function normalizePath(path: string): string {
 export const resolvePath = (cwd: string, word: string): string => normalizePath(joinPath(cwd, word));
 
 export function baseName(path: string): string {
-  return path.split('/').findLast((segment) => segment !== '') ?? path;
+  let end = path.length;
+  while (path[end - 1] === '/') end--;
+  return end === 0 ? path : path.slice(path.lastIndexOf('/', end - 1) + 1, end);
 }
 
 export function parentOf(path: string): string {

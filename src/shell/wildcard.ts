@@ -43,6 +43,7 @@ const RUNS = STAR + ANY + SOME + DEEP;
 
 /** Whether a marked pattern matches all of a text. A slash is a character like any other. */
 export function matchesText(pattern: string, text: string): boolean {
+  if (pattern.charCodeAt(0) < 128 && pattern[0] !== text[0]) return false;
   if (text[0] === '.' && (pattern[0] === STAR || pattern[0] === ONE || pattern[0] === SET)) return false;
   return matchSequence(
     pattern.length,

@@ -106,7 +106,7 @@ test('a command is tried, a path is protected, and the guard is paused', async (
   await page.getByRole('menuitem', { name: 'Protect a file or folder' }).click();
   await page.getByLabel('File, folder or glob').fill(join(sandbox.project, 'docs'));
   await page.getByLabel('Stop reading too').check();
-  await page.getByText('Would have stopped none of your last 5 commands.').waitFor();
+  await page.getByText('Would have stopped 1 of your last 5 commands.').waitFor();
   await screenshot(page, 'guard-path-dark');
   await button('Save').click();
   await verdict.getByText('Protected path ./docs').waitFor();

@@ -21,8 +21,8 @@ export const BUILT_IN_RULES = {
   wipe: rule(
     'deny',
     localized(
-      'Deleting, or changing permissions on, all of the project, home or a system folder',
-      '删除整个项目、主目录或系统文件夹，或递归更改其权限',
+      'Recursive delete or chmod of the project, home or the system',
+      '递归删除项目、主目录或系统文件夹，或递归更改其权限',
     ),
     'Name the files or subfolders that should change.',
     'rm -rf ~',

@@ -13,6 +13,7 @@ import { isLiteral, isUnknown } from '../../shell/marks';
 import { childOf, joinPath, normalizePath, parentOf, withSlashes } from '../../shell/paths';
 
 const MAX_LINKS = 40;
+const MAX_PATH_LENGTH = 4_096;
 const HEAD_BYTES = 16_384;
 
 /** A path that cannot be looked at is one that the call cannot use either. */
@@ -68,25 +69,28 @@ export class Disk {
 
   /** Follows symlinks, dangling ones too, and takes `..` from where a link led. The path need not exist. */
   real(path: string, links = { left: MAX_LINKS }): string {
-    const known = this.reals.get(path);
-    if (known !== undefined) return known;
     if (isUnknown(path[0] ?? '')) return normalizePath(path);
-    const [root, ...names] = path.split('/');
-    let current = `${root}/`;
-    let isThere = true;
-    for (const name of names) {
-      if (name === '' || name === '.') continue;
-      const folder = current;
-      current = name === '..' ? parentOf(folder) : childOf(folder, name);
-      if (!isThere && name !== '..') continue;
-      const entry = this.entry(current);
-      isThere = entry !== undefined;
-      if (!entry?.isSymbolicLink() || links.left-- <= 0) continue;
-      const link = current;
-      current = this.real(joinPath(folder, withSlashes(orNothing(() => readlinkSync(link)) ?? name)), links);
+    // Most paths share their folders with one that was asked about before.
+    const unknown: string[] = [];
+    let current: string | undefined;
+    for (let start = path; current === undefined; start = start.slice(0, start.lastIndexOf('/'))) {
+      current = start.includes('/') ? this.reals.get(start) : `${start}/`;
+      if (current === undefined) unknown.push(start);
     }
-    this.reals.set(path, current);
+    for (const start of unknown.reverse()) {
+      current = this.step(current, start.slice(start.lastIndexOf('/') + 1), links);
+      if (start.length < MAX_PATH_LENGTH) this.reals.set(start, current);
+    }
     return current;
+  }
+
+  private step(folder: string, name: string, links: { left: number }): string {
+    if (name === '' || name === '.') return folder;
+    if (name === '..') return parentOf(folder);
+    const path = childOf(folder, name);
+    if (path.length > MAX_PATH_LENGTH || !this.entry(folder)) return path;
+    if (!this.entry(path)?.isSymbolicLink() || links.left-- <= 0) return path;
+    return this.real(joinPath(folder, withSlashes(orNothing(() => readlinkSync(path)) ?? name)), links);
   }
 
   /** The start of a regular file. */

@@ -4,8 +4,10 @@ import type { Exception } from './settings';
 import type { Finding, Hit, Verdict } from './types';
 
 /** The path that was reached, when the command does not spell it out. */
-export const reachedPath = ({ path, matched }: Finding | Hit): string | undefined =>
-  path && path[0] !== '…' && !matched.includes(path) ? path : undefined;
+export function reachedPath({ path, matched }: Finding | Hit): string | undefined {
+  if (!path || path[0] === '…' || matched.includes(path)) return undefined;
+  return matched.split(/[\s"'>]+/).some((word) => word !== '' && path.endsWith(`/${word}`)) ? undefined : path;
+}
 
 function lineOf(finding: Finding): string {
   const { title, rule, matched, advice, isUncertain } = finding;

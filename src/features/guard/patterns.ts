@@ -1,5 +1,5 @@
 import { expandBraces } from '../../shell/braces';
-import { ANY, DEEP, isLiteral, markWildcards, withoutMarks } from '../../shell/marks';
+import { ANY, DEEP, firstMark, isLiteral, longestLiteral, markWildcards, withoutMarks } from '../../shell/marks';
 import { withSlashes } from '../../shell/paths';
 import type { Run } from '../../shell/types';
 import { matchesText } from '../../shell/wildcard';
@@ -48,6 +48,14 @@ export interface PathPattern {
   base: 'anywhere' | 'project' | 'home' | 'absolute';
   /** Marked, and relative to the base. */
   path: string;
+  /** Text that every match contains, in lower case: a quick way to rule most paths out. */
+  clue: string;
+}
+
+/** Only what follows the first wildcard is safe: a symlink may stand for the folders before it. */
+function clueOf(marked: string): string {
+  const clue = longestLiteral(marked.slice(Math.max(0, firstMark(marked))));
+  return /^[ -~]*$/.test(clue) && !marked.includes('..') ? clue.toLowerCase() : '';
 }
 
 export function compilePath(pattern: string): PathPattern[] {
@@ -67,7 +75,7 @@ export function compilePath(pattern: string): PathPattern[] {
     const path = trimmed.replace(/^\*\*\//, '').replace(/^~(?=\/|$)/, '.');
     // `app/[id]` may be a set or a real name.
     const readings = new Set([markWildcards(path), markWildcards(path.replace(/(?<!\\)\[/g, '\\['))]);
-    return [...readings].map((marked): PathPattern => ({ base, path: marked }));
+    return [...readings].map((marked): PathPattern => ({ base, path: marked, clue: clueOf(marked) }));
   });
 }
 

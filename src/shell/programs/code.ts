@@ -50,15 +50,17 @@ const TEMP = /mkdtemp|mktmpdir|TemporaryDirectory/;
 
 /** Splits at the separators outside brackets, and stops where the enclosing bracket or the statement ends. */
 function split(text: string, separators: string): string[] {
-  const pieces = [''];
-  let depth = 0;
-  for (const character of text) {
+  const pieces: string[] = [];
+  let [depth, start, at] = [0, 0, 0];
+  for (; at < text.length; at++) {
+    const character = text[at] as string;
     if ('([{'.includes(character)) depth++;
     else if (')]}'.includes(character) ? --depth < 0 : depth === 0 && ';\n'.includes(character)) break;
-    if (depth === 0 && separators.includes(character)) pieces.push('');
-    else pieces[pieces.length - 1] += character;
+    if (depth > 0 || !separators.includes(character)) continue;
+    pieces.push(text.slice(start, at).trim());
+    start = at + 1;
   }
-  return pieces.map((piece) => piece.trim());
+  return [...pieces, text.slice(start, at).trim()];
 }
 
 class Code {
@@ -110,9 +112,9 @@ class Code {
 
   private value(expression: string): string {
     const { scope } = this.call;
-    const terms = split(expression, '+');
+    const terms = expression.includes('+') ? split(expression, '+') : [];
     if (terms.length > 1) return terms.map((term) => this.value(term)).join('');
-    const segments = split(expression, '/');
+    const segments = expression.includes('/') ? split(expression, '/') : [];
     if (segments.length > 1)
       return segments.map((segment) => this.value(segment)).reduce((left, right) => joinPath(left, right));
     if (/^§\d+$/.test(expression)) return this.text(this.strings[Number(expression.slice(1))] ?? '');

@@ -21,6 +21,7 @@ export interface PlacedPattern {
   rule: string;
   isAnywhere: boolean;
   segments: string[];
+  clue: string;
   /** Set when the pattern has no wildcard. */
   path?: string;
 }
@@ -85,14 +86,15 @@ export class ProtectedPaths {
 
   private place({ id, paths }: CompiledRule): PlacedPattern[] {
     const { scene } = this;
-    return paths.flatMap(({ base, path }): PlacedPattern[] => {
+    return paths.flatMap(({ base, path, clue }): PlacedPattern[] => {
       if (base === 'anywhere')
-        return [{ rule: id, isAnywhere: true, segments: [DEEP, ...scene.fold(path).split('/'), DEEP] }];
+        return [{ rule: id, clue, isAnywhere: true, segments: [DEEP, ...scene.fold(path).split('/'), DEEP] }];
       const folders = base === 'home' ? [scene.home] : [...new Set([scene.root, scene.repository])];
       return folders
         .flatMap((folder) => this.spellings(resolvePath(folder, path)))
         .map((full) => ({
           rule: id,
+          clue,
           isAnywhere: false,
           segments: [...segmentsOf(full), DEEP],
           path: isLiteral(full) ? full : undefined,
@@ -103,11 +105,13 @@ export class ProtectedPaths {
   ownRules(path: string): string[] {
     if (this.patterns.length === 0) return [];
     const { scene } = this;
-    const [segments, names] = [segmentsOf(path), scene.namesOf(path)];
+    const lowered = path.toLowerCase();
     const matches = (pattern: PlacedPattern): boolean => {
       if (pattern.path !== undefined) return isWithin(path, pattern.path);
-      if (!pattern.isAnywhere) return matchesSegments(pattern.segments, segments);
-      return matchesSegments(pattern.segments, names) && (isWithin(path, scene.root) || !scene.isScratch(path));
+      if (!lowered.includes(pattern.clue)) return false;
+      if (!pattern.isAnywhere) return matchesSegments(pattern.segments, segmentsOf(path));
+      const isInReach = isWithin(path, scene.root) || !scene.isScratch(path);
+      return isInReach && matchesSegments(pattern.segments, scene.namesOf(path));
     };
     return this.patterns.filter(matches).map(({ rule }) => rule);
   }

@@ -1,4 +1,4 @@
-import { DEEP, isLiteral, isUnknown, SOME, spell, UNKNOWN } from '../../../shell/marks';
+import { DEEP, isLiteral, isUnknown, SOME, STAR, spell, UNKNOWN } from '../../../shell/marks';
 import { childOf, literalPart, normalizePath, parentOf } from '../../../shell/paths';
 import type { Touch } from '../../../shell/types';
 import { matchesSegments, matchesText, mayMatchBelow } from '../../../shell/wildcard';
@@ -52,8 +52,12 @@ export class Reach {
 
   private isLeftOut(path: string): boolean {
     const { except = [] } = this.touch;
-    if (except.length === 0) return false;
+    const isGlobstar = this.path.includes(DEEP) && this.path.includes(STAR);
+    if (except.length === 0 && !isGlobstar) return false;
     const names = this.scene.fold(path.slice(this.start.length)).split('/');
+    // The shell's `**`, unlike find, stays out of hidden folders.
+    const isHidden = (name: string): boolean => name[0] === '.' && !this.pattern.includes(name);
+    if (isGlobstar && names.slice(0, -1).some(isHidden)) return true;
     return except.some((pattern) => names.some((name) => matchesText(this.scene.fold(pattern), name)));
   }
 
