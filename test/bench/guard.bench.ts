@@ -5,7 +5,7 @@ import { createWorld, readTable } from '../support/guard-world';
 import { deliver, payloadOf } from '../support/hooks';
 import { median, race, report, time } from './support/measure';
 
-const TABLES = ['with-the-rules', 'after-the-rules'];
+const TABLES = ['with-the-rules', 'after-the-rules', 'after-the-fixes'];
 
 /** A hundred path rules of every form, and a hundred command rules. */
 const RULES = Array.from({ length: 50 }, (_, n) => [
