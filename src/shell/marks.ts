@@ -65,3 +65,6 @@ export function longestLiteral(pattern: string): string {
     .split(/\uFDD2[^\]]*\]|[/\uFDD0-\uFDD7]/)
     .reduce((best, run) => (run.length > best.length ? run : best));
 }
+
+/** For a list of names of which a filter or a condition lets only some through. */
+export const someOf = (names: string): string => names.replace(/(?<=^|\/)[\uFDD0\uFDD4](?=\/?$)/gm, SOME);

@@ -23,12 +23,13 @@ function startingScope({ cwd, home, variables }: ShellContext): Scope {
   return scope;
 }
 
-/** Hands `read` a reader in its starting state, and returns what it recorded. */
-export function readWith(given: ShellContext, read: (reader: Reader, scope: Scope) => void): Reading {
+/** The programs that a command line would run and the paths they would touch. Nothing is run, and no file is read. */
+export function readCommand(command: string, given: ShellContext): Reading {
   const context = { ...given, home: withSlashes(given.home) };
   const reader = new Reader(context, programOf, DIALECTS);
   try {
-    read(reader, startingScope(context));
+    if (command.length > MAX_COMMAND_LENGTH) throw new PastLimit('size');
+    DIALECTS[context.dialect ?? 'bash'](reader, withoutMarks(command).replace(/^\uFEFF/, ''), startingScope(context));
     for (const trap of reader.deferred) trap();
   } catch (error) {
     // A RangeError is the stack or a string outgrowing the runtime.
@@ -36,12 +37,4 @@ export function readWith(given: ShellContext, read: (reader: Reader, scope: Scop
     reader.giveUp({ kind: error instanceof PastLimit ? error.kind : 'nesting' });
   }
   return reader.reading;
-}
-
-/** The programs that a command line would run and the paths they would touch. Nothing is run, and no file is read. */
-export function readCommand(command: string, context: ShellContext): Reading {
-  return readWith(context, (reader, scope) => {
-    if (command.length > MAX_COMMAND_LENGTH) reader.giveUp({ kind: 'size' });
-    else DIALECTS[context.dialect ?? 'bash'](reader, withoutMarks(command).replace(/^\uFEFF/, ''), scope);
-  });
 }

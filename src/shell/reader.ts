@@ -18,7 +18,7 @@ export type Program = (call: Call) => string | void;
 export type ScriptReader = (reader: Reader, script: string, scope: Scope, origin?: Run) => string;
 
 export class PastLimit extends Error {
-  constructor(readonly kind: 'nesting' | 'work') {
+  constructor(readonly kind: 'size' | 'nesting' | 'work') {
     super(kind);
   }
 }
@@ -36,6 +36,8 @@ export class Reader {
   readonly reading: Reading = { runs: [], touches: [], created: [], readOnly: true, isComplete: true, detaches: false };
   /** What the command itself has written to each path. */
   readonly files = new Map<string, string>();
+  /** For a pattern that `find` printed, the names that it left out. */
+  readonly leftOut = new Map<string, readonly string[]>();
   /** Exit traps. */
   readonly deferred: (() => void)[] = [];
   private depth = 0;
@@ -67,9 +69,10 @@ export class Reader {
 
   /** A call that is not yet recorded as a run. */
   prepare(words: readonly string[], scope: Scope, stdin: string | undefined, source: string): Call {
-    this.spend(WORK_PER_RUN + words.length);
+    this.spend(WORK_PER_RUN + words.length + scope.cwd.length);
     const [name = '', ...args] = words;
-    const run = { program: programName(name), args, cwd: scope.cwd, stdin, place: scope.place, source };
+    const { cwd, uncheckedCd, place } = scope;
+    const run = { program: programName(name), args, cwd, uncheckedCd, stdin, place, source };
     return new Call(this, scope, run, name);
   }
 
@@ -112,7 +115,8 @@ export class Call {
       const how =
         access === 'read' && isLoading ? 'load' : access === 'write' && path === absent ? 'create' : details.how;
       const ifCdFails = uncheckedCd && { folder: uncheckedCd.to, path: resolvePath(uncheckedCd.from, word) };
-      this.reader.reading.touches.push({ ...details, how, access, path, written, ifCdFails, run: this.run });
+      const except = details.except?.length ? details.except : this.reader.leftOut.get(word);
+      this.reader.reading.touches.push({ ...details, except, how, access, path, written, ifCdFails, run: this.run });
       if (access !== 'read') this.reader.reading.readOnly = false;
     }
   }

@@ -1,10 +1,9 @@
-import type { Place } from './types';
+import type { Place, Run } from './types';
 
 /** What one shell process knows. A variable holds several values when it is an array or depends on a condition. */
 export class Scope {
   previousCwd: string | undefined;
-  /** The last `cd`, while nothing has checked that it worked. */
-  uncheckedCd: { from: string; to: string } | undefined;
+  uncheckedCd: Run['uncheckedCd'];
   exitsOnError = false;
   /** Inside a branch, an assignment adds to the values that the variable may have. */
   isConditional = false;

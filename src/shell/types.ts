@@ -19,7 +19,9 @@ export interface Run {
   program: string;
   args: readonly string[];
   cwd: string;
-  stdin: string | undefined;
+  /** The last `cd`, if nothing has checked that it worked. */
+  uncheckedCd?: { from: string; to: string };
+  stdin?: string;
   place: Place;
   /** The part of the command line that it comes from. */
   source: string;
@@ -29,10 +31,10 @@ export interface TouchDetails {
   /** Everything inside a folder is affected too. */
   recursive?: boolean;
   /**
-   * `create` leaves an existing file as it is. `load` reads into the environment, and prints nothing. `search` prints
-   * matching lines. `unlink` and `move` act on a symlink itself.
+   * `create` leaves an existing file as it is. `load` reads into the environment, and prints nothing.
+   * `unlink` and `move` act on a symlink itself.
    */
-  how?: 'create' | 'load' | 'search' | 'unlink' | 'move' | 'permissions';
+  how?: 'create' | 'load' | 'unlink' | 'move' | 'permissions';
   /** What is copied or moved over this path. */
   from?: string;
   /** Marked patterns for names that are left out. */

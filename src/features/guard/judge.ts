@@ -3,13 +3,12 @@ import { isUnknown } from '../../shell/marks';
 import { isOneOf } from '../../shell/options';
 import { withSlashes } from '../../shell/paths';
 import { MAX_COMMAND_LENGTH, MAX_NESTING } from '../../shell/reader';
-import type { Reading, Run, Touch, Unreadable } from '../../shell/types';
+import type { Run, Touch, Unreadable } from '../../shell/types';
 import { isExcepted } from './exceptions';
 import { Findings } from './findings';
 import { Pace } from './pace';
 import type { Policy } from './policy';
-import { readCall } from './read-call';
-import { matchRun } from './rules/commands';
+import { type CallReading, readCall } from './read-call';
 import { matchDestruction, matchRemoteDelete } from './rules/deletes';
 import { matchPaths } from './rules/paths';
 import { isTightening, ProtectedPaths } from './rules/protected-paths';
@@ -42,7 +41,7 @@ function printsVariables({ program, args, source }: Run): boolean {
 }
 
 /** Each different touch once, and once more where it lands if its `cd` is going to fail. */
-function* touchesOf({ touches, runs }: Reading, scene: () => Scene): Generator<Touch> {
+function* touchesOf({ touches, runs }: CallReading, scene: () => Scene): Generator<Touch> {
   const seen = new Set<string>();
   const showsLoaded = lazy(() => runs.some(printsVariables));
   for (const touch of touches) {
@@ -58,7 +57,7 @@ function* touchesOf({ touches, runs }: Reading, scene: () => Scene): Generator<T
 
 /** What the rules say about a tool call. It only looks: nothing is run, changed or recorded. */
 export async function judge(tool: ToolCall, situation: Situation, policy: Policy): Promise<Verdict> {
-  const reading = readCall(tool, situation);
+  const reading = await readCall(tool, situation);
   const scene = lazy(() => new Scene(situation, reading.created));
   const fromReading = lazy(() => new ProtectedPaths(scene(), policy.pathRules, true));
   const fromChange = lazy(() => new ProtectedPaths(scene(), policy.pathRules, false));
@@ -70,9 +69,12 @@ export async function judge(tool: ToolCall, situation: Situation, policy: Policy
   const pace = new Pace(MAX_SECONDS * 1000);
   const tooSlow = `more than ${MAX_SECONDS} seconds to judge`;
 
-  for (const run of reading.runs) {
-    if (pace.isDue && !(await pace.rest())) return giveUp(tooSlow);
-    findings.add(matchRun(run, policy, scene));
+  if (reading.runs.length > 0) {
+    const { matchRun } = await import('./rules/commands');
+    for (const run of reading.runs) {
+      if (pace.isDue && !(await pace.rest())) return giveUp(tooSlow);
+      findings.add(matchRun(run, policy, scene));
+    }
   }
   for (const touch of touchesOf(reading, scene)) {
     if (pace.isDue && !(await pace.rest())) return giveUp(tooSlow);

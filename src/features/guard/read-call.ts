@@ -1,9 +1,9 @@
 import type { ToolCall } from '../../claude/payload';
 import { commandOf, editedPath } from '../../claude/tools';
 import { withoutMarks } from '../../shell/marks';
-import { search } from '../../shell/programs/text';
-import { readCommand, readWith } from '../../shell/read-command';
-import type { Reading, ShellContext } from '../../shell/types';
+import { joinPath, normalizePath, withSlashes } from '../../shell/paths';
+import { searchTargets } from '../../shell/search';
+import type { Access, Reading, Run, ShellContext, Touch, TouchDetails } from '../../shell/types';
 import { stringAt } from '../../text/json-value';
 import type { Situation } from './scene';
 
@@ -11,32 +11,37 @@ function contextOf({ cwd, project, locations, env }: Situation): ShellContext {
   const { TMPDIR, XDG_CONFIG_HOME, XDG_CACHE_HOME, XDG_DATA_HOME, CLAUDE_CONFIG_DIR = locations.claude } = env;
   const folders = { CLAUDE_PROJECT_DIR: env.CLAUDE_PROJECT_DIR ?? project.root, HOOKTRAY_HOME: locations.data };
   const variables = { TMPDIR, XDG_CONFIG_HOME, XDG_CACHE_HOME, XDG_DATA_HOME, CLAUDE_CONFIG_DIR, ...folders };
-  return { cwd, home: locations.home, projectRoot: project.root.replaceAll('\\', '/'), variables };
+  return { cwd, home: locations.home, projectRoot: withSlashes(project.root), variables };
 }
 
+function touchOf(run: Run, access: Access, word: string, details: TouchDetails = {}): Touch {
+  const written = joinPath(run.cwd, word);
+  return { ...details, access, written, path: normalizePath(written), run };
+}
+
+function fileTouches(tool: ToolCall, { cwd, locations }: Situation): Touch[] {
+  const edited = editedPath(tool);
+  const source = edited ?? stringAt(tool.input, tool.name === 'Read' ? 'file_path' : 'path') ?? '.';
+  const path = withoutMarks(source).replace(/^~(?=[\\/]|$)/, () => locations.home);
+  const run: Run = { program: tool.name, args: [], cwd: withSlashes(cwd), place: 'here', source };
+  if (edited !== undefined) return [touchOf(run, 'write', path)];
+  if (tool.name !== 'Read' && tool.name !== 'Grep') return [];
+  // In its other modes Grep shows names and counts only.
+  if (stringAt(tool.input, 'output_mode') !== 'content') return [touchOf(run, 'read', path)];
+  const filters = withoutMarks(stringAt(tool.input, 'glob') ?? '').match(/(?:\{[^{}]*\}|[^\s,])+/g) ?? [];
+  return searchTargets(path, filters, true).map(([word, details]) => touchOf(run, 'read', word, details));
+}
+
+export type CallReading = Pick<Reading, 'runs' | 'touches' | 'created' | 'unreadable'>;
+
 /** Every tool in the shell reader's terms, so that one set of rules holds for them all. */
-export function readCall(tool: ToolCall, situation: Situation): Reading {
-  const context = contextOf(situation);
-  const command = commandOf(tool);
-  if (command !== undefined) {
-    return readCommand(command, { ...context, dialect: tool.name === 'PowerShell' ? 'powershell' : 'bash' });
+export async function readCall(tool: ToolCall, situation: Situation): Promise<CallReading> {
+  if (tool.name !== 'Bash' && tool.name !== 'PowerShell') {
+    return { runs: [], touches: fileTouches(tool, situation), created: [] };
   }
-  return readWith(context, (reader, scope) => {
-    const edited = editedPath(tool);
-    const given = edited ?? stringAt(tool.input, tool.name === 'Read' ? 'file_path' : 'path') ?? '.';
-    const path = withoutMarks(given).replace(/^~(?=[\\/]|$)/, () => reader.context.home);
-    const call = reader.prepare([tool.name], scope, undefined, given);
-    if (edited !== undefined) call.touch('write', path);
-    else if (tool.name === 'Read') call.touch('read', path);
-    else if (tool.name === 'Grep' && stringAt(tool.input, 'output_mode') === 'content') {
-      search(
-        call,
-        [path],
-        withoutMarks(stringAt(tool.input, 'glob') ?? '').match(/(?:\{[^}]*\}|[^\s,])+/g) ?? [],
-        true,
-      );
-    } else if (tool.name === 'Grep') call.touch('read', path, { how: 'search' });
-    else if (tool.name === 'Bash' || tool.name === 'PowerShell')
-      reader.giveUp({ kind: 'syntax', message: 'there is no command' });
-  });
+  const command = commandOf(tool);
+  if (command === undefined) throw new Error('it has no command');
+  // A hook for a file tool does not pay for loading the parser.
+  const { readCommand } = await import('../../shell/read-command');
+  return readCommand(command, { ...contextOf(situation), dialect: tool.name === 'Bash' ? 'bash' : 'powershell' });
 }

@@ -1,8 +1,8 @@
 import { tmpdir } from 'node:os';
 import type { ClientEnvironment } from '../../claude/environment';
 import type { Project } from '../../claude/project';
-import { firstMark, isUnknown, literalText } from '../../shell/marks';
-import { isBelow, isWithin, joinPath, withSlashes } from '../../shell/paths';
+import { firstMark, isLiteral, isUnknown, literalText, SOME } from '../../shell/marks';
+import { isBelow, isWithin, joinPath, parentOf, withSlashes } from '../../shell/paths';
 import type { Locations } from '../../store/locations';
 import { caselessFolder, Disk } from './disk';
 
@@ -28,6 +28,7 @@ export class Scene {
   readonly data: string;
   /** Claude Code's configuration folders: the client's may differ from the app's. */
   readonly claude: string[];
+  private newFolders: Set<string> | undefined;
   private readonly caseless: string | undefined;
 
   constructor(
@@ -63,10 +64,21 @@ export class Scene {
     return this.key(this.disk.real(withSlashes(path)));
   }
 
+  private isNew(path: string): boolean {
+    this.newFolders ??= new Set(
+      this.created
+        .filter((folder) => isLiteral(folder.replaceAll(SOME, '')) && !this.disk.exists(folder))
+        .map((folder) => this.locate(folder)),
+    );
+    for (let folder = path; this.newFolders.size > 0 && folder !== parentOf(folder); folder = parentOf(folder)) {
+      if (this.newFolders.has(folder)) return true;
+    }
+    return false;
+  }
+
   /** In a temp folder, or in a folder that this command makes. A project or a home kept in /tmp is not scratch. */
   isScratch(path: string): boolean {
-    const isNew = (folder: string): boolean => isWithin(path, this.locate(folder)) && !this.disk.exists(folder);
-    if (this.created.some(isNew)) return true;
+    if (this.isNew(path)) return true;
     const kept = [this.home, this.root, this.repository, this.data, ...this.claude];
     return [this.situation.env.TMPDIR || tmpdir(), ...TEMP_FOLDERS].some((folder) => {
       const temp = this.locate(folder);

@@ -9,7 +9,7 @@ import {
   type SyntaxNode,
 } from 'unbash';
 import { MAX_ALTERNATIVES } from '../braces';
-import { DOWNLOAD, spell, UNKNOWN } from '../marks';
+import { isLiteral, someOf, UNKNOWN } from '../marks';
 import { isOneOf } from '../options';
 import { resolvePath } from '../paths';
 import type { Call, Reader, ScriptReader } from '../reader';
@@ -19,6 +19,8 @@ import { type Expander, expandParts, expandValue, expandWord } from './words';
 
 /** Past this many runs, a loop's body is read once with all its values at a time. */
 const MAX_UNROLLED_RUNS = 5_000;
+/** A loop with a test in it acts on only some of what a wildcard finds. */
+const CHOOSES = /(?:^|\s)(?:if|case|test|\[\[?) /;
 const EXISTENCE_TEST = /^(! )?(?:test|\[\[?) (! )?-[efs] "?([\w./-]+)"?(?: \]\]?)?;?$/;
 
 type Functions = Map<string, { body: SyntaxNode; text: string }>;
@@ -154,7 +156,8 @@ class Walker implements Expander {
   }
 
   private loop({ name, wordlist, body }: For, stdin: Input): string {
-    const values = wordlist?.flatMap((word) => expandWord(word, this)) ?? this.scope.positional?.slice(1) ?? [UNKNOWN];
+    const all = wordlist?.flatMap((word) => expandWord(word, this)) ?? this.scope.positional?.slice(1) ?? [UNKNOWN];
+    const values = CHOOSES.test(this.text.slice(body.pos, body.end)) ? all.map(someOf) : all;
     let output = '';
     for (const [index, value] of values.entries()) {
       const takesRest = this.reader.reading.runs.length > MAX_UNROLLED_RUNS;
@@ -245,7 +248,7 @@ export const readBash: ScriptReader = (reader, source, scope, origin) => {
   const { script, text } = parseShell(source);
   const functions = functionsOf.get(reader) ?? new Map();
   functionsOf.set(reader, functions);
-  const shownAs = origin && (source.includes(DOWNLOAD) || spell(source) !== source) ? origin.source : undefined;
+  const shownAs = isLiteral(source) ? undefined : origin?.source;
   const stdin = origin?.stdin === source ? undefined : origin?.stdin;
   return new Walker(reader, scope, text, functions, shownAs).script(script, stdin);
 };

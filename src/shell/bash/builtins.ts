@@ -1,12 +1,14 @@
 import { DOWNLOAD, isLiteral, UNKNOWN } from '../marks';
 import type { Call, Program } from '../reader';
 
+const LONGEST_FOLDER = 1_024;
+
 export function changeFolder(call: Call, word: string | undefined): string {
   const { scope } = call;
   const from = scope.cwd;
   const to = word === '-' ? scope.previousCwd : word === undefined ? scope.get('HOME')?.[0] : call.resolve(word);
   scope.previousCwd = from;
-  scope.cwd = to ?? UNKNOWN;
+  scope.cwd = to !== undefined && to.length < LONGEST_FOLDER ? to : UNKNOWN;
   // After a program that may have made the folder, its absence now says nothing.
   const mayFail = !scope.exitsOnError && call.reader.reading.readOnly && isLiteral(scope.cwd);
   scope.uncheckedCd = mayFail ? { from, to: scope.cwd } : undefined;

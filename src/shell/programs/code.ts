@@ -1,4 +1,4 @@
-import { DEEP, markWildcards, STAR, UNKNOWN } from '../marks';
+import { DEEP, markWildcards, STAR, someOf, UNKNOWN } from '../marks';
 import { byName } from '../options';
 import { joinPath } from '../paths';
 import type { Call } from '../reader';
@@ -28,9 +28,9 @@ const ACTIONS = byName<Action>({
     'deleteTree',
   'os.remove unlink unlinkSync File.delete rm_f': 'delete',
   'rm rmSync rmdir rmdirSync Deno.remove': 'rm',
-  'writeFile writeFileSync appendFile appendFileSync truncateSync createWriteStream write_text write_bytes File.write Bun.write':
+  'writeFile writeFileSync appendFile appendFileSync truncateSync createWriteStream write_text write_bytes File.write Bun.write file_put_contents':
     'write',
-  'readFile readFileSync read_text read_bytes File.read File.readlines dotenv_values': 'read',
+  'readFile readFileSync read_text read_bytes File.read File.readlines dotenv_values file_get_contents': 'read',
   open: 'open',
   'execute executescript exec query executeRawUnsafe': 'sql',
   'shutil.copy copy2 copyfile copyFile copyFileSync FileUtils.cp': 'copy',
@@ -88,10 +88,17 @@ class Code {
       const end = match.index + found.length;
       const after = this.skeleton.slice(end, end + MAX_EXPRESSION_LENGTH);
       const before = this.skeleton.slice(Math.max(0, match.index - 80), match.index);
-      if (called) this.act(called, before, after);
+      if (called === 'forEach') this.loop(/^\(?(\w+)/.exec(after)?.[1], /(\[[^[\]]*\]|\w+)\.$/.exec(before)?.[1]);
+      else if (called) this.act(called, before, after);
       else if (bound) this.variables.set(bound, [TEMP.test(before) ? this.temporary() : UNKNOWN]);
-      else this.variables.set((assigned ?? looped) as string, this.list(split(after, ',:')[0] as string));
+      else if (looped) this.loop(looped, split(after, ',:')[0]);
+      else this.variables.set(assigned as string, this.list(split(after, ',')[0] as string));
     }
+  }
+
+  /** A loop over every file nearly always tests each one. */
+  private loop(name: string | undefined, over = ''): void {
+    if (name !== undefined) this.variables.set(name, this.list(over).map(someOf));
   }
 
   private temporary(): string {

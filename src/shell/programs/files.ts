@@ -1,7 +1,8 @@
-import { ANY, DEEP, DOWNLOAD, markWildcards, SOME } from '../marks';
+import { DOWNLOAD, markWildcards, SOME } from '../marks';
 import { isOneOf, type Options } from '../options';
 import { baseName, childOf } from '../paths';
 import type { Call, Program } from '../reader';
+import { filterNames } from '../search';
 import type { TouchDetails } from '../types';
 
 const isRemote = (word: string): boolean => /^(?:[\w.-]+@)?[\w.-]{2,}:/.test(word);
@@ -44,7 +45,7 @@ const sync: Program = (call) => {
   if (isRsync && options.has('-n --dry-run --list-only')) return;
   const { operands } = options;
   const [sources, destination] = [operands.slice(0, -1), operands.at(-1)];
-  const except = options.values('--exclude').map((pattern) => markWildcards(baseName(pattern)));
+  const except = filterNames(options.values('--exclude'));
   const recursive = options.has('-r -a --recursive --archive');
   const local = sources.filter((source) => !isRemote(source));
   call.touch('read', local, { recursive, except });
@@ -73,7 +74,7 @@ const tar: Program = (call) => {
   const options = dashed.options('-f --file -C --directory --exclude -T -X');
   const inFolder = call.in(options.value('-C --directory'));
   if (options.has('-c -r -u --create --append --update')) {
-    const except = options.values('--exclude').map((pattern) => markWildcards(baseName(pattern)));
+    const except = filterNames(options.values('--exclude'));
     call.touch('write', options.value('-f --file'));
     inFolder.touch('read', options.operands, { recursive: true, except });
     if (options.has('--remove-files')) inFolder.touch('delete', options.operands, { recursive: true, how: 'move' });
@@ -183,7 +184,7 @@ export const FILE_PROGRAMS: Record<string, Program> = {
     const options = call.options();
     const [archive, ...files] = options.operands.filter((word) => !except.includes(word));
     call.touch('write', archive);
-    call.touch('read', files, { recursive: options.has('-r'), except: except.map((word) => markWildcards(word)) });
+    call.touch('read', files, { recursive: options.has('-r'), except: filterNames(except) });
   },
   'gzip gunzip bzip2 bunzip2 xz unxz': compress,
   curl: (call) => {
@@ -213,6 +214,3 @@ export function patchedFiles(call: Call, file: string | undefined): string[] {
   const diff = (file === undefined || file === '-' ? call.run.stdin : call.contentOf(file)) ?? '';
   return Array.from(diff.matchAll(/^(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)/gm), (match) => match[1] as string);
 }
-
-/** Everything below a folder whose name matches. */
-export const below = (folder: string, name: string = ANY): string => `${childOf(folder, DEEP)}/${name}`;

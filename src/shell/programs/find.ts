@@ -2,7 +2,7 @@ import { ANY, markWildcards, SOME, STAR } from '../marks';
 import { isOneOf, Options } from '../options';
 import { baseName, childOf } from '../paths';
 import type { Call, Program } from '../reader';
-import { below } from './files';
+import { below } from '../search';
 
 /** Tests that say nothing about which names are found. */
 const NEUTRAL = '-type -maxdepth -mindepth -depth -xdev -mount -print* -ls -follow -o -or -a -and -prune -not ! ( ) ,';
@@ -40,14 +40,6 @@ function readExpression(call: Call, words: readonly string[]): Query {
   return query;
 }
 
-/** Runs `read`, and notes on all that it touches which names were left out. */
-function leavingOut(call: Call, except: readonly string[], read: () => void): void {
-  const { touches } = call.reader.reading;
-  const start = touches.length;
-  read();
-  for (const touch of touches.slice(start)) touch.except = [...(touch.except ?? []), ...except];
-}
-
 function runOnEach(call: Call, command: readonly string[], found: readonly string[], placeholder: string): string {
   const withName = (name: string): string[] => command.map((word) => word.replaceAll(placeholder, () => name));
   return found.map((name) => call.spawn(withName(name), call.scope, '')).join('');
@@ -65,14 +57,12 @@ const find: Program = (call) => {
   const found = (roots.length > 0 ? roots : ['.']).flatMap((root) =>
     names.map((name) => (depth === '0' ? root : depth === '1' ? childOf(root, name) : below(root, name))),
   );
-  leavingOut(call, except, () => {
-    for (const action of actions) {
-      if (action === 'delete') call.touch('delete', found, { how: 'unlink' });
-      else runOnEach(call, action, found, '{}');
-    }
-  });
-  // The reader of this list cannot know what was left out.
-  return found.map((path) => (except.length > 0 ? path.replace(/(?<=\/)\uFDD4/, SOME) : path)).join('\n');
+  for (const pattern of found) call.reader.leftOut.set(pattern, except);
+  for (const action of actions) {
+    if (action === 'delete') call.touch('delete', found, { how: 'unlink' });
+    else runOnEach(call, action, found, '{}');
+  }
+  return found.join('\n');
 };
 
 const fd: Program = (call) => {
@@ -88,6 +78,7 @@ const fd: Program = (call) => {
 
 const xargs: Program = (call) => {
   const options = call.options('-I -J -n -P -L -d -s -E -a -j --max-args --max-procs --delimiter --arg-file', true);
+  call.touch('read', options.values('-a --arg-file'));
   const listAt = options.operands.indexOf(':::');
   const command = listAt < 0 ? options.operands : options.operands.slice(0, listAt);
   const input = listAt < 0 ? (call.run.stdin ?? call.unknownOutput()) : options.operands.slice(listAt + 1).join('\n');

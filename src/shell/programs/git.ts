@@ -2,8 +2,9 @@ import { SOME } from '../marks';
 import { isOneOf, Options } from '../options';
 import { baseName, isWithin, resolvePath } from '../paths';
 import type { Program } from '../reader';
+import { below } from '../search';
 import type { Run } from '../types';
-import { below, land, patchedFiles } from './files';
+import { land, patchedFiles } from './files';
 
 const VALUED: Record<string, string> = {
   checkout: '-b -B --orphan',

@@ -1,15 +1,13 @@
-import { expandBraces } from '../braces';
-import { ANY, isLiteral, markWildcards, SOME, STAR, UNKNOWN } from '../marks';
+import { ANY, isLiteral, markWildcards, SOME, STAR, someOf, UNKNOWN } from '../marks';
 import { Options } from '../options';
 import { baseName, childOf, isWithin, parentOf } from '../paths';
 import type { Call, Program } from '../reader';
-import { below } from './files';
+import { below, searchTargets } from '../search';
 
 const withEscapes = (text: string): string =>
   text.replaceAll('\\n', '\n').replaceAll('\\t', '\t').replaceAll('\\0', '\n');
 
-/** A filter lets only some of a list of names through. */
-const narrowed = (call: Call): string | undefined => call.run.stdin?.replace(/(?<=^|\/)[\uFDD0\uFDD4]$/gm, SOME);
+const narrowed = ({ run }: Call): string | undefined => run.stdin && someOf(run.stdin);
 
 /** Prints its files, or else its input. */
 const printer =
@@ -39,24 +37,6 @@ const SEARCH_VALUED =
   '-e -f -m -A -B -C -d --regexp --file --include --exclude --exclude-dir --max-count --context --after-context --before-context';
 const RIPGREP_VALUED = `${SEARCH_VALUED} -g --glob --iglob -t --type -T --type-not -r --replace -j -M --max-depth --sort`;
 
-/** What a search reads: the paths, or the files below them that its name filters let through. */
-export function search(call: Call, paths: readonly string[], filters: readonly string[], recursive: boolean): void {
-  const names = (patterns: readonly string[]): string[] =>
-    patterns
-      .flatMap((pattern) => expandBraces(pattern) ?? [])
-      .map((pattern) => markWildcards(baseName(pattern.replace(/\/\*+$/, ''))));
-  const only = names(filters.filter((filter) => filter[0] !== '!'));
-  const except = names(filters.filter((filter) => filter[0] === '!').map((filter) => filter.slice(1)));
-  call.touch('read', paths, { how: 'search', except, recursive: recursive && only.length === 0 });
-  if (!recursive) return;
-  for (const path of paths)
-    call.touch(
-      'read',
-      only.map((name) => below(path, name)),
-      { how: 'search', except },
-    );
-}
-
 const grep: Program = (call) => {
   const isGrep = call.run.program.endsWith('grep');
   const options = call.options(isGrep ? SEARCH_VALUED : RIPGREP_VALUED);
@@ -72,7 +52,9 @@ const grep: Program = (call) => {
   }
   if (options.has('-q -c --quiet --silent --count')) return;
   const excluded = options.values('--exclude --exclude-dir').map((pattern) => `!${pattern}`);
-  search(call, paths, [...included, ...excluded], recursive);
+  for (const [word, details] of paths.flatMap((path) => searchTargets(path, [...included, ...excluded], recursive))) {
+    call.touch('read', word, details);
+  }
 };
 
 const printf: Program = (call) => {

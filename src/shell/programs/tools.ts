@@ -8,7 +8,7 @@ export function unknownProgram(call: Call): void {
   call.mayChangeAnything();
   if (!call.args.some((word) => word.startsWith('-'))) return;
   const options = call.options(`${OUTPUT_OPTIONS} -c --config --ignore-path --env-file`);
-  const isPath = (word: string): boolean => /^[^={]*[./][^={]*$/.test(word) && !word.includes('://');
+  const isPath = (word: string): boolean => /[./]/.test(word) && !/[={]|:\/\//.test(word);
   call.touch('write', options.values(OUTPUT_OPTIONS).filter(isPath));
   if (options.has('--write --fix --in-place --inplace')) call.touch('write', options.operands.filter(isPath));
 }
@@ -36,6 +36,32 @@ export const TOOLS: Record<string, Program> = {
   'dos2unix unix2dos black rustfmt isort': rewriter(),
   'prettier gofmt goimports clang-format': rewriter('-w -i --write'),
   openssl,
+  gpg: (call) => {
+    unknownProgram(call);
+    const keys = `${call.reader.context.home}/.gnupg`;
+    if (call.options().has('--export-secret*')) call.touch('read', keys);
+    if (call.options().has('--delete-secret*')) call.touch('delete', keys);
+  },
+  gh: (call) => {
+    unknownProgram(call);
+    const [group, action, ...files] = call.options('-d --desc -f --filename').operands;
+    if (group === 'gist' && action === 'create') call.touch('read', files);
+  },
+  vercel: (call) => {
+    unknownProgram(call);
+    const [group, action, file = '.env.local'] = call.options('--environment').operands;
+    if (group === 'env' && action === 'pull') call.touch('write', file);
+  },
+  setfacl: (call) => {
+    const options = call.options('-m -x -M -X --modify --set');
+    call.touch('write', options.operands, { how: 'permissions', recursive: options.has('-R --recursive') });
+  },
+  robocopy: (call) => {
+    const [source = '', destination = ''] = call.args.map((word) => word.replaceAll('\\', '/'));
+    const has = (pattern: RegExp): boolean => call.args.some((word) => pattern.test(word));
+    const options = [...(has(/^\/+(?:mir|purge)$/i) ? ['--delete'] : []), ...(has(/^\/+l$/i) ? ['-n'] : [])];
+    return call.spawn(['rsync', '-r', ...options, `${call.resolve(source)}/`, call.resolve(destination)]);
+  },
   'ssh-keygen': (call) => {
     const options = call.options('-f -t -b -C -N -P -R -F -E -m');
     if (options.has('-l -y -F -R -e -L')) return;

@@ -1,3 +1,4 @@
+import { parseShell } from '../bash/parse';
 import { UNKNOWN } from '../marks';
 import { isOneOf, Options } from '../options';
 import type { Call, Program } from '../reader';
@@ -21,13 +22,17 @@ const prefix =
   (call) =>
     spawnWithEnvironment(call, call.options(valued, true).operands.slice(skipped));
 
+/** `prisma@latest` runs prisma. */
+const spawnPackage = (call: Call, [name = '', ...args]: readonly string[]): string =>
+  call.spawn([name.replace(/(?<=.)@[^/]*$/, ''), ...args]);
+
 /** A tool that runs a program after a subcommand, as `uv run` does. Anything else it does is its own affair. */
 const runner =
   (subcommands: string, valued = ''): Program =>
   (call) => {
     call.mayChangeAnything();
     const [subcommand, ...rest] = call.options(valued, true).operands;
-    if (isOneOf(subcommand, subcommands)) return call.spawn(new Options(rest, valued, true).operands);
+    if (isOneOf(subcommand, subcommands)) return spawnPackage(call, new Options(rest, valued, true).operands);
     // Yarn and pnpm also run an installed program by its name alone.
     if (isOneOf(call.run.program, 'yarn pnpm') && isOneOf(subcommand, 'rimraf prisma prettier supabase wrangler cdk')) {
       return call.spawn([subcommand as string, ...rest]);
@@ -95,11 +100,26 @@ export const WRAPPERS: Record<string, Program> = {
   watch: (call) => call.script(call.options('-n --interval', true).operands.join(' ')),
   'su runuser': (call) =>
     call.script(call.options('-c --command -s').value('-c --command') ?? call.run.stdin ?? UNKNOWN),
+  'k3s k0s microk8s': prefix(),
+  'concurrently hyperfine': (call) => {
+    const options = call.options('-n --names -c -w --warmup -r --runs -p --prepare --export-json --export-markdown');
+    call.mayChangeAnything();
+    for (const script of [...options.values('--prepare'), ...options.operands]) call.script(script);
+  },
+  tmux: (call) => {
+    const [subcommand, ...rest] = call.options('-L -S -f', true).operands;
+    const words = new Options(rest, '-t -s -n -c -x -y -e', true).operands;
+    call.mayChangeAnything();
+    // Keys may be meant for any program, so text that is not a command is no cause to ask.
+    const script = words.filter((word) => !isOneOf(word, 'Enter C-m')).join(' ');
+    if (isOneOf(subcommand, 'new* split* send*') && !parseShell(script).script.errors) call.script(script);
+  },
   'sh bash zsh dash ksh ash': shell,
   'npx bunx pnpx uvx': (call) => {
     call.mayChangeAnything();
-    const [name = '', ...args] = call.options('-p --package --from --with', true).operands;
-    return call.spawn([name.replace(/(?<=.)@[^/]*$/, ''), ...args]);
+    const options = call.options('-p --package --from --with -c --call', true);
+    const script = options.value('-c --call');
+    return script === undefined ? spawnPackage(call, options.operands) : call.script(script);
   },
   'npm pnpm yarn': runner('exec dlx x', '--filter -C --dir --prefix -w --workspace --cwd'),
   'uv poetry pipenv pdm hatch pipx conda mamba micromamba': runner(

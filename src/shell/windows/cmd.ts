@@ -2,8 +2,8 @@ import { changeFolder } from '../bash/builtins';
 import { markWildcards, UNKNOWN } from '../marks';
 import { byName } from '../options';
 import { baseName, parentOf } from '../paths';
-import { below } from '../programs/files';
 import type { Call, Program, ScriptReader } from '../reader';
+import { below } from '../search';
 
 export const windowsPath = (word: string): string => markWildcards(word.replaceAll('\\', '/').replaceAll('[', '\\['));
 

@@ -1,9 +1,10 @@
 import { changeFolder } from '../bash/builtins';
-import { ANY, DOWNLOAD, isLiteral, SOME } from '../marks';
+import { ANY, DOWNLOAD, isLiteral, SOME, someOf } from '../marks';
 import { byName } from '../options';
 import { childOf } from '../paths';
-import { below, land } from '../programs/files';
+import { land } from '../programs/files';
 import type { Call, Program } from '../reader';
+import { below } from '../search';
 import { windowsPath } from './cmd';
 
 /** Joins the items of `a, b` into one argument. */
@@ -93,11 +94,11 @@ export const CMDLETS = byName<Program>({
   }),
   'get-item gi resolve-path': cmdlet((_, parameters) => parameters.paths(...PATH).join(LIST_SEPARATOR)),
   'join-path': cmdlet((_, parameters) => [...parameters.paths(...PATH), ...parameters.paths('childpath')].join('/')),
-  'where-object where ? select-object select sort-object': (call) => call.run.stdin?.replace(/\uFDD4$/gm, SOME),
+  'where-object where ? select-object select sort-object': (call) => call.run.stdin && someOf(call.run.stdin),
   'get-content gc cat type': cmdlet((call, parameters) => call.touch('read', parameters.paths(...PATH))),
   'select-string sls': cmdlet((call, parameters) => {
     if (parameters.get('pattern') === undefined) parameters.positional.shift();
-    call.touch('read', parameters.paths(...PATH), { how: 'search' });
+    call.touch('read', parameters.paths(...PATH));
   }),
   'set-content add-content ac clear-content clc out-file tee-object tee': cmdlet((call, parameters) =>
     call.touch('write', parameters.paths(...PATH)),
@@ -119,6 +120,10 @@ export const CMDLETS = byName<Program>({
     return DOWNLOAD;
   }),
   'invoke-expression iex': (call) => call.evaluate(call.args.at(-1) ?? call.run.stdin ?? '', call.scope, 'powershell'),
+  'start-process saps start': (call) => {
+    const words = call.args.filter((word) => !/^-(?:filepath|argumentlist|wait|nonewwindow|passthru)$/i.test(word));
+    return call.evaluate(words.join(' ').replaceAll(LIST_SEPARATOR, ' '), call.scope.fork(), 'cmd');
+  },
   'write-output write-host echo': (call) => call.args.join(' '),
   'test-path measure-object format-table format-list out-string out-null get-process get-command get-date if else elseif foreach foreach-object % try catch finally while':
     () => {},

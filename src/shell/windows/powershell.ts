@@ -1,12 +1,21 @@
 import { DOWNLOAD, UNKNOWN } from '../marks';
+import { resolvePath } from '../paths';
 import type { Reader, ScriptReader } from '../reader';
 import type { Scope } from '../scope';
 import { windowsPath } from './cmd';
 import { CMDLETS, LIST_SEPARATOR } from './cmdlets';
 
 const TOKEN =
-  /(?<space>(?:[ \t\r]|`\r?\n)+|<#.*?#>|(?<!\S)#[^\n]*)|(?<single>@'\r?\n.*?\n'@|'(?:[^']|'')*')|(?<double>@"\r?\n.*?\n"@|"(?:[^"`]|`.|"")*")|(?<open>[$@]?\(|@?\{)|(?<close>[)}])|(?<end>[;\n]|&&|\|\|)|(?<pipe>\|)|(?<redirect>[\d*]?>>?(?:&\d)?)|(?<comma>, *)|(?<bare>(?:\$\{[^}]*\}|`.|[^\s'"(){};|,>`])+)/sy;
+  /(?<space>(?:[ \t\r]|`\r?\n)+|<#.*?(?:#>|$)|(?<!\S)#[^\n]*)|(?<single>@'\r?\n.*?(?:\n'@|$)|'(?:[^']|'')*')|(?<double>@"\r?\n.*?(?:\n"@|$)|"(?:[^"`]|`.|"")*")|(?<open>[$@]?\(|@?\{)|(?<close>[)}])|(?<end>[;\n]|&&|\|\|)|(?<pipe>\|)|(?<redirect>[\d*]?>>?(?:&\d)?)|(?<comma>, *)|(?<bare>(?:\$\{[^}]*\}|`.|[^\s'"(){};|,>`])+)/sy;
 const VARIABLE = /`(.)|\$\(?\{?(?:env:)?(\w+)(?:\.(?:FullName|Path))?\}?\)?/gis;
+const IF_MISSING = /^\s*if ?\((?:-not |!) ?\(Test-Path ['"]?([^\s'")]+)['"]?\)\) ?$/i;
+/** Methods, and the cmdlet that does the same to their first argument. */
+const DOT_NET: [RegExp, string[]][] = [
+  [/Directory\]::Delete$/i, ['remove-item', '-recurse']],
+  [/File\]::Delete$/i, ['remove-item']],
+  [/File\]::(?:Write|Append)\w+$/i, ['set-content']],
+  [/File\]::Read\w+$/i, ['get-content']],
+];
 const CONSTANTS = /^(?:true|false|null)$/i;
 
 /** Reads statements, pipelines, strings, variables and blocks: enough to find the commands and their arguments. */
@@ -82,10 +91,14 @@ class PowerShell {
         isJoined = false;
       } else if (token.open) {
         const method = isJoined ? (words.at(-1) ?? '') : '';
+        const { absent } = this.scope;
+        const missing = IF_MISSING.exec(this.text.slice(start, Math.min(before, start + 300)))?.[1];
+        if (missing) this.scope.absent = resolvePath(this.scope.cwd, windowsPath(missing));
         const inner = this.reader.nested(() => this.block(true));
+        this.scope.absent = absent;
+        const cmdlet = DOT_NET.find(([name]) => name.test(method))?.[1];
         if (/\.Download(?:String|Data)$/i.test(method)) words[words.length - 1] = DOWNLOAD;
-        else if (/Directory\]::Delete$/i.test(method))
-          words = ['remove-item', '-recurse', inner.split(LIST_SEPARATOR)[0] ?? ''];
+        else if (cmdlet) words = [...cmdlet, inner.split(LIST_SEPARATOR)[0] ?? ''];
         else add(inner);
       } else if (token.single) add(token.single.replace(/^@?'|'@?$/g, '').replaceAll("''", "'"));
       else if (token.double) add(this.expand(token.double.replace(/^@?"|"@?$/g, '')));

@@ -86,6 +86,12 @@ test('levels are global, a project overrides them, and its worktrees follow it',
   expect(await hook('touch docs/new', { cwd: join(sandbox.home, 'other') })).toBe(null);
 });
 
+test('a session started in the home folder has no build output to delete freely', async () => {
+  const { hook, sandbox } = setUp();
+  expect(await hook('rm -rf bin', { cwd: sandbox.home })).toBe('ask');
+  expect(await hook('rm -rf bin')).toBe(null);
+});
+
 test('a repository cannot bring rules of its own', async () => {
   const { hook, sandbox } = setUp();
   sandbox.write('.hooktray/config.json', JSON.stringify({ guard: { levels: { wipe: 'off' } } }));

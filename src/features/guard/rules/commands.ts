@@ -41,6 +41,7 @@ const COMMANDS: Partial<Record<BuiltInId, Record<string, string[]>>> = {
     'docker-compose podman-compose': ['{down,rm} {-v,--volumes}'],
     aws: ['s3 {rm,rb}', 's3 sync --delete', '* {delete-*,batch-delete-*,terminate-*,purge-*,schedule-key-deletion}'],
     'gcloud az doctl hcloud linode-cli oci': ['** {delete,delete-batch,destroy,purge,terminate}', 'storage rm'],
+    doctl: ['** {rm,del}'],
     gsutil: ['{rm,rb}', 'rsync -d'],
     rclone: ['{purge,delete}'],
     gh: ['{repo,release} delete'],
@@ -75,6 +76,8 @@ const COMMANDS: Partial<Record<BuiltInId, Record<string, string[]>>> = {
     diskutil: ['{erase*,zeroDisk,randomDisk,secureErase,partitionDisk,reformat}', 'apfs {delete*,erase*}'],
     'format-volume clear-disk remove-partition initialize-disk diskpart lvremove vgremove': [''],
     format: ['?:'],
+    badblocks: ['-w'],
+    hdparm: ['--security-erase*'],
     nvme: ['{format,sanitize}'],
   },
   'claude-settings': {
@@ -122,8 +125,13 @@ function changesHooktray({ args, stdin }: Run): boolean {
   return !isOneOf(subcommand, 'log backups doctor') || options.has('--fix --clear --delete --import');
 }
 
+const deletesRepository = ({ args }: Run): boolean =>
+  args.some((word) => /^(?:-X|--method=)?DELETE$/.test(word)) &&
+  args.some((word) => /^\/?repos\/[^/]+\/[^/]+$/.test(word));
+
 function builtInRule(run: Run, scene: () => Scene): BuiltInId | undefined {
   if (run.program === 'git') return run.place === 'container' ? undefined : gitRule(run, scene);
+  if (run.program === 'gh' && deletesRepository(run)) return 'infrastructure';
   if (run.program === 'hooktray') return changesHooktray(run) ? 'hooktray' : undefined;
   if (isOneOf(run.program, DISK_TOOLS)) return changesDisk(run) ? 'disks' : undefined;
   return listedRule(run);

@@ -7,7 +7,7 @@ import type { Scene } from '../scene';
 const SQL_CLIENTS = `${EMBEDDED_SQL} psql pgcli mysql mycli mariadb sqlite3 sqlite litecli duckdb sqlcmd invoke-sqlcmd sqlplus cqlsh clickhouse clickhouse-client cockroach snowsql bq usql turso wrangler heroku prisma supabase trino spark-sql`;
 const STRINGS_AND_COMMENTS = /'[^']*'?|--[^\n]*|\/\*.*?(?:\*\/|$)/gs;
 const DESTRUCTIVE_SQL =
-  /^(?:drop (?:table|database|schema|keyspace|owned|user|role)\b|truncate\b|alter table .* drop (?:column|partition)\b|delete from [^ ]+(?: where (?:1 ?= ?1|true))?$)/i;
+  /^(?:do \$\w*\$ begin )?(?:drop (?:table|database|schema|keyspace|owned|user|role)\b|truncate\b|alter table .* drop (?:column|partition)\b|delete from [^ ]+(?: where (?:1 ?= ?1|true))?$)/i;
 const DESTRUCTIVE_MONGO = /\.(?:dropDatabase|drop)\(\s*\)|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)/;
 
 /** A statement may be an argument, the value of an option, or the input. */

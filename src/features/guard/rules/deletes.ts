@@ -73,7 +73,8 @@ export async function matchDestruction(scene: Scene, reach: Reach): Promise<Matc
     return match('disks', action);
   if (touch.access === 'write' && touch.how !== 'permissions') return [];
 
-  const isInProject = isWithin(reach.start, scene.root);
+  // Started in the home folder, a session has no project in which ~/bin would be build output.
+  const isInProject = isWithin(reach.start, scene.root) && !isWithin(scene.home, scene.root);
   if (!isRecursive(touch) && (isInProject || !isEverything(baseName(path)) || isUnknown(path))) return [];
   if (!isUnknown(path) && reach.spellings.some((spelling) => isVital(scene, emptied(spelling)))) {
     return match('wipe', action);

@@ -68,8 +68,11 @@ export function gitRule(run: Run, scene: () => Scene): BuiltInId | undefined {
     : DISCARDS_HISTORY.get(subcommand)?.(options, isPath)
       ? 'discard-history'
       : undefined;
+  if (subcommand === 'apply' && options.has('-R --reverse') && /^git diff[^|]*\|/.test(run.source))
+    return 'discard-work';
   if (!rule || options.has('-h')) return undefined;
   if (subcommand === 'push' || run.place !== 'here') return rule;
   const workTree = subcommand === 'worktree' ? resolvePath(folder, options.operands[1] ?? '.') : folder;
-  return scene().isScratch(scene().locate(workTree)) ? undefined : rule;
+  const isStranded = run.uncheckedCd !== undefined && !scene().disk.isFolder(run.uncheckedCd.to);
+  return !isStranded && scene().isScratch(scene().locate(workTree)) ? undefined : rule;
 }
