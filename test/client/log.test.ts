@@ -123,3 +123,22 @@ test('an entry links the guard’s verdict and the answer given in Hooktray', as
     },
   ]);
 });
+
+test('another hook’s refusal is denied, and a background command that Claude stops is interrupted', async () => {
+  const sandbox = createSandbox();
+  const refusal = { type: 'command', if: 'Bash(hostname)', command: 'echo not here >&2; exit 2' };
+  writeFileSync(sandbox.settingsFile, JSON.stringify({ hooks: { PreToolUse: [{ hooks: [refusal] }] } }));
+  await sandbox.install();
+  const stop = (body) => ({
+    name: 'TaskStop',
+    input: { task_id: /with ID: (\w+)/.exec(JSON.stringify(body.messages))[1] },
+  });
+  await runHeadless(sandbox, {
+    allow: ['Bash', 'TaskStop'],
+    steps: [bash('sh -c "sleep 20"', { run_in_background: true }), stop, bash('hostname')],
+  });
+  expect(await logOf(sandbox)).toMatchObject([
+    { outcome: 'interrupted', exitCode: null },
+    { command: 'hostname', outcome: 'denied', verdict: null, output: expect.stringContaining('not here') },
+  ]);
+});
