@@ -3,6 +3,7 @@ import { deleteNotices } from '../features/inbox/history';
 import { LogWorker } from '../features/log/log-worker';
 import type { LogTarget } from '../features/log/types';
 import { isUpkeepDue, retentionOf } from '../features/log/upkeep';
+import { forgetCommands } from './backup-links';
 import { type Engine, perEngine } from './engine';
 import { reportFault } from './faults';
 
@@ -35,10 +36,13 @@ export function startUpkeep(engine: Engine): void {
     });
 }
 
-/** Returns the number of entries deleted. The Inbox and the guard quote commands too, so their lines go along. */
+/** Returns the number of entries deleted. The Inbox, the guard and backups quote commands too, and forget them. */
 export async function deleteFromLog(engine: Engine, target: LogTarget): Promise<number> {
-  if ('whole' in target) for (const forget of [deleteNotices, deleteHits]) forget(engine.store.db, target.whole);
   try {
+    if ('whole' in target) {
+      for (const forget of [deleteNotices, deleteHits]) forget(engine.store.db, target.whole);
+      await forgetCommands(engine, target.whole);
+    }
     return await logWorkers(engine).bulk.run('deleteTarget', target);
   } finally {
     for (const topic of ['inbox', 'guard', 'log'] as const) engine.changed(topic);

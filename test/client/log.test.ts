@@ -56,6 +56,10 @@ test.each(['open', 'closed'])('with the app %s, each call is logged as what it w
     expect(entry).toMatchObject({ sessionId: run.sessionId, project: sandbox.project, prompt: 'deploy with [masked]' });
   }
   for (const secret of [PASSWORD, TOKENS.anthropic]) expect(filesHolding(sandbox, secret)).toEqual([]);
+
+  expect(filesHolding(sandbox, 'echo broken')).not.toEqual([]);
+  await sandbox.cli(['log', '--delete', '--session', run.sessionId, '--yes']);
+  for (const text of ['echo broken', 'deploy with']) expect(filesHolding(sandbox, text)).toEqual([]);
 });
 
 test('a subagent’s commands name it, and a last call that nobody could allow is denied', async () => {
