@@ -37,7 +37,13 @@ export async function withBackup<T>(
 ): Promise<T> {
   if (!isSwitchedOn(engine)) return work();
   const targets = paths.map((path) => ({ path }));
-  const call = callOf(delivery, { useId: `format-${delivery.id}`, tool: 'Format', summary: '', kind: 'edit', targets });
+  const call = callOf(delivery, engine, {
+    useId: `format-${delivery.id}`,
+    tool: 'Format',
+    summary: '',
+    kind: 'edit',
+    targets,
+  });
   await backups(engine, 'begin', call);
   try {
     return await work();

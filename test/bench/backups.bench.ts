@@ -113,8 +113,8 @@ test('the view with 100,000 versions', async () => {
   const counting = (to) => `WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ${to})`;
   openVault(sandbox).exec(`
     ${counting(10_000)} INSERT INTO turns SELECT i, 'session-' || (i / 20), 'prompt-' || i, project, at FROM n, turns;
-    ${counting(50_000)} INSERT INTO calls (id, turn_id, use_id, tool, summary, kind, at)
-      SELECT i, (i + 4) / 5, 'use-' || i, 'Bash', 'npm run codegen', 'command', at FROM n, calls;
+    ${counting(50_000)} INSERT INTO calls (id, turn_id, use_id, tool, summary, kind, root, at)
+      SELECT i, (i + 4) / 5, 'use-' || i, 'Bash', 'npm run codegen', 'command', root, at FROM n, calls;
     ${counting(100_000)} INSERT INTO changes (call_id, path, at, before_mode, before_content, after_mode, after_content)
       SELECT (i + 1) / 2, '${sandbox.project}/src/d' || (i % 500) || '/f' || (i % 20000) || '.js', at,
         before_mode, before_content, after_mode, after_content FROM n, changes`);

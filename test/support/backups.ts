@@ -121,7 +121,10 @@ export function backupRig(host = 'once', files = {}, sandbox = createSandbox()) 
     standIns[step.name] ? { ...step, load: async () => standIns[step.name] } : step,
   );
   const send = async (payload) => {
-    const env = { CLAUDE_PID: String(rig.pid), CLAUDE_PROJECT_DIR: payload.cwd };
+    const env = {
+      CLAUDE_PID: String(rig.pid),
+      CLAUDE_PROJECT_DIR: payload.cwd === sandbox.home ? sandbox.home : sandbox.project,
+    };
     const frame = { event: payload.hook_event_name, deliveryId: randomUUID(), env, payload: JSON.stringify(payload) };
     const reply = await handleFrame(engine, frame, new AbortController().signal, { steps });
     return reply ? JSON.parse(reply) : null;

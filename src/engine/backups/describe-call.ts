@@ -1,9 +1,12 @@
-import { dirname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import type { ToolCall } from '../../claude/payload';
 import { commandOf, editedPath } from '../../claude/tools';
 import type { CallReference, CallStart } from '../../features/backups/capture/capture';
 import type { Target } from '../../features/backups/capture/targets';
+import { isWithin } from '../../features/backups/paths';
 import { backupsSection } from '../../features/backups/settings';
+import { findProject } from '../../store/projects';
 import { truncate } from '../../text/excerpt';
 import { maskSecrets } from '../../text/secrets';
 import type { Delivery } from '../delivery';
@@ -36,15 +39,39 @@ export async function reachOf(tool: ToolCall, cwd: string, engine: Engine): Prom
   const targets: Target[] = written.map(({ path, isGlob, access, recursive }) => ({
     ...{ path, isGlob, isDelete: access === 'delete' },
     recursive: recursive && !destinations.has(path),
+    // Such as the files that xargs will be given: any below a folder.
+    isGuess: isGlob && access === 'write' && path.endsWith('/**/*'),
   }));
   for (const path of effects.mentioned) targets.push({ path, isGuess: true });
-  return { kind: 'command', targets, isKnown: effects.isComplete, detaches: effects.detaches };
+  return {
+    kind: 'command',
+    targets,
+    isKnown: effects.isComplete && !targets.some(({ isGuess }) => isGuess),
+    detaches: effects.detaches,
+  };
 }
 
-export function callOf(delivery: Delivery, details: Reach & Pick<CallStart, 'useId' | 'tool' | 'summary'>): CallStart {
-  const { payload, project, env } = delivery;
+/** A session that has moved into another repository or worktree works on that one. */
+function rootOf({ project, cwd }: Delivery, engine: Engine): string {
+  if (isWithin(cwd, project.root)) return project.root;
+  const { root } = findProject(cwd, engine.store.locations.home);
+  return !isWithin(root, project.root) && existsSync(join(root, '.git')) ? root : project.root;
+}
+
+export function callOf(
+  delivery: Delivery,
+  engine: Engine,
+  details: Reach & Pick<CallStart, 'useId' | 'tool' | 'summary'>,
+): CallStart {
+  const { payload, env } = delivery;
   const pid = Number(env.CLAUDE_PID) > 0 ? Math.trunc(Number(env.CLAUDE_PID)) : null;
-  return { ...referenceOf(delivery), ...details, promptId: payload.prompt_id ?? '', root: project.root, pid };
+  return {
+    ...referenceOf(delivery),
+    ...details,
+    promptId: payload.prompt_id ?? '',
+    root: rootOf(delivery, engine),
+    pid,
+  };
 }
 
 /** Undefined for a call that changes no file. */
@@ -52,5 +79,5 @@ export async function describeCall(delivery: Delivery, tool: ToolCall, engine: E
   const reach = await reachOf(tool, delivery.cwd, engine);
   if (!reach) return undefined;
   const summary = truncate(maskSecrets(commandOf(tool) ?? ''), MAX_SUMMARY_LENGTH);
-  return callOf(delivery, { ...reach, useId: tool.useId ?? delivery.id, tool: tool.name, summary });
+  return callOf(delivery, engine, { ...reach, useId: tool.useId ?? delivery.id, tool: tool.name, summary });
 }

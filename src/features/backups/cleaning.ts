@@ -4,6 +4,7 @@ import type { Database } from '../../store/database';
 import { ancestorsOf, isWithin } from './paths';
 import { MB } from './settings';
 import { openCalls } from './store/calls';
+import { raiseEpoch } from './store/epoch';
 import type { Vault } from './store/vault';
 import type { Usage } from './types';
 
@@ -95,8 +96,9 @@ function dropIdleSnapshots(db: Database, live: LiveSessions, unusedSince: number
   for (const snapshot of snapshots)
     if (!kept.includes(snapshot)) db.run('DELETE FROM snapshots WHERE root = ?', snapshot.root);
   for (const { folder } of db.all<{ folder: string }>('SELECT DISTINCT folder FROM entries')) {
-    if (!ancestorsOf(join(folder, 'file')).some((above) => needed.has(above)))
-      db.run('DELETE FROM entries WHERE folder = ?', folder);
+    if (ancestorsOf(join(folder, 'file')).some((above) => needed.has(above))) continue;
+    db.run('DELETE FROM entries WHERE folder = ?', folder);
+    raiseEpoch(db);
   }
 }
 

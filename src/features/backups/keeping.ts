@@ -6,6 +6,7 @@ import { isWithin, rangeBelow } from './paths';
 import { closeCall, openCalls } from './store/calls';
 import { readChange } from './store/changes';
 import { ABSENT, readEntry, writeEntry } from './store/entries';
+import { raiseEpoch } from './store/epoch';
 import type { Vault } from './store/vault';
 
 /** A database's files are pinned together. */
@@ -40,7 +41,8 @@ function forgetEntries({ db, settings, locations }: Vault, path: string): void {
       writeEntry(db, file, canDrop ? ABSENT : { ...entry, stamp: '', content: null });
   }
   for (const root of roots) if (isWithin(root, path)) db.run('DELETE FROM snapshots WHERE root = ?', root);
-  db.exec('UPDATE snapshots SET id = hex(randomblob(8)); DELETE FROM tracked_folders');
+  db.exec('DELETE FROM tracked_folders');
+  raiseEpoch(db);
 }
 
 /** Erases every version of a file, or of all that is in a folder or that a project's sessions changed, pinned or not. */

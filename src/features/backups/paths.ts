@@ -61,6 +61,10 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+/** Whether something other than a real folder lies on the way to a path. */
+export const hasDetour = (path: string): boolean =>
+  ancestorsOf(path).some((folder) => statOf(folder)?.isDirectory() === false);
+
 export function namesIn(folder: string): string[] | undefined {
   try {
     const names = readdirSync(onDisk(folder));

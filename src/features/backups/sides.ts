@@ -1,6 +1,6 @@
 import type { Database } from '../../store/database';
 import { readBytes } from './capture/record';
-import { ancestorsOf, statOf } from './paths';
+import { hasDetour, statOf } from './paths';
 import { MB } from './settings';
 import { contentInfo, kindOf, loadContent } from './store/contents';
 import { type State, typeOf } from './store/entries';
@@ -25,6 +25,6 @@ export function sideOf(db: Database, { mode, content, bytes }: State & { bytes?:
 }
 
 export function sideOnDisk(path: string): Side {
-  const stats = ancestorsOf(path).every((folder) => statOf(folder)?.isDirectory()) ? statOf(path) : undefined;
+  const stats = hasDetour(path) ? undefined : statOf(path);
   return stats ? sideFrom(stats.mode, stats.size, () => readBytes(path, stats)) : { kind: 'absent' };
 }

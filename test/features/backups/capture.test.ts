@@ -147,6 +147,17 @@ test('a burst that overflows the kernel queue loses no change', async () => {
   expect(sandbox.read('a.txt')).toBe('two');
 });
 
+test('a command that runs in another worktree is followed there', async () => {
+  const rig = backupRig('once', { 'a.txt': 'one' });
+  const { sandbox, claude } = rig;
+  commitAll(sandbox);
+  shell(sandbox, 'git worktree add -q ../side; cd ../side; git commit -qm ahead --allow-empty');
+  await claude.write('a.txt', 'two');
+  await rig.session('session-1', { cwd: join(sandbox.home, 'side') }).script('rm ../side/a.txt');
+  expect(await sandbox.cli(['undo', '--yes'])).toMatchObject({ code: 0 });
+  expect(['a.txt', '../side/a.txt'].map(sandbox.read)).toEqual(['one', 'one']);
+});
+
 test('a read-only command does not even open the store', async () => {
   const rig = backupRig('once', { 'a.txt': 'one' });
   await rig.claude.bash('ls -la && cat a.txt | wc -l');
@@ -166,6 +177,9 @@ describe('limits', () => {
     );
     expect(rig.last.backedUp).toBe('none');
 
+    for (const command of ['git ls-files | xargs sed -i s/a/b/', 'python3 train.py data/big.bin']) {
+      expect((await claude.start('Bash', { command })).reply).toBeNull();
+    }
     await claude.script('rm data/big.bin small.txt');
     expect(
       (await rig.changes()).map(({ path, isRestorable }) => [path.split('/').at(-1), isRestorable]).sort(),

@@ -2,10 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { forgetCommands } from '../../../src/engine/backup-links';
 import { clean } from '../../../src/features/backups/cleaning';
 import { loadContent, pack, saveContent } from '../../../src/features/backups/store/contents';
+import { Vault } from '../../../src/features/backups/store/vault';
 import { writeState } from '../../../src/store/state';
 import { backupRig, openVault, shell } from '../../support/backups';
 import { createSandbox, ROOT } from '../../support/sandbox';
@@ -111,6 +112,23 @@ test("an idle project's snapshot is dropped, and taken again before its next com
   expect(db.all('SELECT id FROM contents')).toEqual([]);
   await rig.claude.script('echo b > src/a.txt');
   expect(await rig.listed()).toEqual(['modified src/a.txt']);
+});
+
+test('a file that is cleaned away between its saving and the start of its call is saved again', async () => {
+  const rig = backupRig('once', { '../outside.txt': 'precious' });
+  const cleaner = { db: openVault(rig.sandbox), settings: { maxTotalMb: 100, keepDays: 30 } };
+  const { lightly } = Vault.prototype;
+  let cleaning = Promise.resolve();
+  const opening = vi.spyOn(Vault.prototype, 'lightly').mockImplementationOnce(function (work) {
+    cleaning = clean(cleaner, NOBODY);
+    expect(cleaner.db.all('SELECT name FROM entries')).toEqual([]);
+    return lightly.call(this, work);
+  });
+  rig.sandbox.onCleanup(() => opening.mockRestore());
+  await rig.claude.write('../outside.txt', 'overwritten');
+  await cleaning;
+  await rig.undo();
+  expect(rig.sandbox.read('../outside.txt')).toBe('precious');
 });
 
 test('a hook starts the cleaning when it is due', async () => {

@@ -11,6 +11,7 @@ import {
   stateOf,
 } from '../store/calls';
 import { entriesBelow } from '../store/entries';
+import { epochOf } from '../store/epoch';
 import type { Vault } from '../store/vault';
 import { type Ending, settle } from './blame';
 import { PendingWatch } from './pending';
@@ -73,6 +74,7 @@ export class Capture {
     }
     await this.closeAbandoned();
 
+    const epoch = epochOf(db);
     const status = start.kind === 'edit' ? undefined : await this.sweeper.sweep(start.root);
     const reach = { ...start, isWide: status === 'ready' };
     const resolved = await resolveTargets(this.vault, reach, targets);
@@ -86,10 +88,14 @@ export class Capture {
     const guessed = observed.filter(({ isGuess }) => isGuess).map(({ path }) => path);
     const owned = named.filter(({ path, isDelete }) => isDelete || tryStat(path) === undefined).map(({ path }) => path);
     const head = await headOf(start.root);
-    this.vault.lightly(() => {
+    const isOpen = this.vault.lightly(() => {
+      // Cleaning spares what an open call relies on, but may have taken it just now.
+      if (epochOf(db) !== epoch) return false;
       const id = addCall(db, start, head);
       keepOpen(db, { ...reach, id, named: observed.map(({ path }) => path), guessed, owned, openedAt: Date.now() });
+      return true;
     });
+    if (!isOpen) return this.begin({ targets, ...start });
 
     const unsavedFolders = [...tooMany, ...resolved.tooMany];
     const gaps = [

@@ -1,6 +1,7 @@
 import { closeSync, constants, openSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Database } from '../../../store/database';
+import { isExcluded } from '../coverage';
 import { breathe, isOutOfBreath } from '../pace';
 import { asListed, meansAbsent, namesIn, onDisk, statOf } from '../paths';
 import { MB } from '../settings';
@@ -133,7 +134,8 @@ export async function record(vault: Vault, suspects: Suspect[], options: RecordO
   if (suspects.length === 0) return;
   const { db, settings } = vault;
   const maxBytes = sizeThatFits(suspects, settings.maxFileMb * MB, settings.maxProjectMb * MB);
-  const queue = [...suspects];
+  const isOffLimits = isExcluded(settings, vault.locations);
+  const queue = suspects.filter(({ path }) => !isOffLimits(path));
   for (let next = 0; next < queue.length; ) {
     const find = finder();
     const looks: Look[] = [];

@@ -1,6 +1,7 @@
 import { indexStamp } from '../git';
 import { statOf } from '../paths';
 import { entriesBelow } from '../store/entries';
+import { epochOf } from '../store/epoch';
 import { exemptionOf, readSnapshot, type Snapshot, writeSnapshot } from '../store/snapshots';
 import type { Vault } from '../store/vault';
 import type { CoverageStatus } from '../types';
@@ -81,9 +82,9 @@ export class Sweeper {
     };
     const isFirst = found?.status !== 'ready';
     if (!found || found.status === 'saving') note('saving');
-    const id = readSnapshot(db, root)?.id;
+    const epoch = epochOf(db);
     try {
-      const scan = await this.scan(root, JSON.stringify([id, statOf(root)?.ino, settings]));
+      const scan = await this.scan(root, JSON.stringify([epoch, statOf(root)?.ino, settings]));
       // A process that began the same snapshot earlier may be done by now.
       const onProgress = (done: number): unknown => readSnapshot(db, root)?.status !== 'ready' && note('saving', done);
       await record(this.vault, scan.suspects, isFirst ? { onProgress } : {});
@@ -93,7 +94,7 @@ export class Sweeper {
       note('too-large');
       return 'too-large';
     }
-    if (readSnapshot(db, root)?.id !== id) return this.sweepOnce(root, isNewSession);
+    if (epochOf(db) !== epoch) return this.sweepOnce(root, isNewSession);
     if (isFirst || Date.now() - found.used_at > NOTE_USE_EVERY_MS) note('ready');
     return 'ready';
   }

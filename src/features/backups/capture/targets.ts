@@ -20,7 +20,7 @@ export interface Target {
   isGlob?: boolean;
   isDelete?: boolean;
   recursive?: boolean;
-  /** An argument of an unknown program, which may only read it. */
+  /** It may not be written at all, like an argument of an unknown program. */
   isGuess?: boolean;
 }
 
@@ -77,12 +77,14 @@ export async function resolveTargets(
   const named = new Map<string, Named>();
   const tooMany: string[] = [];
   for (const { path: given, isGlob = false, isDelete = false, isGuess = false, recursive } of targets) {
+    const isSwept = reach.isWide && isWithin(escaped(resolve(given)), reach.root);
+    if (isGuess && isGlob && isSwept) continue;
     let places: string[] = [];
     try {
       places = isGlob ? await expand(given, reach.root) : [realLocation(resolve(given))];
     } catch (error) {
       if (!(error instanceof TooManyFiles)) throw error;
-      if (!reach.isWide || !isWithin(escaped(resolve(given)), reach.root)) tooMany.push(given);
+      if (!isSwept) tooMany.push(given);
     }
     for (const place of places) {
       const stats = tryStat(place);

@@ -174,15 +174,6 @@ export function checkSteps(vault: Vault, steps: Step[]): Step[] {
     .filter(({ item }) => !(item.obstacle === 'not-empty' && item.effect === 'remove' && !item.isConflict));
 }
 
-/** Saves what is at the paths now. */
-function saveCurrent(vault: Vault, paths: string[]): Promise<void> {
-  const isOffLimits = isExcluded(vault.settings, vault.locations);
-  return observePaths(
-    vault,
-    [...new Set(paths)].filter((path) => !isOffLimits(path)),
-  );
-}
-
 /** The changes of one file, or of all files of one database. */
 interface Unit {
   path: string;
@@ -206,7 +197,7 @@ const byPath = (a: Step, b: Step): number => Number(a.item.path > b.item.path) -
 export async function planUndo(vault: Vault, changes: ChangeRow[]): Promise<Step[]> {
   const { db } = vault;
   const units = unitsOf(db, changes);
-  await saveCurrent(vault, units.flatMap(pathsOf));
+  await observePaths(vault, units.flatMap(pathsOf));
   const steps: Step[] = [];
   for (const unit of units) {
     const { path, rows } = unit;
@@ -233,7 +224,7 @@ export async function planRestore(
   );
   const source = units.find((unit) => isWithin(path, unit.path) || unit.path === mainFileOf(path))?.path ?? path;
   const placeOf = (from: string): string => (destination ? destination + from.slice(source.length) : from);
-  await saveCurrent(vault, units.flatMap(pathsOf).map(placeOf));
+  await observePaths(vault, units.flatMap(pathsOf).map(placeOf));
   const steps = units.flatMap((unit) => {
     const place = placeOf(unit.path);
     const writes = unit.isDatabase
@@ -247,7 +238,7 @@ export async function planRestore(
 
 /** How to write bytes that are not in the store. */
 export async function planCopy(vault: Vault, path: string, mode: number, bytes: Buffer): Promise<Step[]> {
-  await saveCurrent(vault, [path]);
+  await observePaths(vault, [path]);
   const writes = [{ path, before: readEntry(vault.db, path), after: { mode, content: null, bytes } }];
   return checkSteps(vault, stepOf(path, { writes, isConflict: false }, []));
 }

@@ -31,7 +31,7 @@ function callsIn(db: Database, scope: Scope): ScopedCall[] {
         ? ['turn_id', scope.turnId]
         : ['session_id', scope.sessionId];
   return db.all<ScopedCall>(
-    `SELECT calls.id, head, project FROM calls JOIN turns ON turns.id = turn_id WHERE ${column} = ? ORDER BY calls.id`,
+    `SELECT calls.id, head, root AS project FROM calls JOIN turns ON turns.id = turn_id WHERE ${column} = ? ORDER BY calls.id`,
     value as string | number,
   );
 }

@@ -20,21 +20,22 @@ import { Problem, textOf } from '../../../text/problem';
 import { readBytes } from '../capture/record';
 import { draftName } from '../coverage';
 import { breathe, isOutOfBreath } from '../pace';
-import { ancestorsOf, onDisk, statOf } from '../paths';
+import { hasDetour, onDisk, statOf } from '../paths';
 import type { Transition } from '../store/changes';
 import { hasContent, loadContent } from '../store/contents';
 import { ABSENT, type State, typeOf } from '../store/entries';
 import { OBSTACLES } from '../wording';
 
 const PERMISSIONS = 0o7777;
+/** Past this, waiting for the disk after each file takes too long. Both versions are in the store in any case. */
+const MAX_FLUSHED_FILES = 50;
 
 const isFolder = ({ mode }: State): boolean => typeOf(mode) === 'folder';
-const hasDetour = (path: string): boolean =>
-  ancestorsOf(path).some((folder) => statOf(folder)?.isDirectory() === false);
 
 /** By what is on disk this moment. The permissions of a folder are set last, and so are not compared. */
 function holds(db: Database, path: string, state: State): boolean {
-  const stats = hasDetour(path) ? undefined : statOf(path);
+  const found = statOf(path);
+  const stats = found && !hasDetour(path) ? found : undefined;
   if (!stats || state.mode === 0) return !stats && state.mode === 0;
   if (stats.isDirectory()) return isFolder(state);
   return stats.mode === state.mode && hasContent(db, state.content, readBytes(path, stats));
@@ -46,7 +47,7 @@ function assertHolds(db: Database, path: string, state: State): void {
 }
 
 /** The file appears whole or not at all, and takes the place of a symlink instead of going through it. */
-function putFile(db: Database, { path, before, after }: Transition, callId: number): void {
+function putFile(db: Database, { path, before, after }: Transition, callId: number, shouldFlush: boolean): void {
   const draft = onDisk(join(dirname(path), draftName(callId)));
   const bytes = loadContent(db, after.content as number);
   try {
@@ -56,7 +57,7 @@ function putFile(db: Database, { path, before, after }: Transition, callId: numb
       try {
         writeFileSync(file, bytes);
         fchmodSync(file, after.mode & PERMISSIONS);
-        fsyncSync(file);
+        if (shouldFlush) fsyncSync(file);
       } finally {
         closeSync(file);
       }
@@ -73,6 +74,13 @@ function putFile(db: Database, { path, before, after }: Transition, callId: numb
 function keepOwner(made: string | Buffer, path: string): void {
   const model = process.geteuid?.() === 0 ? (statOf(path) ?? statOf(dirname(path))) : undefined;
   if (model && model.uid !== 0) lchownSync(made, model.uid, model.gid);
+}
+
+function makeFolder(folder: string): void {
+  if (statOf(folder)?.isDirectory()) return;
+  makeFolder(dirname(folder));
+  mkdirSync(onDisk(folder));
+  keepOwner(onDisk(folder), dirname(folder));
 }
 
 export function removeDrafts(paths: string[], callId: number): void {
@@ -116,13 +124,14 @@ export async function writeFiles(
     const { path, after } = transition;
     if (holds(db, path, after)) return;
     if (hasDetour(path)) throw new Problem(OBSTACLES.symlink.en, OBSTACLES.symlink.zh);
-    for (const folder of [...ancestorsOf(path).reverse(), ...(isFolder(after) ? [path] : [])]) {
-      if (statOf(folder)?.isDirectory()) continue;
-      mkdirSync(onDisk(folder));
-      keepOwner(onDisk(folder), dirname(folder));
-    }
+    makeFolder(isFolder(after) ? path : dirname(path));
     if (!isFolder(after))
-      putFile(db, needsRemoval(transition) ? { ...transition, before: ABSENT } : transition, callId);
+      putFile(
+        db,
+        needsRemoval(transition) ? { ...transition, before: ABSENT } : transition,
+        callId,
+        transitions.length <= MAX_FLUSHED_FILES,
+      );
   });
   await each(innerFirst, ({ path, after }) => {
     if (isFolder(after) && holds(db, path, after)) chmodSync(onDisk(path), after.mode & PERMISSIONS);

@@ -46,9 +46,9 @@ export function addCall(db: Database, call: CallIdentity, head: string | null): 
     ...[call.sessionId, call.promptId, call.root, now],
   ) as { id: number };
   const added = db.get<{ id: number }>(
-    `INSERT INTO calls (turn_id, use_id, tool, summary, kind, head, at) VALUES (?, ?, ?, ?, ?, ?, ?)
+    `INSERT INTO calls (turn_id, use_id, tool, summary, kind, root, head, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET summary = excluded.summary RETURNING id`,
-    ...[turn.id, call.useId, call.tool, call.summary, call.kind, head, now],
+    ...[turn.id, call.useId, call.tool, call.summary, call.kind, call.root, head, now],
   ) as { id: number };
   return added.id;
 }

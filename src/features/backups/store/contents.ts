@@ -3,6 +3,7 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Database } from '../../../store/database';
 import { Problem } from '../../../text/problem';
 import { breathe, isOutOfBreath } from '../pace';
+import { raiseEpoch } from './epoch';
 import { endOfPart, SPLIT_ABOVE } from './split';
 
 export type ContentKind = 'text' | 'binary' | 'database';
@@ -95,7 +96,7 @@ function verified(db: Database, id: number): Buffer | undefined {
     db.run('UPDATE contents SET hash = NULL WHERE id = ?', id);
     // A file that still has these contents is saved again at the next look.
     db.run("UPDATE entries SET stamp = '' WHERE content = ?", id);
-    db.run('UPDATE snapshots SET id = hex(randomblob(8))');
+    raiseEpoch(db);
   });
   return undefined;
 }

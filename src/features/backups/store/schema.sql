@@ -25,10 +25,12 @@ CREATE TABLE entries (
 CREATE INDEX entries_skipped ON entries (folder) WHERE stamp = 'skipped';
 CREATE INDEX entries_unsaved ON entries (folder) WHERE content IS NULL AND mode & 61440 != 16384;
 
+-- Rises whenever entries are dropped, which tells everyone who relied on them to look again.
+CREATE TABLE epoch (value INTEGER NOT NULL) STRICT;
+INSERT INTO epoch VALUES (0);
+
 CREATE TABLE snapshots (
   root TEXT PRIMARY KEY,
-  -- Changes when the entries are dropped, which tells a watcher to start over.
-  id TEXT NOT NULL,
   status TEXT NOT NULL,
   progress REAL,
   pid INTEGER NOT NULL,
@@ -58,6 +60,7 @@ CREATE TABLE calls (
   tool TEXT NOT NULL,
   summary TEXT NOT NULL,
   kind TEXT NOT NULL,
+  root TEXT NOT NULL,
   head TEXT,
   -- Its row of `open_calls`, if it was closed on a guess and its end may still be reported.
   unreported TEXT,

@@ -7,7 +7,6 @@ import type { CoverageStatus } from '../types';
 
 export interface Snapshot {
   root: string;
-  id: string;
   status: 'saving' | 'ready' | 'too-large';
   progress: number | null;
   pid: number;
@@ -24,8 +23,7 @@ export function writeSnapshot(
   progress: number | null = null,
 ): void {
   db.run(
-    `INSERT INTO snapshots VALUES (?, hex(randomblob(8)), ?, ?, ?, ?) ON CONFLICT DO UPDATE
-     SET status = excluded.status, progress = excluded.progress, pid = excluded.pid, used_at = excluded.used_at`,
+    'INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)',
     ...[root, status, progress, process.pid, Date.now()],
   );
 }
