@@ -4,7 +4,7 @@ import { DOWNLOAD, firstMark, UNKNOWN } from './marks';
 
 const DRIVE = /^[a-z]:(?:[\\/]|$)/i;
 
-export const isWindowsPath = (path: string): boolean => DRIVE.test(path) || path.startsWith('\\\\');
+const isWindowsPath = (path: string): boolean => DRIVE.test(path) || path.startsWith('\\\\');
 export const withSlashes = (path: string): string => (isWindowsPath(path) ? path.replaceAll('\\', '/') : path);
 
 /** Absolute, with `.` and `..` still in it. A word that starts with unknown text may be absolute, so it stays. */

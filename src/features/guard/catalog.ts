@@ -60,8 +60,8 @@ export const BUILT_IN_RULES = {
   'read-secrets': rule(
     'ask',
     localized(
-      'Reading .env files, keys, credentials or Hooktray’s backups',
-      '读取 .env 文件、密钥、凭据或 Hooktray 的备份',
+      'Reading .env files, keys, credentials or Hooktray’s data',
+      '读取 .env 文件、密钥、凭据或 Hooktray 的数据',
     ),
     'Read the template instead, or test for a name without printing its value (grep -q NAME .env).',
     'cat .env',

@@ -4,7 +4,7 @@ import { maskSecrets } from '../../text/secrets';
 import { MAX_PATTERN_LENGTH } from './settings';
 import type { Hit } from './types';
 
-export const MAX_HITS = 5_000;
+const MAX_HITS = 5_000;
 
 const storable = (text: string): string => truncate(maskSecrets(text), MAX_PATTERN_LENGTH);
 

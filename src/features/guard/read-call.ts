@@ -36,12 +36,13 @@ export type CallReading = Pick<Reading, 'runs' | 'touches' | 'created' | 'unread
 
 /** Every tool in the shell reader's terms, so that one set of rules holds for them all. */
 export async function readCall(tool: ToolCall, situation: Situation): Promise<CallReading> {
-  if (tool.name !== 'Bash' && tool.name !== 'PowerShell') {
+  // Monitor runs a shell command too, and streams its output to Claude.
+  const command = tool.name === 'Monitor' ? stringAt(tool.input, 'command') : commandOf(tool);
+  if (command === undefined) {
+    if (tool.name === 'Bash' || tool.name === 'PowerShell') throw new Error('it has no command');
     return { runs: [], touches: fileTouches(tool, situation), created: [] };
   }
-  const command = commandOf(tool);
-  if (command === undefined) throw new Error('it has no command');
   // A hook for a file tool does not pay for loading the parser.
   const { readCommand } = await import('../../shell/read-command');
-  return readCommand(command, { ...contextOf(situation), dialect: tool.name === 'Bash' ? 'bash' : 'powershell' });
+  return readCommand(command, { ...contextOf(situation), dialect: tool.name === 'PowerShell' ? 'powershell' : 'bash' });
 }

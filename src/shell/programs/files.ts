@@ -1,4 +1,4 @@
-import { DOWNLOAD, markWildcards, SOME } from '../marks';
+import { DOWNLOAD, markWildcards, SOME, UNKNOWN } from '../marks';
 import { isOneOf, type Options } from '../options';
 import { baseName, childOf } from '../paths';
 import type { Call, Program } from '../reader';
@@ -100,7 +100,7 @@ function download(call: Call, file: string | undefined): string {
 }
 
 const remoteName = (options: Options): string =>
-  baseName(options.operands.find((word) => word.includes('://'))?.split('?')[0] ?? SOME);
+  baseName(options.operands.find((word) => word.includes('://'))?.split('?')[0] ?? UNKNOWN);
 
 const CURL_DATA = '-d --data --data-binary --data-ascii --data-urlencode --json -F --form';
 const CURL_VALUED = `${CURL_DATA} -o --output -T --upload-file -H --header -X --request -u -A -e -w -m -b -c -x -D -K`;

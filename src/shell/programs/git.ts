@@ -41,6 +41,12 @@ export function gitCommand({ args, cwd }: Run): GitCommand {
   };
 }
 
+/** Git lists only some of what a pathspec such as `src` or `*.ts` takes in. */
+function listedBy(pathspec: string): string {
+  const extension = /[*\uFDD0](\.\w+)$/.exec(pathspec)?.[1];
+  return extension ? below('.', SOME + extension) : below(/^[\w./-]+$/.test(pathspec) ? pathspec : '.', SOME);
+}
+
 export const git: Program = (outer) => {
   const { folder, subcommand, options } = gitCommand(outer.run);
   const { operands, separatorAt } = options;
@@ -56,11 +62,10 @@ export const git: Program = (outer) => {
       return `${projectRoot !== undefined && isWithin(folder, projectRoot) ? projectRoot : folder}\n`;
     }
     case 'ls-files':
-      return below('.', SOME);
+      return (operands.length > 0 ? operands : ['.']).map(listedBy).join('\n');
     case 'diff':
     case 'log':
-      call.touch('write', options.value('--output'));
-      return options.has('--name-only') ? below('.', SOME) : undefined;
+      return call.touch('write', options.value('--output'));
     case 'show':
       return call.touch(
         'read',

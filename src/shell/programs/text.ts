@@ -47,7 +47,8 @@ const grep: Program = (call) => {
   const included = options.values('--include -g --glob --iglob');
   if (options.has('-l -L --files*')) {
     const [name = ''] = included.length === 1 && included[0]?.[0] !== '!' ? included : [];
-    const found = SOME + markWildcards(baseName(name)).replace(ANY, '');
+    const type = options.value('-t --type');
+    const found = type && type.length <= 3 ? `${SOME}.${type}` : SOME + markWildcards(baseName(name)).replace(ANY, '');
     return paths.map((path) => (recursive ? below(path, found) : path)).join('\n');
   }
   if (options.has('-q -c --quiet --silent --count')) return;

@@ -64,7 +64,7 @@ const shell: Program = (call) => {
 const CONTAINER_VALUED =
   '-e --env --env-file -u --user -w --workdir -v --volume -p --publish --name --network --entrypoint --platform --mount -l';
 
-export const DOCKER_VALUED = '-f --file -p --project-name --profile --env-file -H --host --context --project-directory';
+const DOCKER_VALUED = '-f --file -p --project-name --profile --env-file -H --host --context --project-directory';
 
 const container: Program = (call) => {
   const scope = call.elsewhere('container');

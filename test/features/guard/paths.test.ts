@@ -98,6 +98,11 @@ test('files chosen at run time are asked about when a protected one may be among
   const { decide } = protecting('config/dev.yml');
   expect(await decide('grep -rl old . | xargs sed -i s/old/new/')).toBe('ask');
   expect(await decide('echo > config/$NAME.yml')).toBe('ask');
+  await expectAll(decide, null, [
+    'git ls-files "*.ts" | xargs sed -i s/a/b/',
+    'rg -l a -t ts | xargs sed -i s/a/b/',
+    'cd config && curl -O "$URL"',
+  ]);
   expect(await decide('grep -rl old src | xargs sed -i s/old/new/')).toBe(null);
 });
 

@@ -92,6 +92,23 @@ test('a session started in the home folder has no build output to delete freely'
   expect(await hook('rm -rf bin')).toBe(null);
 });
 
+test('Monitor is judged like Bash, a Bash call with no command is asked about, and other tools pass', async () => {
+  const { sandbox, engine } = setUp();
+  const decide = async (tool_name, tool_input) =>
+    (await deliver(engine, payloadOf(sandbox, 'PreToolUse', { tool_name, tool_input })))?.hookSpecificOutput
+      .permissionDecision;
+  expect(await decide('Monitor', { command: 'tail -f .env' })).toBe('ask');
+  expect(await decide('Bash', { command: 7 })).toBe('ask');
+  expect(await decide('Agent', { prompt: 'rm -rf /', path: '.env' })).toBe(undefined);
+});
+
+test('checking out a name that is both a folder and a branch discards nothing', async () => {
+  const { decide, sandbox } = setUp();
+  expect(await decide('git checkout docs')).toBe('ask');
+  sandbox.write('.git/packed-refs', `${'0'.repeat(40)} refs/heads/docs\n`);
+  expect(await decide('git checkout docs')).toBe(null);
+});
+
 test('a repository cannot bring rules of its own', async () => {
   const { hook, sandbox } = setUp();
   sandbox.write('.hooktray/config.json', JSON.stringify({ guard: { levels: { wipe: 'off' } } }));
@@ -289,6 +306,7 @@ describe('hooktray check', () => {
       ),
     });
     expect((await sandbox.cli(['check', '--', 'git', 'commit', '-m', 'x; rm -rf /'])).stdout).toMatch(/^no opinion/);
+    expect((await sandbox.cli(['check', 'git', 'reset', '--hard'])).stdout).toMatch(/^ask/);
     const piped = await sandbox.cli(['check', '--json', '--exit-code', '--powershell', '-'], {
       input: 'ri ~ -Recurse',
     });

@@ -116,13 +116,25 @@ function changesDisk({ program, args }: Run): boolean {
 const DISK_TOOLS =
   'mkfs* mke2fs mkswap mkntfs mkdosfs newfs* blkdiscard pvcreate wipefs cryptsetup fdisk sfdisk cfdisk gdisk sgdisk parted';
 
-/** Whatever is not known to only look counts, so that a new subcommand is covered from the start. */
-function changesHooktray({ args, stdin }: Run): boolean {
+const LOOKING_OPTIONS = '--json* --csv --limit* --follow --project* --session* --since* --until* --outcome* --tool*';
+
+/** The arguments of the `hooktray` command, also when it is started by its file. */
+function hooktrayArguments({ program, args }: Run): readonly string[] | undefined {
+  if (program === 'hooktray') return args;
+  return program === 'node' && /hooktray\S*\/cli\.cjs$|bin\/hooktray$/i.test(args[0] ?? '') ? args.slice(1) : undefined;
+}
+
+/** Whatever is not known to only look counts, so that a new subcommand or option is covered from the start. */
+function changesHooktray(args: readonly string[], stdin: string | undefined): boolean {
   const options = new Options(args);
   const [subcommand] = options.operands;
-  if (subcommand === 'undo') return options.has('-y --yes') || stdin !== undefined;
-  if (subcommand === undefined || subcommand === 'check' || options.has('-h')) return false;
-  return !isOneOf(subcommand, 'log backups doctor') || options.has('--fix --clear --delete --import');
+  if (subcommand === 'check' || options.has('-h -V --version')) return false;
+  if (subcommand === 'undo') return options.has('--yes') || stdin !== undefined;
+  const given = options.separatorAt === undefined ? args : args.slice(0, args.indexOf('--'));
+  return (
+    !isOneOf(subcommand, 'log backups doctor') ||
+    given.some((word) => word.startsWith('--') && !isOneOf(word, LOOKING_OPTIONS))
+  );
 }
 
 const deletesRepository = ({ args }: Run): boolean =>
@@ -132,7 +144,8 @@ const deletesRepository = ({ args }: Run): boolean =>
 function builtInRule(run: Run, scene: () => Scene): BuiltInId | undefined {
   if (run.program === 'git') return run.place === 'container' ? undefined : gitRule(run, scene);
   if (run.program === 'gh' && deletesRepository(run)) return 'infrastructure';
-  if (run.program === 'hooktray') return changesHooktray(run) ? 'hooktray' : undefined;
+  const own = hooktrayArguments(run);
+  if (own) return changesHooktray(own, run.stdin) ? 'hooktray' : undefined;
   if (isOneOf(run.program, DISK_TOOLS)) return changesDisk(run) ? 'disks' : undefined;
   return listedRule(run);
 }

@@ -55,14 +55,19 @@ const DISCARDS_HISTORY = new Map<string, Test>(
   } satisfies Record<string, Test>),
 );
 
+/** A branch may share its name with a folder, and then git takes the branch. */
+function isBranch(name: string, { disk, repository }: Scene): boolean {
+  const packed = disk.head(`${repository}/.git/packed-refs`) ?? '';
+  return [`refs/heads/${name}`, `refs/remotes/origin/${name}`].some(
+    (ref) => disk.exists(`${repository}/.git/${ref}`) || packed.includes(` ${ref}\n`),
+  );
+}
+
 export function gitRule(run: Run, scene: () => Scene): BuiltInId | undefined {
   const { folder, subcommand, options } = gitCommand(run);
   const isPath = (word: string): boolean =>
     /^\.\.?(?:\/|$)|^:\/|[*\uFDD0]/.test(word) ||
-    // A branch may share its name with a folder, and then git takes the branch.
-    (isLiteral(word) &&
-      scene().disk.exists(resolvePath(folder, word)) &&
-      !scene().disk.exists(`${scene().repository}/.git/refs/heads/${word}`));
+    (isLiteral(word) && scene().disk.exists(resolvePath(folder, word)) && !isBranch(word, scene()));
   const rule = DISCARDS_WORK.get(subcommand)?.(options, isPath)
     ? 'discard-work'
     : DISCARDS_HISTORY.get(subcommand)?.(options, isPath)
