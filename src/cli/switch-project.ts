@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Project } from '../claude/project';
-import { ownEnvironment } from '../engine/client-environment';
 import type { Engine } from '../engine/engine';
-import { environmentFolder, formattersOf, previewOf } from '../engine/project-tools';
+import { ownEnvironment } from '../engine/projects/client-environment';
+import { environmentFolder, formattersOf, previewOf } from '../engine/projects/project-tools';
 import { environmentSection, SOURCE_NAMES } from '../features/environment/settings';
 import { type FormatSettings, formatSection, LINTERS, TOOL_NAMES } from '../features/format/settings';
 import { surveyProject } from '../store/project-files';

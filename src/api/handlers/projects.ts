@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Project } from '../../claude/project';
-import { lastClientEnvironment } from '../../engine/client-environment';
 import type { Engine } from '../../engine/engine';
+import { lastClientEnvironment } from '../../engine/projects/client-environment';
 import { recentActivations } from '../../features/environment/history';
 import { environmentSection } from '../../features/environment/settings';
 import { projectVariables, removeVariable, setVariable } from '../../features/environment/variables';
@@ -65,11 +65,15 @@ export const projectsHandlers: Handlers<typeof projectsCalls> = {
   },
   'projects.detect': async (engine, { root }) => {
     const project = projectAt(engine, root);
-    return (await import('../../engine/project-tools')).detect(engine, project, lastClientEnvironment(engine, project));
+    return (await import('../../engine/projects/project-tools')).detect(
+      engine,
+      project,
+      lastClientEnvironment(engine, project),
+    );
   },
   'projects.preview': async (engine, { root, folder = root }) => {
     const project = projectAt(engine, root);
-    const { previewOf } = await import('../../engine/project-tools');
+    const { previewOf } = await import('../../engine/projects/project-tools');
     return previewOf(engine, project, lastClientEnvironment(engine, project), folder);
   },
   'projects.setFormat': async (engine, { root, changes }) => {

@@ -1,9 +1,9 @@
 import { writeBlock } from '../../features/environment/env-file';
 import { environmentSection } from '../../features/environment/settings';
 import { projectSettings } from '../../store/project-settings';
-import { rememberClientEnvironment } from '../client-environment';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
+import { rememberClientEnvironment } from '../projects/client-environment';
 
 export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
   const { event, project, env } = delivery;
@@ -12,11 +12,11 @@ export async function handle(delivery: Delivery, engine: Engine): Promise<void> 
   if (event === 'SessionStart') rememberClientEnvironment(engine, project, env);
   if (!envFile) return;
   if (settings.enabled) {
-    const { activateSession, followSession } = await import('../activating');
+    const { activateSession, followSession } = await import('../projects/activating');
     await (event === 'SessionStart' ? activateSession : followSession)(delivery, engine, envFile, settings);
   } else if (event === 'SessionStart') {
     // A resumed session may have lines from when the feature was on.
     writeBlock(envFile, []);
-    await (await import('../project-offers')).offerOnce('environment', delivery, engine);
+    await (await import('../projects/project-offers')).offerOnce('environment', delivery, engine);
   }
 }

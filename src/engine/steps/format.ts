@@ -7,11 +7,12 @@ export async function handle(delivery: Delivery, engine: Engine): Promise<void> 
   const { event, project } = delivery;
   const settings = projectSettings(engine.store.config, formatSection, project);
   if (!settings.enabled) {
-    if (event === 'SessionStart') await (await import('../project-offers')).offerOnce('format', delivery, engine);
+    if (event === 'SessionStart')
+      await (await import('../projects/project-offers')).offerOnce('format', delivery, engine);
     return;
   }
   const worksAtTurnEnd = settings.timing === 'turn' || settings.lintFixes;
-  const formatting = () => import('../formatting');
+  const formatting = () => import('../projects/formatting');
   if (event === 'PostToolUse') await (await formatting()).afterEdit(delivery, engine, settings, worksAtTurnEnd);
   else if (event === 'Stop' && worksAtTurnEnd) await (await formatting()).atTurnEnd(delivery, engine, settings);
   else if (event === 'UserPromptSubmit' && engine.isLive) (await formatting()).prepare(delivery, engine, settings);

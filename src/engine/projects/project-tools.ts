@@ -1,20 +1,20 @@
-import type { Detection } from '../api/contract/projects';
-import type { ClientEnvironment } from '../claude/environment';
-import type { Project } from '../claude/project';
-import { combine, describeSource, preview } from '../features/environment/activation';
-import type { Surroundings } from '../features/environment/layer';
-import { environmentSection } from '../features/environment/settings';
-import { locateSources, sourcesIn } from '../features/environment/sources';
-import type { Preview, UsedSource } from '../features/environment/types';
-import { projectVariables } from '../features/environment/variables';
-import { detectTools } from '../features/format/choose';
-import type { DetectedTool } from '../features/format/types';
-import { programEnvironment, type Variables, withFoldersFirst } from '../store/programs';
-import { type Listing, ownerOf, realPathOf, surveyProject } from '../store/project-files';
-import { projectSettings } from '../store/project-settings';
-import { Problem } from '../text/problem';
-import type { ProjectSection } from '../text/project-section';
-import type { Engine } from './engine';
+import type { Detection } from '../../api/contract/projects';
+import type { ClientEnvironment } from '../../claude/environment';
+import type { Project } from '../../claude/project';
+import { combine, describeSource, preview } from '../../features/environment/activation';
+import type { Surroundings } from '../../features/environment/layer';
+import { environmentSection } from '../../features/environment/settings';
+import { locateSources, sourcesIn } from '../../features/environment/sources';
+import type { Preview, UsedSource } from '../../features/environment/types';
+import { projectVariables } from '../../features/environment/variables';
+import { detectTools } from '../../features/format/choose';
+import type { DetectedTool } from '../../features/format/types';
+import { programEnvironment, type Variables, withFoldersFirst } from '../../store/programs';
+import { type Listing, ownerOf, realPathOf, surveyProject } from '../../store/project-files';
+import { projectSettings } from '../../store/project-settings';
+import { Problem } from '../../text/problem';
+import type { ProjectSection } from '../../text/project-section';
+import type { Engine } from '../engine';
 
 export function surroundingsOf({ store }: Engine, { root }: Project, client: ClientEnvironment): Surroundings {
   const { home } = store.locations;

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
-import { editedPath } from '../claude/tools';
-import { sessionActivations } from '../features/environment/history';
-import { type FormatContext, formatFiles, sourceFilesAmong, warmUp } from '../features/format/format-files';
+import { editedPath } from '../../claude/tools';
+import { sessionActivations } from '../../features/environment/history';
+import { type FormatContext, formatFiles, sourceFilesAmong, warmUp } from '../../features/format/format-files';
 import {
   forgetEdits,
   isPaused,
@@ -11,20 +11,20 @@ import {
   pendingEdits,
   recordRun,
   rememberEdit,
-} from '../features/format/history';
-import { PrettierPool } from '../features/format/prettier-pool';
-import { type FormatSettings, formatSection, TOOL_NAMES } from '../features/format/settings';
-import { type FormatRun, failureTitle, isFailure } from '../features/format/types';
-import { uncommitted } from '../features/format/uncommitted';
-import { isInside, realPathOf } from '../store/project-files';
-import { stringAt } from '../text/json-value';
-import { filesChangedInTurn, withBackup } from './backup-links';
-import type { Delivery } from './delivery';
-import { type Engine, perEngine } from './engine';
-import { reportFault } from './faults';
-import { postNotice } from './notices';
+} from '../../features/format/history';
+import { PrettierPool } from '../../features/format/prettier-pool';
+import { type FormatSettings, formatSection, TOOL_NAMES } from '../../features/format/settings';
+import { type FormatRun, failureTitle, isFailure } from '../../features/format/types';
+import { uncommitted } from '../../features/format/uncommitted';
+import { isInside, realPathOf } from '../../store/project-files';
+import { stringAt } from '../../text/json-value';
+import { filesChangedInTurn, withBackup } from '../backup-links';
+import type { Delivery } from '../delivery';
+import { type Engine, perEngine } from '../engine';
+import { reportFault } from '../faults';
+import { postNotice } from '../notices';
+import { isProtectedFile } from '../protected-files';
 import { belongsTo, toolEnvironments } from './project-tools';
-import { isProtectedFile } from './protected-files';
 
 /** Leaves the later steps a quarter of the engine's deadline. */
 const TIME_BUDGET_MS = 41_000;

@@ -1,7 +1,7 @@
-import { type ClientEnvironment, RELAYED_VARIABLES } from '../claude/environment';
-import type { Project } from '../claude/project';
-import { readState, writeState } from '../store/state';
-import type { Engine } from './engine';
+import { type ClientEnvironment, RELAYED_VARIABLES } from '../../claude/environment';
+import type { Project } from '../../claude/project';
+import { readState, writeState } from '../../store/state';
+import type { Engine } from '../engine';
 
 const LATEST = 'client-environment';
 

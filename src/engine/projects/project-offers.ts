@@ -1,14 +1,14 @@
 import { relative } from 'node:path';
-import { environmentSection, SOURCE_NAMES } from '../features/environment/settings';
-import { formatSection, LINTERS, TOOL_NAMES } from '../features/format/settings';
-import { type Listing, surveyProject } from '../store/project-files';
-import { hasProjectSettings } from '../store/project-settings';
-import { readState, writeState } from '../store/state';
-import type { Localized } from '../text/localized';
-import type { ProjectSection } from '../text/project-section';
-import type { Delivery } from './delivery';
-import type { Engine } from './engine';
-import { postNotice } from './notices';
+import { environmentSection, SOURCE_NAMES } from '../../features/environment/settings';
+import { formatSection, LINTERS, TOOL_NAMES } from '../../features/format/settings';
+import { type Listing, surveyProject } from '../../store/project-files';
+import { hasProjectSettings } from '../../store/project-settings';
+import { readState, writeState } from '../../store/state';
+import type { Localized } from '../../text/localized';
+import type { ProjectSection } from '../../text/project-section';
+import type { Delivery } from '../delivery';
+import type { Engine } from '../engine';
+import { postNotice } from '../notices';
 import { environmentsOf, formattersOf } from './project-tools';
 
 /** The session's start waits for this survey, so it is smaller than the Projects view's. */

@@ -1,14 +1,14 @@
-import { combine, describeSource, evaluateSources } from '../features/environment/activation';
-import { claim, writeBlock } from '../features/environment/env-file';
-import { recordActivation, sessionActivations } from '../features/environment/history';
-import { exportLines, undoLines } from '../features/environment/script';
-import type { EnvironmentSettings } from '../features/environment/settings';
-import { type LocatedSource, locateSources } from '../features/environment/sources';
-import type { DetectedSource } from '../features/environment/types';
-import { projectVariables } from '../features/environment/variables';
-import type { Delivery } from './delivery';
-import type { Engine } from './engine';
-import { postNotice } from './notices';
+import { combine, describeSource, evaluateSources } from '../../features/environment/activation';
+import { claim, writeBlock } from '../../features/environment/env-file';
+import { recordActivation, sessionActivations } from '../../features/environment/history';
+import { exportLines, undoLines } from '../../features/environment/script';
+import type { EnvironmentSettings } from '../../features/environment/settings';
+import { type LocatedSource, locateSources } from '../../features/environment/sources';
+import type { DetectedSource } from '../../features/environment/types';
+import { projectVariables } from '../../features/environment/variables';
+import type { Delivery } from '../delivery';
+import type { Engine } from '../engine';
+import { postNotice } from '../notices';
 import { environmentFolder, surroundingsOf } from './project-tools';
 
 const CD = 'cd';
