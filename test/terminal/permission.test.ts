@@ -43,11 +43,28 @@ test("a request that waits past the client's own notification stays, and alerts 
   expect(existsSync(join(sandbox.project, 'x'))).toBe(false);
 });
 
+const read = (sandbox, name) => ({
+  name: 'Read',
+  input: { file_path: sandbox.write(join(sandbox.root, name), `${name} text`) },
+});
+
+test('of parallel requests, one that gets a no with a reason in the terminal leaves the popup', async () => {
+  const { app, client, shown } = await asking((sandbox) => [[read(sandbox, 'first'), read(sandbox, 'second')]]);
+  const waiting = async () => (await app.call('requests.queue', {})).ids;
+  await expect.poll(waiting).toHaveLength(2);
+  await client.waitFor(/Do you want to proceed/);
+  await sleep(1_200);
+  const inTerminal = /Read\((.*)\)\n╌/.exec(client.screen())[1];
+  client.keys('Up');
+  await client.waitFor(/❯ 3\. No/);
+  client.keys('Tab');
+  await sleep(300);
+  await client.prompt('not that one');
+  await expect.poll(waiting, { timeout: 5_000 }).toHaveLength(1);
+  expect((await shown()).otherArguments.file_path).not.toBe(inTerminal);
+});
+
 test('parallel requests are answered in any order', async () => {
-  const read = (sandbox, name) => ({
-    name: 'Read',
-    input: { file_path: sandbox.write(join(sandbox.root, name), `${name} text`) },
-  });
   const { app, client } = await asking((sandbox) => [[read(sandbox, 'first'), read(sandbox, 'second')]]);
   await expect.poll(async () => (await app.call('requests.queue', {})).ids).toHaveLength(2);
   for (const id of (await app.call('requests.queue', {})).ids.reverse()) {

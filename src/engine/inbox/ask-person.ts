@@ -5,28 +5,59 @@ import { readSuggestions } from '../../claude/permission';
 import { markRead } from '../../features/inbox/history';
 import { alertsSection } from '../../features/inbox/preferences';
 import { readContent } from '../../features/inbox/requests/content';
+import { resultWatch } from '../../features/inbox/requests/result-watch';
+import type { Caution } from '../../features/inbox/types';
+import { textOf } from '../../text/problem';
 import type { Delivery } from '../delivery';
 import { type Engine, perEngine } from '../engine';
+import { situationOf, verdictOn } from '../guarding';
 import { type Occasion, raiseAlert } from './alerts';
 import { isSameCall, isSameConversation, OpenCalls } from './open-calls';
 import { isReachable, isWatching } from './person';
 import { type Ask, requestDesk } from './request-desk';
+import { clientOf, isOvertaken, noteTurn } from './turns';
 
 const openCalls = perEngine(() => new OpenCalls());
+
+/** The guard is asked again about a call that this engine did not see, such as one from just before it started. */
+async function cautionsFor({ call, delivery }: Ask, tool: ToolCall, engine: Engine): Promise<Caution[]> {
+  if (call && (call.delivery.cautions.length > 0 || isSameCall(call.delivery, delivery))) return call.delivery.cautions;
+  const situation = situationOf(engine, delivery.project, delivery.cwd, delivery.env);
+  return verdictOn(engine, tool, situation).then(
+    ({ findings }) =>
+      findings.map(({ rule, title, matched }) => ({
+        source: 'guard',
+        ruleId: rule,
+        title,
+        matched,
+        link: { view: 'guard', params: { rule } },
+      })),
+    (error: unknown) => [{ source: 'guard', title: textOf(error) }],
+  );
+}
 
 /** Alerts, and holds the hook for an answer from the popup, unless nobody would see it or the terminal is in front. */
 export async function askPerson(delivery: Delivery, tool: ToolCall, occasion: Occasion, engine: Engine): Promise<void> {
   const { payload, env, project, cwd, at } = delivery;
   const desk = requestDesk(engine);
   const headless = isHeadless(env);
+  noteTurn(delivery, engine);
   const call = openCalls(engine).claim(delivery);
   tool.useId = call?.delivery.tool?.useId;
   const ask: Ask = { delivery, occasion, call };
+  if (call && tool.useId && payload.transcript_path && !payload.agent_id) {
+    const isWritten = resultWatch(payload.transcript_path, tool.useId);
+    ask.hasResult = () => openCalls(engine).isOnlyMatch(call, delivery) && isWritten();
+  }
   desk.open(ask);
 
   const { popups, handBackSeconds } = engine.store.config.read(alertsSection);
   if (isReachable(engine, occasion.sessionId)) {
-    const [shown, isSeen] = await Promise.all([readContent(tool), !headless && isWatching(engine, occasion.sessionId)]);
+    const [shown, cautions, isSeen] = await Promise.all([
+      readContent(tool),
+      cautionsFor(ask, tool, engine),
+      !headless && isWatching(engine, occasion.sessionId),
+    ]);
     if (!desk.isOpen(ask)) return;
     if (isSeen) return markRead(engine.store.db, occasion.id);
     // Only the interactive main conversation is known to show its own dialog while the hook waits.
@@ -38,7 +69,7 @@ export async function askPerson(delivery: Delivery, tool: ToolCall, occasion: Oc
         ...{ id: randomUUID(), at, cwd, sessionId: occasion.sessionId, project: project.root, tool: tool.name },
         agentType: payload.agent_id ? (payload.agent_type ?? payload.agent_id) : undefined,
         suggestions: readSuggestions(payload.permission_suggestions),
-        cautions: call?.delivery.cautions ?? [],
+        cautions,
         backedUp: call?.delivery.backedUp,
         handBackAt: terminalTakesOver ? null : Date.now() + handBackSeconds * 1000,
         isHeadless: headless,
@@ -59,7 +90,11 @@ export function followCalls(delivery: Delivery, engine: Engine): void {
     desk.closeWhere((ask) => isOver(ask.delivery));
   };
   switch (delivery.event) {
+    case 'UserPromptSubmit':
+      noteTurn(delivery, engine);
+      break;
     case 'PreToolUse':
+      noteTurn(delivery, engine);
       if (delivery.reply.stop?.decision !== 'deny') calls.add(delivery);
       break;
     case 'PostToolUse':
@@ -72,10 +107,13 @@ export function followCalls(delivery: Delivery, engine: Engine): void {
     case 'Stop':
     case 'StopFailure':
     case 'SubagentStop':
-    case 'Interrupt':
-      endWhere((other) => isSameConversation(other, delivery));
+    case 'Interrupt': {
+      const isLate = isOvertaken(delivery, engine);
+      const isOwnTurn = (other: Delivery): boolean => !isLate || other.payload.prompt_id === delivery.payload.prompt_id;
+      endWhere((other) => isSameConversation(other, delivery) && isOwnTurn(other));
       break;
+    }
     case 'SessionEnd':
-      endWhere((other) => other.payload.session_id === delivery.payload.session_id);
+      endWhere((other) => clientOf(other) === clientOf(delivery));
   }
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Delivery } from '../delivery';
+import { clientOf } from './turns';
 
 const MAX_OPEN_CALLS = 256;
 
@@ -9,8 +10,8 @@ export interface OpenCall {
   state: 'unasked' | 'asked' | 'allowed';
 }
 
-export function isSameConversation({ payload: a }: Delivery, { payload: b }: Delivery): boolean {
-  return a.session_id === b.session_id && a.agent_id === b.agent_id;
+export function isSameConversation(a: Delivery, b: Delivery): boolean {
+  return clientOf(a) === clientOf(b) && a.payload.agent_id === b.payload.agent_id;
 }
 
 const isSameTool = (a: Delivery, b: Delivery): boolean => isSameConversation(a, b) && a.tool?.name === b.tool?.name;
@@ -45,6 +46,11 @@ export class OpenCalls {
     const ended = twin || named;
     this.calls = this.calls.filter((call) => call !== ended);
     return ended;
+  }
+
+  /** Whether this is the only call that the request can be about, so that its id is certain. */
+  isOnlyMatch(call: OpenCall, request: Delivery): boolean {
+    return this.calls.every((other) => isSameCall(other.delivery, request) === (other === call));
   }
 
   forget(isOver: (delivery: Delivery) => boolean): void {

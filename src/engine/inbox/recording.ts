@@ -8,9 +8,10 @@ import type { Engine } from '../engine';
 import { postNotice } from '../notices';
 import type { Occasion } from './alerts';
 
-/** A resumed session may be in another terminal, so its start renews the address. */
+/** A resumed session may be in another terminal, or in two, so its start and each prompt renew the address. */
 export function activityOf({ event, payload, env, at }: Delivery, { store: { db } }: Engine): Activity {
-  const known = event === 'SessionStart' ? undefined : readActivity(db, payload.session_id);
+  const known =
+    event === 'SessionStart' || event === 'UserPromptSubmit' ? undefined : readActivity(db, payload.session_id);
   if (known) return known;
   openActivity(db, payload.session_id, terminalAddress(env), at);
   return readActivity(db, payload.session_id) as Activity;

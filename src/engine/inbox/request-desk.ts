@@ -34,6 +34,7 @@ export interface Ask {
   held?: { request: PendingRequest; release(): void };
   wasReminded?: boolean;
   wasAnsweredInTerminal?: () => boolean;
+  hasResult?: () => boolean;
 }
 
 /** Keeps the open requests, and sees to it that each ends once: answered here, or left to the client. */
@@ -155,7 +156,7 @@ export class RequestDesk {
     const pid = clientPid(delivery.env);
     // While a subagent's hook is held, any dialog in the terminal is another request's.
     const mayBeInTerminal = !(held && delivery.payload.agent_id);
-    if ((pid && !isRunning(pid)) || (mayBeInTerminal && ask.wasAnsweredInTerminal?.())) {
+    if ((pid && !isRunning(pid)) || (mayBeInTerminal && ask.wasAnsweredInTerminal?.()) || ask.hasResult?.()) {
       this.close(ask);
       return;
     }

@@ -5,6 +5,7 @@ import type { AlertKind } from '../../features/inbox/types';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
 import { activityOf, changeStatus, recordOccasion } from '../inbox/recording';
+import { isOvertaken } from '../inbox/turns';
 
 /** The client repeats a permission request as a Notification six seconds later. */
 const ECHO_WINDOW_MS = 10_000;
@@ -33,8 +34,11 @@ export async function handle(delivery: Delivery, engine: Engine): Promise<void> 
   if (event === 'SessionStart' || event === 'SessionEnd') engine.changed('inbox');
   // Context on Stop makes Claude go on, so the turn is not over.
   if (event === 'Stop' && delivery.reply.context.length > 0) return;
+  if (isOvertaken(delivery, engine)) return;
   const activity = activityOf(delivery, engine);
   const { status, alert } = transitionFor(event, payload, activity, at);
+  // A hook that Esc cancelled can end here after the Interrupt.
+  if (status === 'working' && delivery.signal.aborted) return;
   if (alert && (await isRepeat(alert.kind, delivery, activity, engine))) return;
   if (status && status !== activity.status) changeStatus(engine, payload.session_id, status);
   const occasion = alert && recordOccasion(delivery, engine, alert);

@@ -7,6 +7,8 @@ export async function handle(delivery: Delivery, engine: Engine): Promise<void> 
   const live = engine.isLive ? await import('../inbox/ask-person') : undefined;
   if (delivery.event !== 'PermissionRequest' || !delivery.tool) return live?.followCalls(delivery, engine);
   delivery.answeredBy = 'terminal';
+  // Cancelled while an earlier step was at work.
+  if (delivery.signal.aborted) return;
   activityOf(delivery, engine);
   changeStatus(engine, delivery.payload.session_id, 'waiting');
   const occasion = recordOccasion(delivery, engine, summarize(delivery.tool, delivery.project.root));
