@@ -54,12 +54,36 @@ function presentLink(state: string, before: string): void {
   playSound('fall');
 }
 
-/** Does in a browser what the tray app does natively. Of several tabs, only one notifies and speaks. */
-export function startBrowserAlerts(): void {
-  navigator.locks.request('hooktray-alerts', () => {
-    onPush(present);
-    call('app.setLocale', { locale: navigator.language }).catch(() => {});
-    useLink.subscribe(({ state }, before) => state !== before.state && presentLink(state, before.state));
-    return new Promise(() => {});
+/** Resolves once `isMet` holds for the link's state. */
+function linkIs(isMet: (state: string) => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      if (!isMet(useLink.getState().state)) return;
+      stop();
+      resolve();
+    };
+    const stop = useLink.subscribe(check);
+    check();
   });
+}
+
+async function presentUntilRefused(): Promise<void> {
+  const stops = [
+    onPush(present),
+    useLink.subscribe(({ state }, before) => state !== before.state && presentLink(state, before.state)),
+  ];
+  call('app.setLocale', { locale: navigator.language }).catch(() => {});
+  await linkIs((state) => state === 'refused');
+  for (const stop of stops) stop();
+}
+
+/**
+ * Does in a browser what the tray app does natively. Of several tabs, only one notifies and speaks, and never one that
+ * is left over from an earlier launch.
+ */
+export async function startBrowserAlerts(): Promise<never> {
+  for (;;) {
+    await linkIs((state) => state === 'up');
+    await navigator.locks.request('hooktray-alerts', presentUntilRefused);
+  }
 }

@@ -69,8 +69,15 @@ test('a browser notifies and speaks in its own language, and is loud when the co
   await page.getByRole('alert').getByText('与 Hooktray 的连接已断开').waitFor();
   expect((await told()).at(-1)).toBe('notify: 与 Hooktray 的连接已断开');
   await screenshot(page, 'link-down-zh');
-  await startApp(sandbox, { args: ['serve', '--port', new URL(app.origin).port] });
+  const next = await startApp(sandbox, { args: ['serve', '--port', new URL(app.origin).port] });
   await page.getByRole('alert').getByText('此页面已无权访问').waitFor();
+
+  // The tab of the earlier launch stays open, and must leave the alerts to the new one.
+  await page.context().addInitScript(spyOnAlerts);
+  const [tab] = await Promise.all([page.waitForEvent('popup'), page.evaluate((url) => void open(url), next.url)]);
+  await expect.poll(async () => (await next.call('inbox.overview')).language).toBe('zh');
+  await sendHook(sandbox, payloadOf(sandbox, 'StopFailure'));
+  await expect.poll(() => tab.evaluate(() => globalThis.told)).toContain('notify: shop 因错误而停止');
 });
 
 test('handlers that another tool removes are noticed at once and repaired with a click', async () => {
