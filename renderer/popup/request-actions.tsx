@@ -30,12 +30,12 @@ export function RequestActions({ request, answers, onAnswer }: ActionsProps): Re
         <button
           type="button"
           onClick={() => onAnswer({ type: 'always' })}
-          className="flex max-h-24 gap-2 overflow-y-auto rounded-md bg-accent-soft px-2.5 py-1 text-left text-accent [overflow-wrap:anywhere] enabled:hover:brightness-95 disabled:opacity-50"
+          className="flex gap-2 rounded-md bg-accent-soft px-2.5 py-1 text-left text-accent [overflow-wrap:anywhere] enabled:hover:brightness-95 disabled:opacity-50"
         >
           <CheckCheck className="mt-0.5" />
           <span>
             <span className="font-semibold">{text.always}</span>{' '}
-            <VisibleText>{describeAlways(request.suggestions, text, shortPath)}</VisibleText>
+            <VisibleText>{describeAlways(request.suggestions, text, shortPath).sentence}</VisibleText>
           </span>
         </button>
       )}

@@ -12,6 +12,7 @@ import { VisibleText } from '../components/visible-text';
 import { popupText } from '../locales/popup';
 import { useLanguage, useText } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
+import { describeAlways } from './always-wording';
 import { Arguments } from './arguments';
 import { Plan } from './plan';
 
@@ -72,6 +73,7 @@ function Content({ request: { content, cwd, project } }: { request: PendingReque
 export function RequestBody({ request }: { request: PendingRequest }): ReactElement {
   const text = useText(popupText);
   const { content, otherArguments } = request;
+  const { listed } = describeAlways(request.suggestions, text, useShortPath());
   const hasArguments = Object.keys(otherArguments).length > 0;
   const command = content.type === 'command' ? content.command : '';
   const hasHiddenText = useMemo(() => hasHidden(command), [command]);
@@ -86,6 +88,12 @@ export function RequestBody({ request }: { request: PendingRequest }): ReactElem
         </div>
       )}
       {!hasArguments && content.type === 'arguments' && <div className="text-muted">{text.noArguments}</div>}
+      {listed.length > 0 && (
+        <>
+          <div className="font-medium text-xs">{text.alwaysList}</div>
+          <CodeBlock>{listed.join('\n')}</CodeBlock>
+        </>
+      )}
     </>
   );
 }

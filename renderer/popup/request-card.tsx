@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { type Answer, isHotkeyAllowable, type PendingRequest } from '../../src/features/inbox/requests/types';
 import type { LiveSession } from '../../src/features/inbox/types';
 import { call, onPush } from '../bridge/call';
@@ -7,6 +7,7 @@ import { attempt } from '../components/toast';
 import { popupText } from '../locales/popup';
 import { useText } from '../shell/appearance';
 import { Countdown } from './countdown';
+import { fitsWhole, MoreBelow } from './more-below';
 import { answerOf, type Choice, NO_CHOICE, QuestionFields } from './questions';
 import { RequestActions } from './request-actions';
 import { RequestBody } from './request-body';
@@ -24,6 +25,7 @@ export function RequestCard({ request, session, pager }: RequestCardProps): Reac
   const text = useText(popupText);
   const { id, content, handBackAt } = request;
   const { isArmed, accepts } = useArmed();
+  const end = useRef<HTMLDivElement>(null);
   const [choices, setChoices] = useState<Record<number, Choice>>({});
   const questions = content.type === 'questions' ? content.questions : [];
   const given = questions.map((question, index) => answerOf(question, choices[index]));
@@ -38,7 +40,8 @@ export function RequestCard({ request, session, pager }: RequestCardProps): Reac
   const stopCountdown = (): unknown => handBackAt !== null && attempt(call('requests.stopCountdown', { id }));
 
   const onHotkey = useEffectEvent((action: 'allow' | 'deny'): void => {
-    if (accepts() && (action === 'deny' || isHotkeyAllowable(request))) send({ type: action }, 'hotkey');
+    const mayAllow = isHotkeyAllowable(request) && fitsWhole(end.current);
+    if (accepts() && (action === 'deny' || mayAllow)) send({ type: action }, 'hotkey');
   });
   useEffect(() => onPush((push) => push.type === 'hotkey' && onHotkey(push.action)), []);
 
@@ -56,6 +59,7 @@ export function RequestCard({ request, session, pager }: RequestCardProps): Reac
             onSubmit={() => answers && accepts() && send(answers)}
           />
         ))}
+        <MoreBelow end={end} />
       </Scroller>
       {handBackAt !== null && <Countdown until={handBackAt} isHeadless={request.isHeadless} onStop={stopCountdown} />}
       <fieldset disabled={!isArmed} className="flex min-w-0 flex-col gap-2 border-t bg-panel px-4 py-3">

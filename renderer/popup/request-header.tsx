@@ -58,7 +58,7 @@ export function RequestHeader({ request, session, pager }: HeaderProps): ReactEl
           </div>
         )}
       </div>
-      <div className="flex flex-wrap items-center gap-x-2">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1 [&>span]:max-w-full [&>span]:truncate">
         <h1 className="font-semibold text-[15px] [overflow-wrap:anywhere]">{revealHidden(headingOf(request, text))}</h1>
         <Badge>{revealHidden(server ? `MCP · ${server}` : request.tool)}</Badge>
         {request.agentType && <Badge tone="accent">{text.subagent(revealHidden(request.agentType))}</Badge>}

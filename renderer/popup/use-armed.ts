@@ -1,6 +1,8 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
 
 const DEAF_MS = 600;
+/** Sent on the document when the popup's window has appeared, which can be well after its content was ready. */
+export const SHOWN_EVENT = 'popup-shown';
 
 export interface Arming {
   isArmed: boolean;
@@ -36,7 +38,7 @@ export function useArmed(): Arming {
     const options = { capture: true, signal: stop.signal };
     document.addEventListener('pointerdown', () => state.current.isArmed || wait(true), options);
     for (const type of ['pointerup', 'pointercancel', 'keydown']) document.addEventListener(type, accepts, options);
-    document.addEventListener('visibilitychange', () => wait(), options);
+    for (const type of ['visibilitychange', SHOWN_EVENT]) document.addEventListener(type, () => wait(), options);
     const { current } = state;
     wait();
     return () => {

@@ -4,6 +4,7 @@ import { createWindow, pushTo } from './windows';
 
 const WIDTH = 560;
 const MARGIN = 16;
+const LARGEST_SHARE_OF_SCREEN = 0.8;
 
 /** The permission popup. It is loaded at start and kept hidden, so that a request only has to show it. */
 export class Popup {
@@ -27,17 +28,15 @@ export class Popup {
     });
   }
 
-  fit(contentHeight: number): void {
-    const isWanted = contentHeight > 0;
-    if (isWanted) this.window.setBounds(this.boundsFor(contentHeight));
-    if (isWanted === this.isVisible) return;
-    this.isVisible = isWanted;
-    if (isWanted) {
-      this.window.showInactive();
-      // X11 window managers forget this whenever the window is hidden.
-      this.window.setAlwaysOnTop(true, 'pop-up-menu');
-    } else this.window.hide();
-    this.onVisibility(isWanted);
+  /** Returns the greatest height on the popup's present screen, which need not be the one it was loaded on. */
+  fit(contentHeight: number): number {
+    const { workArea } = this.isVisible
+      ? screen.getDisplayMatching(this.window.getBounds())
+      : screen.getDisplayNearestPoint(screen.getCursorScreenPoint());
+    const room = Math.floor(workArea.height * LARGEST_SHARE_OF_SCREEN);
+    if (contentHeight > 0) this.window.setBounds(this.boundsFor(Math.ceil(Math.min(contentHeight, room)), workArea));
+    this.setVisible(contentHeight > 0);
+    return room;
   }
 
   focus(): void {
@@ -52,18 +51,26 @@ export class Popup {
     this.window.destroy();
   }
 
+  private setVisible(isVisible: boolean): void {
+    if (isVisible === this.isVisible) return;
+    this.isVisible = isVisible;
+    if (isVisible) {
+      this.window.showInactive();
+      // X11 window managers forget both whenever the window is hidden.
+      this.window.setAlwaysOnTop(true, 'pop-up-menu');
+      if (process.platform === 'linux') this.window.setVisibleOnAllWorkspaces(true);
+    } else this.window.hide();
+    this.onVisibility(isVisible);
+  }
+
   /** It grows upwards, so that its buttons stay where they are, even after the person has moved it. */
-  private boundsFor(contentHeight: number): Rectangle {
+  private boundsFor(height: number, workArea: Rectangle): Rectangle {
     const now = this.window.getBounds();
-    const { workArea } = this.isVisible
-      ? screen.getDisplayMatching(now)
-      : screen.getDisplayNearestPoint(screen.getCursorScreenPoint());
     // Windows stacks its own notifications in the right corner, above every window.
     const usualRight = workArea.x + (process.platform === 'win32' ? WIDTH + MARGIN : workArea.width - MARGIN);
     const corner = this.isVisible
       ? { right: now.x + now.width, bottom: now.y + now.height }
       : { right: usualRight, bottom: workArea.y + workArea.height - MARGIN };
-    const height = Math.ceil(Math.min(contentHeight, workArea.height - 2 * MARGIN));
     return { x: corner.right - WIDTH, y: Math.max(workArea.y, corner.bottom - height), width: WIDTH, height };
   }
 }

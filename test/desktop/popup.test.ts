@@ -1,10 +1,18 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { notificationsOnScreen, openTerminal, startTray, watchNotifications, xdotool } from '../support/desktop';
-import { recorded, startHook } from '../support/hooks';
+import {
+  notificationsOnScreen,
+  openTerminal,
+  photograph,
+  startTray,
+  watchNotifications,
+  xdotool,
+} from '../support/desktop';
+import { recorded, sendHook, startHook } from '../support/hooks';
 import { createSandbox } from '../support/sandbox';
 
+const ALL_WORKSPACES = 0xffffffff;
 const HOTKEYS = { focus: 'Control+Alt+Shift+H', allow: 'Control+Alt+Shift+Y', deny: 'Control+Alt+Shift+D' };
 
 async function trayWithRequests() {
@@ -13,9 +21,9 @@ async function trayWithRequests() {
   watchNotifications();
   const tray = await startTray(sandbox);
   const waiting = async () => (await tray.call('requests.queue', {})).ids.length;
-  const ask = async (name = 'Bash') => {
+  const ask = async (name = 'Bash', fields = {}) => {
     const before = await waiting();
-    const { done } = startHook(sandbox, recorded(sandbox, `PermissionRequest.${name}`));
+    const { done } = startHook(sandbox, recorded(sandbox, `PermissionRequest.${name}`, fields));
     await expect.poll(waiting).toBe(before + 1);
     await expect.poll(tray.isPopupVisible).toBe(true);
     return { behavior: done.then(({ reply }) => reply?.hookSpecificOutput.decision.behavior ?? 'none') };
@@ -33,9 +41,8 @@ test('typing goes on in the other window, the popup stays on top, and a double c
     await tray.armedButton('Allow once');
     xdotool('key', 'y', 'space', 'Return');
     await expect.poll(() => sandbox.read(typed)).toBe('y \n'.repeat(round));
-    expect(execFileSync('xprop', ['-id', tray.popupWindow(), '_NET_WM_STATE'], { encoding: 'utf8' })).toContain(
-      'ABOVE',
-    );
+    const state = execFileSync('xprop', ['-id', tray.popupWindow(), '_NET_WM_STATE', '_NET_WM_DESKTOP']);
+    expect(String(state)).toMatch(new RegExp(`ABOVE.*= ${ALL_WORKSPACES}`, 's'));
 
     await tray.clickInPopup('Allow once', { repeat: 3 });
     expect(await first.behavior).toBe('allow');
@@ -68,6 +75,29 @@ test('hotkeys allow, deny and give the focus, but not too early and not for a pl
   xdotool('key', 'alt+F4');
   expect(await plan.behavior).toBe('none');
   await expect.poll(tray.isPopupVisible).toBe(false);
+});
+
+test('the allow hotkey passes over what the guard raised, and over a request whose end is out of sight', async () => {
+  const { sandbox, tray, ask, waiting } = await trayWithRequests();
+  const refusesHotkey = async (name, { behavior }) => {
+    await tray.armedButton('Allow once');
+    xdotool('key', 'ctrl+alt+shift+y');
+    await photograph(name);
+    expect(await waiting()).toBe(1);
+    await tray.clickInPopup('Deny');
+    expect(await behavior).toBe('deny');
+    await expect.poll(tray.isPopupVisible).toBe(false);
+  };
+  const push = { tool_input: { command: 'npm test && git push --force origin main' } };
+  await sendHook(sandbox, recorded(sandbox, 'PermissionRequest.Bash', { ...push, hook_event_name: 'PreToolUse' }));
+  const guarded = await ask('Bash', push);
+  expect(await tray.popup.innerText('main')).toMatch(/git history\s+git push --force origin main\s+.*backed up/);
+  expect(await tray.popup.getByText('goes on below').count()).toBe(0);
+  await refusesHotkey('desktop-popup-guard', guarded);
+
+  const padded = await ask('Bash', { tool_input: { command: `echo hello${'\n'.repeat(80)}touch elsewhere` } });
+  await tray.popup.getByText('The request goes on below').waitFor();
+  await refusesHotkey('desktop-popup-long', padded);
 });
 
 test('when the engine is killed the request is not answered, the popup goes, and the next one works', async () => {

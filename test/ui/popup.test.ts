@@ -58,6 +58,27 @@ test('a command is shown whole, as text, with hidden characters marked; Enter de
   expect(await decision).toEqual({ behavior: 'deny', message: '请不要' });
 });
 
+test('a long request says that it goes on, and "always" keeps its whole meaning in sight', async () => {
+  const { page, card, button, ask } = await openPage();
+  const ruleContent = `node run.js${' --option'.repeat(250)}`;
+  const permission_suggestions = [
+    { type: 'addRules', behavior: 'allow', destination: 'userSettings', rules: [{ toolName: 'Bash', ruleContent }] },
+    { type: 'setMode', mode: 'acceptEdits', destination: 'session' },
+  ];
+  const agent_type = 'long-name-'.repeat(20);
+  await ask('Bash.subagent', { tool_input: { command: ruleContent }, permission_suggestions, agent_type });
+  await button('Always: allow what is listed above in all projects; accept all edits for this session').click({
+    trial: true,
+  });
+  expect(await card.locator('pre').last().innerText()).toBe(`Bash(${ruleContent})`);
+  expect(await card.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await screenshot(page, 'popup-long');
+  await button('The request goes on below').click();
+  await card.getByRole('region').press('End');
+  await button('The request goes on below').waitFor({ state: 'detached' });
+});
+
 test('a run of clicks answers one request and never the next', async () => {
   const { page, card, button, ask } = await openPage();
   const first = await ask('Bash');

@@ -9,8 +9,8 @@ export const desktopCalls = {
   'desktop.pickPath': call(
     z.object({ kind: z.enum(['file', 'folder', 'save']), defaultPath: z.optional(z.string()) }),
   ).returns<string | null>(),
-  /** Shows the popup at the height of its content, without focus. Zero hides it. */
-  'desktop.fitPopup': call(z.object({ height: z.number().check(z.gte(0)) })).returns<void>(),
+  /** Shows the popup at the height of its content, without focus. Zero hides it. Gives the most its screen allows. */
+  'desktop.fitPopup': call(z.object({ height: z.number().check(z.gte(0)) })).returns<number>(),
   'desktop.focusPopup': call(noInput).returns<void>(),
   'desktop.openWindow': call(
     z.object({ view: z.enum(VIEWS), params: z.optional(z.record(z.string(), z.string())) }),
