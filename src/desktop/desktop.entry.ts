@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { app } from 'electron';
 import { sandboxFlags } from '../store/launch-flags';
@@ -37,7 +37,8 @@ prepareDataFolder(data);
 app.setPath('userData', join(data, 'electron'));
 
 if (prefersXWayland()) {
-  app.relaunch({ args: [...process.argv.slice(1), X11_FLAG] });
+  // Not `app.relaunch`: on Linux it takes away the privileges that Chromium's setuid sandbox needs to start.
+  spawn(process.execPath, [...process.argv.slice(1), X11_FLAG], { detached: true, stdio: 'ignore' });
   app.exit();
 } else if (!app.requestSingleInstanceLock()) {
   app.exit();

@@ -12,8 +12,10 @@ const autostartFile = (): string =>
 
 const launchArguments = (): string[] => [...sandboxFlags(), ...(app.isPackaged ? [] : [appFile()]), HIDDEN_FLAG];
 
-/** Windows joins these into one command line. macOS ignores them. */
-const loginOptions = (): { args: string[] } => ({ args: launchArguments().map((argument) => `"${argument}"`) });
+/** Windows joins these into one command line, where a path needs quotes. macOS ignores them. */
+const loginOptions = (): { args: string[] } => ({
+  args: launchArguments().map((argument) => (argument.includes(' ') ? `"${argument}"` : argument)),
+});
 
 export function startsAtLogin(): boolean {
   return process.platform === 'linux'

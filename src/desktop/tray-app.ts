@@ -1,5 +1,6 @@
 import { app, dialog, Menu, nativeTheme, powerMonitor } from 'electron';
 import type { Push, Topic } from '../api/contract';
+import { removeEndpoint } from '../engine/channel/endpoint';
 import type { Alert } from '../features/inbox/types';
 import { writeDiagnostic } from '../store/diagnostics';
 import { type Localized, languageOfLocale } from '../text/localized';
@@ -27,12 +28,20 @@ export function startTrayApp(data: string): void {
   const engine = new EngineLink();
   engine.start();
   serveOrigin();
-  // macOS needs an Edit menu for copy and paste to work at all.
+  // macOS needs these menus for copy, paste and Cmd+W to work at all.
   Menu.setApplicationMenu(
     process.platform === 'darwin'
-      ? Menu.buildFromTemplate([{ role: 'appMenu' }, { role: 'editMenu' }, { role: 'windowMenu' }])
+      ? Menu.buildFromTemplate([
+          { role: 'appMenu' },
+          { role: 'fileMenu' },
+          { role: 'editMenu' },
+          { role: 'windowMenu' },
+        ])
       : null,
   );
+
+  // Windows shuts down with no `before-quit`, and is slow to refuse the port that every later hook would try first.
+  app.on('browser-window-created', (_event, window) => window.on('session-end', () => removeEndpoint(data)));
 
   const hotkeys = new Hotkeys((action) =>
     action === 'focus' ? popup.focus() : popup.push({ type: 'hotkey', action }),

@@ -1,10 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { sandboxFlags } from '../../src/store/launch-flags';
+import { isRunning, readProc } from '../../src/store/processes';
 import { desktopEnv, photograph, startTray, windowTitled, xdotool } from '../support/desktop';
 import { payloadOf, sendHook } from '../support/hooks';
-import { createSandbox } from '../support/sandbox';
+import { createSandbox, ROOT } from '../support/sandbox';
+import { electronBinary } from '../support/tray-app';
 
 test('a second start opens the first one’s window, and closing that leaves the tray', async () => {
   const sandbox = await createSandbox().install();
@@ -18,6 +22,22 @@ test('a second start opens the first one’s window, and closing that leaves the
   xdotool('windowactivate', '--sync', window(), 'key', 'alt+F4');
   await expect.poll(window).toBeUndefined();
   expect(await tray.call('connection.probe')).toEqual({ ms: expect.any(Number) });
+});
+
+test('in a Wayland session the app starts again under X11, able to raise privileges for its sandbox', async () => {
+  const sandbox = await createSandbox().install();
+  const env = { ...desktopEnv(), WAYLAND_DISPLAY: join(sandbox.root, 'no-compositor') };
+  sandbox.start(electronBinary(), [...sandboxFlags(), ROOT], { env });
+  await expect.poll(() => existsSync(join(sandbox.data, 'endpoint'))).toBe(true);
+  const pid = Number(/-(\d+)$/.exec(readlinkSync(join(sandbox.data, 'electron/SingletonLock')))[1]);
+  sandbox.onCleanup(async () => {
+    process.kill(pid);
+    while (isRunning(pid)) await sleep(50);
+  });
+  await expect.poll(() => windowTitled(pid, 'Hooktray')).toBeDefined();
+  expect(readProc(pid, 'cmdline')).toContain('--ozone-platform=x11');
+  const noNewPrivileges = (of) => /NoNewPrivs:\s*(\d)/.exec(readProc(of, 'status'))[1];
+  expect(noNewPrivileges(pid)).toBe(noNewPrivileges(process.pid));
 });
 
 test('the tray menu lists sessions, sets Do Not Disturb, mutes, starts at login and quits', async () => {

@@ -10,6 +10,7 @@ import {
   watchNotifications,
   xdotool,
 } from '../support/desktop';
+import { payloadOf, sendHook } from '../support/hooks';
 import { createSandbox } from '../support/sandbox';
 
 async function sessionInTerminal(steps) {
@@ -47,4 +48,18 @@ test('another pane of the same terminal alerts, and the notification jumps to th
   execFileSync('dunstctl', ['action']);
   await expect.poll(() => xdotool('getactivewindow')).toBe(terminal);
   expect(client.tmux('list-clients', '-F', '#{pane_id}')).toBe(client.pane);
+});
+
+test('without tmux, the jump brings up the minimised window of that session', async () => {
+  const sandbox = await createSandbox().install();
+  const tray = await startTray(sandbox);
+  const pidFile = sandbox.write('pid', '');
+  const terminal = await openTerminal(sandbox, ['sh', '-c', `echo $$ > ${pidFile}; exec cat`]);
+  await expect.poll(() => sandbox.read(pidFile)).toMatch(/\d\n/);
+  const env = { ...desktopEnv(), CLAUDE_PID: sandbox.read(pidFile).trim() };
+  await sendHook(sandbox, payloadOf(sandbox, 'SessionStart'), { env });
+  await openTerminal(sandbox, ['cat']);
+  xdotool('windowminimize', '--sync', terminal);
+  await tray.call('inbox.jump', { sessionId: 'session-1' });
+  await expect.poll(() => xdotool('getactivewindow')).toBe(terminal);
 });

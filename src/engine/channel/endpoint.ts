@@ -19,12 +19,16 @@ export function readEndpoint(data: string): Endpoint | undefined {
   }
 }
 
+export function removeEndpoint(data: string): void {
+  rmSync(endpointFile(data), { force: true });
+}
+
 /** Returns a function that withdraws it, unless a later engine has published its own. */
 export function publishEndpoint(data: string, { port, helperSecret, engineSecret }: Endpoint): () => void {
   const file = endpointFile(data);
   writeFileSync(`${file}.${process.pid}`, `${port} ${helperSecret} ${engineSecret}\n`, { mode: 0o600 });
   renameSync(`${file}.${process.pid}`, file);
   return () => {
-    if (readEndpoint(data)?.engineSecret === engineSecret) rmSync(file, { force: true });
+    if (readEndpoint(data)?.engineSecret === engineSecret) removeEndpoint(data);
   };
 }

@@ -11,6 +11,7 @@ const SCRIPTS = new Map([
         repeat with t in tabs of w
           if tty of t is item 1 of argv then
             set selected of t to true
+            set miniaturized of w to false
             set index of w to 1
           end if
         end repeat

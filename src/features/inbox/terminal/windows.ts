@@ -9,6 +9,8 @@ const raiseScript = (pid: number): string =>
     `$id = ${pid}`,
     `foreach ($step in 1..${MAX_ANCESTORS}) {`,
     '  $process = Get-Process -Id $id -ErrorAction Stop',
+    // A shell started from the Start menu has the desktop for a parent, whose window is the taskbar.
+    "  if ($process.ProcessName -eq 'explorer') { break }",
     '  if ($process.MainWindowHandle -ne 0) { [void](New-Object -ComObject WScript.Shell).AppActivate($id); exit 0 }',
     "  $id = [int](Get-CimInstance Win32_Process -Filter ('ProcessId=' + $id)).ParentProcessId",
     '}',
