@@ -7,7 +7,7 @@ const ESCAPES = /([\uEF80-\uEFFF])/;
 const ESCAPE_BASE = 0xef00;
 
 /** Whether a name that Node decoded as UTF-8 has to go through `nameOf` instead. */
-export const needsEscapes = (name: string): boolean => /[\uFFFD\uEF80-\uEFFF]/.test(name);
+const needsEscapes = (name: string): boolean => /[\uFFFD\uEF80-\uEFFF]/.test(name);
 
 export function nameOf(bytes: Buffer): string {
   const name = bytes.toString();

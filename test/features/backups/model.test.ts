@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isChosenByDefault } from '../../../src/features/backups/types';
 import { quoteForShell as quote } from '../../../src/text/quote';
-import { backupRig, shell, treeOf } from '../../support/backups';
+import { backupRig, hookedSession, shell, treeOf } from '../../support/backups';
 
 // Sessions `a` and `b` each work in the folder of that name, and a person in `hand`. All three also edit their own
 // line of shared.txt. So whatever they do, the tree that an undo must leave is known.
@@ -152,3 +152,25 @@ test.each(cases(2))(
     expect([...SESSIONS.map(part), part('hand'), rig.sandbox.read('shared.txt')]).toEqual([...first, ...hand]);
   },
 );
+
+test('hooks of three sessions that race each other, with the app closed, each keep their own changes', async () => {
+  const names = ['a', 'b', 'c'];
+  const files = names.flatMap((name) => Array.from({ length: 60 }, (_, at) => [`${name}/old/${at}`, `${name} ${at}`]));
+  const rig = backupRig('once', Object.fromEntries(files));
+  await rig.sandbox.install();
+  const first = rig.tree();
+  await Promise.all(
+    names.map(async (name) => {
+      const session = hookedSession(rig.sandbox, name);
+      await session.event('SessionStart');
+      await session.bash(`sed -i s/$/x/ ${name}/old/1*`);
+      await session.bash(`mv ${name}/old ${name}/new`);
+      await session.write(`${name}/new/7`, 'written');
+    }),
+  );
+  for (const name of names) {
+    expect((await rig.listed(name)).filter((line) => !line.includes(` ${name}/`) || line.endsWith(')'))).toEqual([]);
+    await rig.undo(name);
+  }
+  expect(rig.tree()).toEqual(first);
+});

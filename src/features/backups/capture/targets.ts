@@ -12,7 +12,7 @@ import { record } from './record';
 import { Scan, type Suspect, TooManyFiles, tryStat, UNREADABLE } from './scan';
 
 /** For a named folder that is not part of a saved project, and for the names that one pattern is tried on. */
-export const MAX_NAMED_FILES = 20_000;
+const MAX_NAMED_FILES = 20_000;
 
 /** A path that a call says it will change. */
 export interface Target {
