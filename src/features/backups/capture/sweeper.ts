@@ -9,7 +9,7 @@ import { record } from './record';
 import { outermost, Scan, TooManyFiles } from './scan';
 import { EventQueue, TreeWatcher } from './watcher';
 
-/** After a sweep this slow, the files it saw first may have changed again. */
+/** When saving takes this long, the files that were saved first may have changed again. */
 const STALE_AFTER_MS = 2000;
 const NOTE_USE_EVERY_MS = 3_600_000;
 
@@ -34,11 +34,7 @@ export class Sweeper {
 
   /** When this gives `ready`, every change made before the call is recorded. */
   sweep(root: string, { isNewSession = false } = {}): Promise<CoverageStatus> {
-    const run = async (): Promise<CoverageStatus> => {
-      const started = Date.now();
-      const status = await this.sweepOnce(root, isNewSession);
-      return Date.now() - started > STALE_AFTER_MS ? this.sweepOnce(root, false) : status;
-    };
+    const run = (): Promise<CoverageStatus> => this.sweepNow(root, isNewSession);
     const result = (this.running.get(root) ?? Promise.resolve()).then(run, run);
     this.running.set(root, result);
     return result;
@@ -68,7 +64,7 @@ export class Sweeper {
     }
   }
 
-  private async sweepOnce(root: string, isNewSession: boolean): Promise<CoverageStatus> {
+  private async sweepNow(root: string, isNewSession: boolean, isRepeat = false): Promise<CoverageStatus> {
     const { db, settings, locations } = this.vault;
     const exemption = exemptionOf(root, settings, locations);
     const found = readSnapshot(db, root);
@@ -83,10 +79,12 @@ export class Sweeper {
     const isFirst = found?.status !== 'ready';
     if (!found || found.status === 'saving') note('saving');
     const epoch = epochOf(db);
+    let savingBegan: number;
     try {
       const scan = await this.scan(root, JSON.stringify([epoch, statOf(root)?.ino, settings]));
       // A process that began the same snapshot earlier may be done by now.
       const onProgress = (done: number): unknown => readSnapshot(db, root)?.status !== 'ready' && note('saving', done);
+      savingBegan = Date.now();
       await record(this.vault, scan.suspects, isFirst ? { onProgress } : {});
     } catch (error) {
       this.unwatch((other) => other === root);
@@ -94,9 +92,9 @@ export class Sweeper {
       note('too-large');
       return 'too-large';
     }
-    if (epochOf(db) !== epoch) return this.sweepOnce(root, isNewSession);
+    if (epochOf(db) !== epoch) return this.sweepNow(root, isNewSession);
     if (isFirst || Date.now() - found.used_at > NOTE_USE_EVERY_MS) note('ready');
-    return 'ready';
+    return !isRepeat && Date.now() - savingBegan > STALE_AFTER_MS ? this.sweepNow(root, false, true) : 'ready';
   }
 
   private async scan(root: string, key: string): Promise<Scan> {
