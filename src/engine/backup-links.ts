@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type { Project } from '../claude/project';
 import { excludedPaths, isHomeOrAbove, isScanned } from '../features/backups/coverage';
+import type { CommandFilter } from '../features/backups/keeping';
 import { isWithin, realLocation, statOf } from '../features/backups/paths';
 import { backupsSection } from '../features/backups/settings';
 import { hasVault } from '../features/backups/store/vault-file';
@@ -53,8 +54,8 @@ export async function withBackup<T>(
   }
 }
 
-/** Erases the commands that backups show beside their changes. With neither a session nor a project, all of them. */
-export async function forgetCommands(engine: Engine, which: { sessionId?: string; project?: string }): Promise<void> {
+/** Erases the commands that backups show beside their changes. */
+export async function forgetCommands(engine: Engine, which: CommandFilter): Promise<void> {
   if (!hasVault(engine.store.locations.data)) return;
   await backups(engine, 'forgetCommands', which);
   engine.changed('backups');

@@ -1,5 +1,5 @@
 import { clean, type LiveSessions, usageOf } from './cleaning';
-import { forget, forgetCommands, pin } from './keeping';
+import { type CommandFilter, forget, forgetCommands, pin } from './keeping';
 import { listOlderBackups, previewOlderBackup } from './older-backups';
 import {
   type ChangeFilter,
@@ -51,7 +51,7 @@ export function createHistoryCalls({ vault, capture }: CaptureService) {
     restoreOlder: (id: string, destination: string) => restorer.restoreOlder(id, destination),
     pin: (ids: number[], isPinned: boolean) => pin(db, ids, isPinned),
     forget: (path: string) => forget(vault, path),
-    forgetCommands: (which: { sessionId?: string; project?: string }) => forgetCommands(db, which),
+    forgetCommands: (which: CommandFilter) => forgetCommands(db, which),
     clean: (live: LiveSessions) => clean(vault, live),
     /** Which of the sessions have changed one of the paths. */
     sessionsThatChanged: (sessionIds: string[], paths: string[]) =>

@@ -63,12 +63,20 @@ export async function forget(vault: Vault, path: string): Promise<number> {
   return erased;
 }
 
-/** Erases the text of commands, for a session or project that is deleted from the log. Their versions stay. */
-export function forgetCommands(db: Database, { sessionId, project }: { sessionId?: string; project?: string }): void {
+/** What is left out stands for all. */
+export interface CommandFilter {
+  sessionId?: string;
+  project?: string;
+  useIds?: string[];
+}
+
+/** Erases the text of commands that are deleted from the log. Their versions stay. */
+export function forgetCommands(db: Database, { sessionId, project, useIds }: CommandFilter): void {
   db.run(
     `UPDATE calls SET summary = '' WHERE summary != '' AND turn_id IN (
-       SELECT id FROM turns WHERE session_id = coalesce(?, session_id) AND project = coalesce(?, project))`,
-    ...[sessionId ?? null, project ?? null],
+       SELECT id FROM turns WHERE session_id = coalesce(:session, session_id) AND project = coalesce(:project, project))
+       AND (:ids IS NULL OR use_id IN (SELECT value FROM json_each(:ids)))`,
+    { session: sessionId ?? null, project: project ?? null, ids: useIds ? JSON.stringify(useIds) : null },
   );
   db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
 }

@@ -171,8 +171,11 @@ test("forgetting a session's commands erases their text, and keeps the versions"
   await rig.claude.start('Bash', { command: 'make private-words' });
   await rig.claude.bash('rm a # private-words');
   await rig.session('other').bash('rm b');
+  const { useId } = await rig.session('other').bash('touch c # private-words');
   await forgetCommands(rig.engine, { sessionId: 'session-1' });
+  await forgetCommands(rig.engine, { useIds: [useId] });
   expect((await rig.changes()).map(({ summary, isRestorable }) => [summary, isRestorable])).toEqual([
+    ['', true],
     ['rm b', true],
     ['', true],
   ]);
