@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { handlerText, hooksInText } from '../features/hooks/hook-list';
-import { noteOutsideChange } from '../features/hooks/outside-changes';
-import { reviewOf } from '../features/hooks/review';
+import { latestVersion } from '../features/hooks/history';
+import { type Hook, handlerText } from '../features/hooks/hook-list';
+import type { News } from '../features/hooks/jobs';
 import { editableSources } from '../features/hooks/sources';
 import type { Source } from '../features/hooks/types';
 import type { NewNotice } from '../features/inbox/types';
@@ -13,6 +13,7 @@ import { Problem } from '../text/problem';
 import { maskSecrets } from '../text/secrets';
 import { type Engine, perEngine } from './engine';
 import { reportFault } from './faults';
+import { hooksJob } from './hooks-work';
 import { postNotice } from './notices';
 
 /** Other folders are caught up with when a session or the editor next comes to them. */
@@ -25,68 +26,47 @@ function notify(
   key: string,
   kind: NewNotice['kind'],
   title: Localized,
-  lines: string[],
+  hooks: Hook[],
 ): void {
   const { path, project } = source;
-  const body = [path, ...lines.slice(0, LINES_IN_NOTICE).map((line) => oneLine(maskSecrets(line), 200))].join('\n');
+  const lines = hooks.slice(0, LINES_IN_NOTICE).map(({ handler }) => oneLine(maskSecrets(handlerText(handler)), 200));
   postNotice(engine, {
     key: `hooks:${path}:${key}`,
     kind,
     title,
-    body,
+    body: [path, ...lines].join('\n'),
     project,
     link: { view: 'hooks', params: project ? { project } : {} },
   });
 }
 
-/** Brings a file's history up to date, and tells the person what they would want to know of the change. */
-export function observe(engine: Engine, source: Source): void {
+/** Tells the person what they would want to know of an outside change. */
+export function announce(engine: Engine, { source, version, broke, removed, review }: News): void {
+  engine.changed('hooks');
+  if (broke) {
+    const title = localized(
+      'A change broke a settings file: Claude Code now skips it',
+      '一次修改损坏了设置文件：Claude Code 现在会跳过它',
+    );
+    notify(engine, source, `broke:${version}`, 'problem', title, []);
+  }
+  if (removed.length > 0) {
+    const title = localized('Hooks were removed outside Hooktray', '有钩子在 Hooktray 之外被删除');
+    notify(engine, source, `removed:${version}`, 'offer', title, removed);
+  }
+  if (review?.hooks[0]) {
+    const { count, hooks } = review;
+    const title = localized('A project has new or changed hooks to review', '项目中有新的或已更改的钩子待审查');
+    const key = `review:${count}:${hooks.map(({ fingerprint }) => fingerprint.slice(0, 4)).join('')}`;
+    notify(engine, source, key, review.hooks[0].risks.length > 0 ? 'problem' : 'offer', title, hooks);
+  }
+}
+
+/** Brings a file's history up to date. A file that is as it was last seen starts no worker. */
+async function observe(engine: Engine, source: Source): Promise<void> {
   try {
-    const { db, locations } = engine.store;
-    const text = readUserFile(source.path);
-    const change = noteOutsideChange(db, source.path, text);
-    if (!change) return;
-    engine.changed('hooks');
-    const { version, broke, removed } = change;
-    if (broke) {
-      notify(
-        engine,
-        source,
-        `broke:${version}`,
-        'problem',
-        localized(
-          'A change broke a settings file: Claude Code now skips it',
-          '一次修改损坏了设置文件：Claude Code 现在会跳过它',
-        ),
-        [],
-      );
-    }
-    if (removed.length > 0) {
-      const title = localized('Hooks were removed outside Hooktray', '有钩子在 Hooktray 之外被删除');
-      notify(
-        engine,
-        source,
-        `removed:${version}`,
-        'offer',
-        title,
-        removed.map(({ handler }) => handlerText(handler)),
-      );
-    }
-    const review = reviewOf(db, source, source.project ? hooksInText(text) : [], locations.home);
-    if (review?.hooks[0]) {
-      const { count, hooks } = review;
-      const title = localized('A project has new or changed hooks to review', '项目中有新的或已更改的钩子待审查');
-      const key = `review:${count}:${hooks.map(({ fingerprint }) => fingerprint.slice(0, 4)).join('')}`;
-      const kind = review.hooks[0].risks.length > 0 ? 'problem' : 'offer';
-      notify(
-        engine,
-        source,
-        key,
-        kind,
-        title,
-        hooks.map(({ handler }) => handlerText(handler)),
-      );
-    }
+    if (readUserFile(source.path) === (latestVersion(engine.store.db, source.path)?.content ?? null)) return;
+    for (const news of await hooksJob(engine, 'observe', source)) announce(engine, news);
   } catch (error) {
     // The editor shows why a file cannot be read.
     if (!(error instanceof Problem)) reportFault(engine, 'reading settings', error);

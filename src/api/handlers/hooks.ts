@@ -2,16 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Engine, perEngine } from '../../engine/engine';
-import { observe, watchSettings } from '../../engine/settings-watch';
+import { hooksJob } from '../../engine/hooks-work';
+import { announce, watchSettings } from '../../engine/settings-watch';
 import { seenInSessions } from '../../engine/steps/hooks';
 import { runTrial } from '../../features/hooks/bench/trial';
-import { checkFile, surroundingsOf } from '../../features/hooks/doctor/check-file';
-import { fixAll } from '../../features/hooks/doctor/fixes';
 import { readVersion, versionsOf } from '../../features/hooks/history';
 import { dismissLoss } from '../../features/hooks/outside-changes';
 import { markReviewed } from '../../features/hooks/review';
-import { saveChanges } from '../../features/hooks/save';
-import { plainStateOf, stateOf } from '../../features/hooks/source-state';
+import { plainStateOf } from '../../features/hooks/source-state';
 import { editableSources, settingsVariables, sourceAt, sourcesFor } from '../../features/hooks/sources';
 import { planSwitchingOn, switchedOffHooks } from '../../features/hooks/switched-off';
 import { isTracked } from '../../features/hooks/tracked';
@@ -37,9 +35,6 @@ function editable({ store }: Engine, path: string): Source {
   throw new Problem(`${path} is not a user, project or local settings file.`, `${path} 不是用户、项目或本地设置文件。`);
 }
 
-const variablesAround = ({ store }: Engine, project?: string): Record<string, string> =>
-  settingsVariables(editableSources(store.locations, project));
-
 function subfoldersOf({ store }: Engine, folder: string): string[] {
   const { root } = findProject(folder, store.locations.home);
   return store.db
@@ -63,7 +58,12 @@ async function clientEnvironment(engine: Engine, project?: string): Promise<Node
   const seen = environments.get(project ?? '') ?? [...environments.values()].at(-1);
   const own = Object.entries(process.env).filter(([name]) => !name.startsWith('ELECTRON_'));
   const login = !seen && engine.host === 'tray' ? await loginEnvironment() : {};
-  return { ...Object.fromEntries(own), ...login, ...seen, ...variablesAround(engine, project) };
+  return {
+    ...Object.fromEntries(own),
+    ...login,
+    ...seen,
+    ...settingsVariables(editableSources(engine.store.locations, project)),
+  };
 }
 
 export const hooksHandlers: Handlers<typeof hooksCalls> = {
@@ -73,25 +73,17 @@ export const hooksHandlers: Handlers<typeof hooksCalls> = {
     subfolders: [],
   }),
   'hooks.overview': async (engine, { project }) => {
-    const sources = sourcesFor(engine.store.locations, project);
+    const { sources, news } = await hooksJob(engine, 'overview', project);
     watchSettings(engine, project);
-    for (const source of sources.filter(isEditable)) observe(engine, source);
-    const variables = Object.keys(settingsVariables(sources));
-    return {
-      project,
-      sources: await Promise.all(sources.map((source) => stateOf(engine.store, source, variables))),
-      subfolders: project ? subfoldersOf(engine, project) : [],
-    };
+    for (const item of news) announce(engine, item);
+    return { project, sources, subfolders: project ? subfoldersOf(engine, project) : [] };
   },
-  'hooks.check': (engine, { path, text }) => {
-    const source = editable(engine, path);
-    return checkFile(source, text, engine.store.locations.home, Object.keys(variablesAround(engine, source.project)));
-  },
-  'hooks.fixAll': (engine, { path, text }) => fixAll(text, surroundingsOf(editable(engine, path))).text,
+  'hooks.check': (engine, { path, text }) => hooksJob(engine, 'check', editable(engine, path), text),
+  'hooks.fixAll': (engine, { path, text }) => hooksJob(engine, 'fixAll', editable(engine, path), text),
   'hooks.isTracked': (engine, { path }) => isTracked(editable(engine, path).path),
   'hooks.save': async (engine, { changes, cause }) => {
     for (const { path } of changes) editable(engine, path);
-    await saveChanges(engine.store, changes, cause).finally(() => engine.changed('hooks'));
+    await hooksJob(engine, 'save', changes, cause).finally(() => engine.changed('hooks'));
     return true as const;
   },
   'hooks.history': ({ store }, { path }) => versionsOf(store.db, path),

@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { parentPort, Worker, workerData } from 'node:worker_threads';
+import type { Localized } from '../text/localized';
+import { Problem } from '../text/problem';
+import { entryFile, type Locations } from './locations';
+import { Store } from './store';
+
+/** Functions of a store whose other arguments and results can be posted between threads. */
+export type Jobs = Record<string, (store: Store, ...input: never[]) => unknown>;
+export type JobInput<Job> = Job extends (store: Store, ...input: infer Input) => unknown ? Input : never;
+export type JobOutput<Job> = Job extends (...input: never[]) => infer Output ? Awaited<Output> : never;
+
+interface JobRequest {
+  id: number;
+  name: string;
+  input: never[];
+}
+
+type JobReply = { id: number } & ({ value: unknown } | { problem: Localized } | { error: unknown });
+
+/** A thread with its own store. It starts with the first job, and ends when it has been idle for a while. */
+export class JobWorker<Table extends Jobs> {
+  private thread: Worker | undefined;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private readonly pending = new Map<number, (reply: JobReply) => void>();
+  private lastId = 0;
+
+  /** `entry` names the `NAME.entry.ts` that calls `serveJobs`. */
+  constructor(
+    private readonly entry: string,
+    private readonly locations: Locations,
+    private readonly idleMs: number,
+  ) {}
+
+  async run<Name extends keyof Table>(name: Name, ...input: JobInput<Table[Name]>): Promise<JobOutput<Table[Name]>> {
+    clearTimeout(this.idleTimer);
+    this.thread ??= this.start();
+    const id = ++this.lastId;
+    this.thread.postMessage({ id, name, input });
+    const reply = await new Promise<JobReply>((resolve) => this.pending.set(id, resolve));
+    this.pending.delete(id);
+    if (this.pending.size === 0) {
+      clearTimeout(this.idleTimer);
+      this.idleTimer = setTimeout(() => this.stop(), this.idleMs).unref();
+    }
+    if ('value' in reply) return reply.value as JobOutput<Table[Name]>;
+    throw 'problem' in reply ? new Problem(reply.problem.en, reply.problem.zh) : reply.error;
+  }
+
+  /** Ends the thread between two transactions. Jobs that are under way never finish. */
+  async stop(): Promise<void> {
+    const { thread } = this;
+    this.thread = undefined;
+    clearTimeout(this.idleTimer);
+    thread?.postMessage(null);
+    if (thread) await once(thread, 'exit').catch(() => {});
+  }
+
+  private start(): Worker {
+    const thread = new Worker(entryFile(this.entry), { workerData: this.locations });
+    thread.on('message', (reply: JobReply) => this.pending.get(reply.id)?.(reply));
+    return thread.on('error', (error) => {
+      if (this.thread !== thread) return;
+      this.thread = undefined;
+      for (const [id, settle] of this.pending) settle({ id, error });
+    });
+  }
+}
+
+/** The other end of a `JobWorker`. */
+export function serveJobs(jobs: Jobs): void {
+  const store = new Store(workerData);
+  const run = async ({ id, name, input }: JobRequest): Promise<JobReply> => {
+    try {
+      return { id, value: await jobs[name]?.(store, ...input) };
+    } catch (error) {
+      return error instanceof Problem ? { id, problem: error.text } : { id, error };
+    }
+  };
+  parentPort?.on('message', async (request: JobRequest | null) => {
+    if (request) return parentPort?.postMessage(await run(request));
+    store.close();
+    process.exit();
+  });
+}
