@@ -42,7 +42,7 @@ function nodeBundle(folder: string, input: Record<string, string>): EnvironmentO
 const lazyNodeModules: Plugin = {
   name: 'lazy-node-modules',
   enforce: 'pre',
-  applyToEnvironment: ({ name }) => name === 'once',
+  applyToEnvironment: ({ name }) => name === 'once' || name === 'doctor',
   resolveId: (id, importer) => (id.startsWith('node:') && !importer?.startsWith('\0lazy:') ? `\0lazy:${id}.cjs` : null),
   load: (id) => (id.startsWith('\0lazy:') ? `module.exports = require(${JSON.stringify(id.slice(6, -4))});` : null),
 };
@@ -66,6 +66,7 @@ export default defineConfig({
     node: nodeBundle('node', entries),
     // One file, since each further one costs a hook a third of a millisecond. Its modules still start on demand.
     once: nodeBundle('once', { engine: join(root, 'src/engine/once.ts') }),
+    doctor: nodeBundle('doctor', { doctor: join(root, 'src/cli/doctor.ts') }),
     // A sandboxed preload cannot require shared chunks.
     preload: nodeBundle('preload', { preload: join(root, 'src/desktop/preload.ts') }),
   },

@@ -3,16 +3,19 @@ import { join, resolve } from 'node:path';
 import { checkFile } from '../features/hooks/doctor/check-file';
 import { type Finding, isFailure, SEVERITIES } from '../features/hooks/doctor/finding';
 import { settingsVariables, sourceAt, sourcesFor } from '../features/hooks/sources';
-import type { Source } from '../features/hooks/types';
+import { isEditable, type Source } from '../features/hooks/types';
 import { findLocations, type Locations } from '../store/locations';
 import { findProject } from '../store/projects';
 import { followLinks, readUserFile } from '../store/user-file';
 import { revealHidden } from '../text/hidden-characters';
 import { Problem, textOf } from '../text/problem';
 
+export { hasReadCommands } from '../features/hooks/doctor/hook-reading';
+
 export interface DoctorOptions {
   json?: boolean;
-  fix?: boolean;
+  /** Given for `--fix`. It needs the database, which a plain check does not load. */
+  fixFile?(source: Source, variables: string[]): Promise<void>;
 }
 
 type Line = Pick<Finding, 'line' | 'column' | 'severity' | 'rule'> & { file: string; message: string; fix?: string };
@@ -28,12 +31,11 @@ async function examine(
   isNamed: boolean,
   home: string,
   variables: string[],
-  fix?: boolean,
+  fixFile: DoctorOptions['fixFile'],
 ): Promise<Line[] | undefined> {
   const file = source.path;
   try {
-    if (fix && (isNamed || !/^(?:plugin|managed)$/.test(source.scope)))
-      await (await import('./doctor-fix')).fixFile(source, variables);
+    if (isNamed || isEditable(source)) await fixFile?.(source, variables);
     const text = readUserFile(file);
     if (text !== null) {
       const findings = await checkFile(source, text, home, variables);
@@ -71,14 +73,14 @@ function summary(lines: Line[], files: string[]): string {
   return `\n${counts.map((pair) => pair.join(' ')).join(', ')}.${fixable > 0 ? ` --fix mends ${fixable}.` : ''}`;
 }
 
-export async function doctor(file: string | undefined, { json, fix }: DoctorOptions): Promise<void> {
+export async function doctor(file: string | undefined, { json, fixFile }: DoctorOptions): Promise<void> {
   const locations = findLocations();
   const named = file === undefined ? undefined : sourceAt(locations, resolve(file));
   const around = sourcesFor(locations, named ? named.project : currentFolder(locations));
   const variables = Object.keys(settingsVariables(around));
   const reports = new Map<string, Line[]>();
   for (const source of named ? [named] : around) {
-    const lines = await examine(source, named !== undefined, locations.home, variables, fix);
+    const lines = await examine(source, named !== undefined, locations.home, variables, fixFile);
     if (lines) reports.set(source.path, lines);
   }
   const lines = [...reports.values()].flat();
