@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { handlerTypesOn } from '../../src/claude/handler-fields';
-import { skipReasons } from '../../src/features/hooks/doctor';
+import { diagnose, skipReasons } from '../../src/features/hooks/doctor';
+import { isFailure } from '../../src/features/hooks/doctor/finding';
 import { sourcesFor } from '../../src/features/hooks/sources';
 import { whatRuns } from '../../src/features/hooks/what-runs';
 import { bash, runHeadless } from '../support/claude-client';
@@ -43,6 +44,30 @@ test('"fatal" means exactly that the client skips the file', async () => {
   expect(doctor).toEqual(client);
   expect(new Set(Object.values(client))).toEqual(new Set([true, false]));
 }, 180_000);
+
+test("a plugin's hook is free of failures exactly where the client runs it", async () => {
+  const sandbox = createSandbox();
+  const flat = [{ matcher: 'Bash', command: 'true' }];
+  const shapes = {
+    sound: (SessionStart) => ({ description: 'x', hooks: { SessionStart } }),
+    settings: (SessionStart) => ({ cleanupPeriodDays: 'x', hooks: { SessionStart } }),
+    future: (SessionStart) => ({ hooks: { SessionStart, FutureEvent: SessionStart } }),
+    unwrapped: (SessionStart) => ({ SessionStart }),
+    list: ([{ hooks }]) => ({ hooks: [{ ...hooks[0], event: 'SessionStart' }] }),
+    flat: ([{ hooks }]) => ({ hooks: { SessionStart: hooks } }),
+    guard: (SessionStart) => ({ hooks: { SessionStart, PreToolUse: flat } }),
+    parked: (SessionStart) => ({ hooks: { SessionStart }, disabledHooks: { PreToolUse: SessionStart } }),
+  };
+  const passed = Object.entries(shapes).flatMap(([name, shape]) => {
+    const text = pretty(shape([group(command(`echo ${name}`))]));
+    sandbox.write(`${name}/.claude-plugin/plugin.json`, pretty({ name }));
+    sandbox.write(`${name}/hooks/hooks.json`, text);
+    return diagnose(text, { scope: 'plugin' }).findings.some(isFailure) ? [] : name;
+  });
+  const args = Object.keys(shapes).flatMap((name) => ['--plugin-dir', join(sandbox.project, name)]);
+  const ran = (await runHeadless(sandbox, { args })).hooks.map(({ stdout }) => stdout.trim());
+  expect([passed.sort(), ran.sort()]).toEqual(Array(2).fill(['future', 'settings', 'sound']));
+});
 
 /** Runs each hook of `selectors` on each call in the real client, and asks Hooktray the same. */
 async function compare(sandbox, selectors, steps, args = []) {
@@ -199,6 +224,7 @@ test('"if" passes for the same calls as in the client', async () => {
     'Bash(git *',
     'Bash(git *)|Read',
     'Bash(git *)|Bash(echo *)',
+    'Bash(git:*)|Bash(echo:*)',
     'Edit(*.txt)',
   ];
   const steps = [
