@@ -59,7 +59,7 @@ function useFolder(wanted: string | undefined): string | undefined {
   return folder;
 }
 
-/** The files appear at once, and the doctor's findings join them. */
+/** The files appear at once with the doctor's last findings, and a fresh check follows. */
 function useOverview(project: string | undefined): { data?: HooksOverview; error?: Localized; isChecked: boolean } {
   const [glancedAt, setGlancedAt] = useState<string | null | undefined>(null);
   const full = useQuery('hooks.overview', glancedAt === project ? { project } : null);

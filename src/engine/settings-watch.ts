@@ -66,7 +66,8 @@ export function announce(engine: Engine, { source, version, broke, removed, revi
 async function observe(engine: Engine, source: Source): Promise<void> {
   try {
     if (readUserFile(source.path) === (latestVersion(engine.store.db, source.path)?.content ?? null)) return;
-    for (const news of await hooksJob(engine, 'observe', source)) announce(engine, news);
+    const { news } = await hooksJob(engine, 'examine', source.project, source.path);
+    for (const item of news) announce(engine, item);
   } catch (error) {
     // The editor shows why a file cannot be read.
     if (!(error instanceof Problem)) reportFault(engine, 'reading settings', error);

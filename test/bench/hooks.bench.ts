@@ -36,13 +36,23 @@ test('hooktray doctor', async () => {
 
 test.each([1000, 10_000])('the engine with %i hooks', async (count) => {
   const { sandbox, text, path } = withHooks(count);
+  const { project } = sandbox;
+  const atMost = count > 1000 ? undefined : 100;
+  const first = await startApp(sandbox);
+  const neverSeen = await time(() => first.call('hooks.overview', { project }));
+  report(`first check of a file never seen, ${count} hooks, over HTTP`, neverSeen, { atMost });
+  await first.stop();
   const app = await startApp(sandbox);
-  const firstTime = await time(() => app.call('hooks.overview', { project: sandbox.project }));
-  report(`first open and check after the app starts, ${count} hooks, over HTTP`, firstTime);
+  // An open window has made calls before, so the cost of the first connection is not the view's.
+  await app.call('hooks.switchedOff');
+  const glance = await time(() => app.call('hooks.glance', { project }));
+  report(`first open after a restart, with the last findings, ${count} hooks, over HTTP`, glance, { atMost });
+  const fresh = await time(() => app.call('hooks.overview', { project }));
+  report(`the fresh check that follows it, ${count} hooks, over HTTP`, fresh, { atMost });
   let [before, edits] = [text, 0];
   const times = await race(
     {
-      'open and check': () => app.call('hooks.overview', { project: sandbox.project }),
+      'open and check': () => app.call('hooks.overview', { project }),
       check: () => app.call('hooks.check', { path, text: `${text}${' '.repeat(edits)}` }),
       'edit and save': async () => {
         const after = addHook(before, { event: 'Stop', handler: command(`run ${edits++}`) });
@@ -52,8 +62,7 @@ test.each([1000, 10_000])('the engine with %i hooks', async (count) => {
     },
     { rounds: count > 1000 ? 3 : 15 },
   );
-  for (const [name, ms] of Object.entries(times))
-    report(`${name}, ${count} hooks, over HTTP`, ms, { atMost: count > 1000 ? undefined : 100 });
+  for (const [name, ms] of Object.entries(times)) report(`${name}, ${count} hooks, over HTTP`, ms, { atMost });
 });
 
 /** Milliseconds from a click to the first frame in which the selector matches, or no longer does. */

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, lstatSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createSandbox } from '../support/sandbox';
@@ -29,6 +29,20 @@ test('it checks the user, project and local files, and exits 1 only for a failur
     },
   ]);
   expect((await sandbox.cli(['doctor', PROJECT_FILE])).stdout).toContain(`${file}:2:9: fatal: `);
+});
+
+test('its saved code changes no answer, and it works where none can be saved', async () => {
+  const sandbox = createSandbox();
+  sandbox.write(PROJECT_FILE, pretty(withHook('Stop', command('lint $CLAUDE_FILE_PATH'))));
+  const cache = join(sandbox.locations.data, 'doctor.cache');
+  const first = await doctor(sandbox);
+  expect([first.brief, existsSync(cache)]).toEqual([['error unset-variable'], true]);
+  expect(await doctor(sandbox)).toEqual(first);
+  sandbox.write(cache, 'damaged');
+  expect(await doctor(sandbox)).toEqual(first);
+  rmSync(sandbox.locations.data, { recursive: true });
+  sandbox.write(sandbox.locations.data, 'not a folder');
+  expect(await doctor(sandbox)).toEqual(first);
 });
 
 test('it looks at scripts, and runs none of them', async () => {

@@ -9,7 +9,7 @@ import { runTrial } from '../../features/hooks/bench/trial';
 import { readVersion, versionsOf } from '../../features/hooks/history';
 import { dismissLoss } from '../../features/hooks/outside-changes';
 import { markReviewed } from '../../features/hooks/review';
-import { plainStateOf } from '../../features/hooks/source-state';
+import { glanceAt } from '../../features/hooks/source-state';
 import { editableSources, settingsVariables, sourceAt, sourcesFor } from '../../features/hooks/sources';
 import { planSwitchingOn, switchedOffHooks } from '../../features/hooks/switched-off';
 import { isTracked } from '../../features/hooks/tracked';
@@ -69,11 +69,11 @@ async function clientEnvironment(engine: Engine, project?: string): Promise<Node
 export const hooksHandlers: Handlers<typeof hooksCalls> = {
   'hooks.glance': ({ store }, { project }) => ({
     project,
-    sources: sourcesFor(store.locations, project).map((source) => plainStateOf(store, source)),
+    sources: sourcesFor(store.locations, project).map((source) => glanceAt(store, source)),
     subfolders: [],
   }),
   'hooks.overview': async (engine, { project }) => {
-    const { sources, news } = await hooksJob(engine, 'overview', project);
+    const { sources, news } = await hooksJob(engine, 'examine', project);
     watchSettings(engine, project);
     for (const item of news) announce(engine, item);
     return { project, sources, subfolders: project ? subfoldersOf(engine, project) : [] };

@@ -4,9 +4,7 @@ import { Problem } from '../../text/problem';
 import { checkFile, surroundingsOf } from './doctor/check-file';
 import type { Finding } from './doctor/finding';
 import { fixAll } from './doctor/fixes';
-import { hooksInText } from './hook-list';
 import { noteOutsideChange, type OutsideChange } from './outside-changes';
-import { reviewOf } from './review';
 import { saveChanges } from './save';
 import { stateOf } from './source-state';
 import { editableSources, settingsVariables, sourcesFor } from './sources';
@@ -18,28 +16,30 @@ export interface News extends OutsideChange {
   review?: Review;
 }
 
-function newsOf({ db, locations }: Store, source: Source, hasReview: boolean): News[] {
+function changeOf({ db }: Store, source: Source): OutsideChange | undefined {
   try {
-    const text = readUserFile(source.path);
-    const change = noteOutsideChange(db, source.path, text);
-    const hooks = change && hasReview && source.project ? hooksInText(text) : undefined;
-    return change ? [{ ...change, source, review: hooks && reviewOf(db, source, hooks, locations.home) }] : [];
+    return isEditable(source) ? noteOutsideChange(db, source.path, readUserFile(source.path)) : undefined;
   } catch (error) {
-    // The editor shows why a file cannot be read.
-    if (error instanceof Problem) return [];
+    // The file's state says why it cannot be read.
+    if (error instanceof Problem) return undefined;
     throw error;
   }
 }
 
 /** Everything whose time depends on the size of a settings file or of its scripts. A live engine uses a worker. */
 export const HOOK_JOBS = {
-  observe: (store: Store, source: Source): News[] => newsOf(store, source, true),
-  async overview(store: Store, project: string | undefined): Promise<{ sources: SourceState[]; news: News[] }> {
-    const files = sourcesFor(store.locations, project);
-    const news = files.filter(isEditable).flatMap((source) => newsOf(store, source, false));
-    const variables = Object.keys(settingsVariables(files));
-    const sources = await Promise.all(files.map((source) => stateOf(store, source, variables)));
-    return { sources, news: news.map((item) => ({ ...item, review: sources[files.indexOf(item.source)]?.review })) };
+  /** Records what changed outside in the files of a project, or in the `only` one of them, and checks them. */
+  async examine(store: Store, project?: string, only?: string): Promise<{ sources: SourceState[]; news: News[] }> {
+    const around = sourcesFor(store.locations, project);
+    const variables = Object.keys(settingsVariables(around));
+    const news: News[] = [];
+    const examineOne = async (source: Source): Promise<SourceState> => {
+      const change = changeOf(store, source);
+      const state = await stateOf(store, source, variables);
+      if (change) news.push({ ...change, source, review: state.review });
+      return state;
+    };
+    return { sources: await Promise.all(around.filter(({ path }) => path === (only ?? path)).map(examineOne)), news };
   },
   check({ locations }: Store, source: Source, text: string): Promise<Finding[]> {
     const variables = Object.keys(settingsVariables(editableSources(locations, source.project)));

@@ -5,6 +5,7 @@ import { checkFile } from './doctor/check-file';
 import { readHook } from './doctor/hook-reading';
 import { scriptReader } from './doctor/script-files';
 import { hooksInText, type PlacedHook } from './hook-list';
+import { keepFindings, lastFindings } from './last-findings';
 import { lossOf } from './outside-changes';
 import { overlapOf } from './overlaps';
 import { reviewOf } from './review';
@@ -28,14 +29,19 @@ function problemOf(error: unknown): Pick<SourceState, 'problem'> {
   throw error;
 }
 
-/** A file before the doctor has looked at it. */
-export function plainStateOf({ db }: Store, source: Source): SourceState {
+function plainStateOf({ db }: Store, source: Source): SourceState {
   const state = { ...source, text: null, findings: [], overlaps: [], switchedOff: switchedOffHooks(db, source.path) };
   try {
     return { ...state, text: readUserFile(source.path) };
   } catch (error) {
     return { ...state, ...problemOf(error) };
   }
+}
+
+/** What can be shown of a file at once: its text, and the doctor's last word on that text. */
+export function glanceAt(store: Store, source: Source): SourceState {
+  const state = plainStateOf(store, source);
+  return { ...state, findings: lastFindings(store.db, source.path, state.text ?? '') };
 }
 
 /** All that the editor shows of one file. `variables` are those that the files around it set. */
@@ -48,6 +54,7 @@ export async function stateOf(store: Store, source: Source, variables: string[])
   if (state.problem) return state;
   try {
     const findings = await checkFile(source, state.text ?? '', home, variables);
+    keepFindings(db, source.path, state.text ?? '', findings);
     const hooks = hooksInText(state.text);
     const [review, overlaps] = [reviewOf(db, source, hooks, home), overlapsIn(source, hooks, home)];
     return { ...state, findings, review, overlaps, loss: lossOf(db, source.path, state.text) };

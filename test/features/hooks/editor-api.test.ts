@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, lstatSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { offerSwitchedOffHooks } from '../../../src/cli/switched-off-offer';
 import { start } from '../../../src/engine/steps/hooks';
@@ -222,6 +223,29 @@ describe("a project's hooks", () => {
       'case $f in */.env) exit 2 ;; esac',
     ].map((text) => [text, []]),
   ])('%s has the risks %j', (text, risks) => expect(risksIn(text)).toEqual(risks));
+});
+
+test('a huge file does not hold up the reply to a hook', async () => {
+  const { sandbox, engine, api, path } = setUp('serve');
+  const reply = () => deliver(engine, payloadOf(sandbox, 'UserPromptSubmit', { prompt: 'go' }));
+  await reply();
+  const text = stops(...Array.from({ length: 5000 }, (_, n) => `echo ${n} $CLAUDE_FILE_PATH`));
+  const checked = api('hooks.check', { path, text });
+  const replied = setTimeout(1).then(reply);
+  expect(await Promise.race([checked.then(() => 'check'), replied.then(() => 'reply')])).toBe('reply');
+  expect(await checked).toHaveLength(5000);
+});
+
+test('a first glance has the findings of a file that was seen before, and never those of another text', async () => {
+  const { sandbox, engine, path } = setUp('serve');
+  const glance = async () => (await apiOf(sandbox.engine())('hooks.glance', {})).sources[0].findings;
+  sandbox.write(path, stops('lint $CLAUDE_FILE_PATH'));
+  start(engine);
+  await expect.poll(glance).toMatchObject([{ rule: 'unset-variable' }]);
+  await engine.close();
+  expect(await glance()).toHaveLength(1);
+  sandbox.write(path, stops('lint'));
+  expect(await glance()).toEqual([]);
 });
 
 test('a recipe that Hooktray has built in is pointed out, and no other', () => {

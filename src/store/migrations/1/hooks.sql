@@ -22,3 +22,10 @@ CREATE TABLE reviewed_hooks (
   fingerprint TEXT NOT NULL,
   PRIMARY KEY (path, fingerprint)
 ) STRICT, WITHOUT ROWID;
+
+-- The doctor's latest findings in each file, shown while it checks again. The digest is that of the file's text.
+CREATE TABLE settings_findings (
+  path TEXT PRIMARY KEY,
+  digest TEXT NOT NULL,
+  findings TEXT NOT NULL
+) STRICT;
