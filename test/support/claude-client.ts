@@ -15,13 +15,17 @@ const API_KEY = 'made-up-key-for-the-scripted-model';
 
 export const bash = (command, more = {}) => ({ name: 'Bash', input: { command, description: 'Run it', ...more } });
 
-async function prepare(sandbox, { steps = [], model: modelOptions = {}, cwd = sandbox.project, env = {} }) {
+async function prepare(
+  sandbox,
+  { steps = [], model: modelOptions = {}, cwd = sandbox.project, env = {}, alsoTrust = [] },
+) {
   const model = await startScriptedModel(steps, modelOptions);
   sandbox.onCleanup(() => model.close());
   const state = join(sandbox.claude, '.claude.json');
   if (!existsSync(state)) {
     const approved = { approved: [API_KEY.slice(-20)], rejected: [] };
-    const projects = { [cwd]: { hasTrustDialogAccepted: true }, [sandbox.home]: { hasTrustDialogAccepted: true } };
+    const folders = [cwd, sandbox.home, ...alsoTrust];
+    const projects = Object.fromEntries(folders.map((folder) => [folder, { hasTrustDialogAccepted: true }]));
     writeFileSync(state, JSON.stringify({ hasCompletedOnboarding: true, customApiKeyResponses: approved, projects }));
   }
   return {
