@@ -67,6 +67,7 @@ export interface RunOptions {
   env: Variables;
   timeoutMs: number;
   input?: string;
+  onStart?(pid: number): void;
 }
 
 export interface Ran {
@@ -90,9 +91,10 @@ export function killTree(child: ChildProcess): void {
 
 /** Runs a program with no shell. Any way in which it ends is a result, and none takes longer than the time-out. */
 export function runProgram(program: string, args: readonly string[], options: RunOptions): Promise<Ran> {
-  const { cwd, env, timeoutMs, input = '' } = options;
+  const { cwd, env, timeoutMs, input = '', onStart } = options;
   return new Promise((resolve) => {
     const child = spawn(program, args, { cwd, env, ...OWN_PROCESS_GROUP });
+    if (child.pid) onStart?.(child.pid);
     const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
     let size = 0;
     const finish = (code: number | null, why = '', timedOut = false): void => {

@@ -214,6 +214,73 @@ test("a nested Biome configuration builds on the root's", async () => {
   expect(sandbox.read('web/a.ts')).toBe("if (a) {\n  b('c');\n}\n");
 });
 
+const BIOME_OFF = { formatter: { enabled: false } };
+
+test.each([
+  ['one language off', { 'biome.json': { css: BIOME_OFF } }, { 'a.css': 'Prettier', 'a.ts': 'Biome' }],
+  [
+    'one language on',
+    { 'biome.json': { ...BIOME_OFF, javascript: { formatter: { enabled: true } } } },
+    { 'a.css': 'Prettier', 'a.ts': 'Biome' },
+  ],
+  [
+    'the formatter off in what it extends',
+    {
+      'biome.json': { extends: ['./config/base.json'] },
+      'config/base.json': BIOME_OFF,
+      'web/biome.json': { root: false, extends: '//' },
+    },
+    { 'a.ts': 'Prettier', 'web/a.ts': 'Prettier' },
+  ],
+])('Prettier takes what Biome leaves, with %s', async (_, configs, expected) => {
+  const sandbox = project({ '.prettierrc': '' });
+  for (const [path, config] of Object.entries(configs)) sandbox.write(path, JSON.stringify(config));
+  for (const name of ['prettier', '@biomejs/biome']) installPackage(sandbox, name);
+  const session = directSession(sandbox);
+  for (const path of Object.keys(expected)) await session.edit(path, path.endsWith('css') ? 'a{b:c}' : 'a( )');
+  expect(session.runs()).toMatchObject(Object.values(expected).map((tool) => ({ tool, outcome: 'formatted' })));
+});
+
+describe.each([
+  ['Biome', undefined],
+  ['Biome 1', 'biome1'],
+])('%s', (_, program) => {
+  const byName = program ? { include: ['src/a.ts'] } : { includes: ['src/a.ts'] };
+  const excluding = program ? { ignore: ['src/a.ts'] } : { includes: ['**', '!src/a.ts'] };
+
+  test.each([
+    ['CRLF line ends', { formatter: { lineEnding: 'crlf' } }, 'if(a){b}'],
+    ['a file over its size limit', { files: { maxSize: 5 } }, 'if(a){b}'],
+    ['an excluded file with symbols', { files: excluding }, SCRIPT],
+    ['an excluded file with a syntax error', { files: excluding }, 'let a = ('],
+    [
+      'an override by name',
+      { overrides: [{ ...byName, formatter: { indentStyle: 'space' } }] },
+      'if(a){b("✔ ⚠️ 👨‍👩‍👧")}',
+    ],
+    ['a colour code in a string', {}, 'a( "\x1b[0m" )'],
+  ])('gives the bytes of its own command for %s', async (_, config, source) => {
+    const sandbox = project({ 'biome.json': JSON.stringify(config), 'src/a.ts': source });
+    installPackage(sandbox, '@biomejs/biome', { program });
+    const own = program ? tool(program) : join(ROOT, 'node_modules/.bin/biome');
+    runIn(sandbox, own, ['format', '--write', '--no-errors-on-unmatched', 'src/a.ts']);
+    const expected = sandbox.read('src/a.ts');
+
+    expect(await directSession(sandbox).edit('src/a.ts', source)).toBeNull();
+    expect(sandbox.read('src/a.ts')).toBe(expected);
+  });
+});
+
+test('clang-format takes Objective-C, and not MATLAB, which has the same extension', async () => {
+  const sandbox = project({ '.clang-format': 'IndentWidth: 4' });
+  provide(sandbox, 'clang-format');
+  const session = directSession(sandbox);
+  const matlab = 'function y = twice(x)\n% Doubles x.\ny = 2 * x\nend\n';
+  await session.edit('twice.m', matlab);
+  await session.edit('main.m', '#import "a.h"\nint  a;\n');
+  expect(['twice.m', 'main.m'].map(sandbox.read)).toEqual([matlab, '#import "a.h"\nint a;\n']);
+});
+
 test.each([true, false])('with lint fixes %s, an unused import outlives the edit', async (lintFixes) => {
   const eslintConfig = "export default [{ rules: { 'prefer-const': 'error', 'no-undef': 'error' } }];";
   const sandbox = project({ 'ruff.toml': '', '.prettierrc': '', 'eslint.config.mjs': eslintConfig }, { lintFixes });

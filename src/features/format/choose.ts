@@ -16,14 +16,18 @@ export interface Choice {
 export type Stage = 'format' | 'lint';
 
 const SHELL_SHEBANG = /^#!.*[/ ](sh|bash|dash|mksh|bats)\b/;
+const OBJECTIVE_C = /^[ \t]*(#[ \t]*(import|include)[ \t]*[<"]|@(import|interface|implementation)\b)/m;
 const TOOL_IDS = Object.keys(TOOLS) as ToolId[];
 
 export function kindOf(file: string, source: string): string {
-  return extname(file).slice(1).toLowerCase() || (SHELL_SHEBANG.test(source.slice(0, 100)) ? 'sh' : '');
+  const extension = extname(file).slice(1).toLowerCase();
+  // MATLAB, Octave and Mathematica share this one, and clang-format would ruin their code.
+  if (extension === 'm' && source !== '' && !OBJECTIVE_C.test(source)) return 'matlab';
+  return extension || (SHELL_SHEBANG.test(source.slice(0, 100)) ? 'sh' : '');
 }
 
-function evidenceOf(sign: Sign, { folder, names }: Listing, env: () => Variables): string | undefined {
-  const bearer = bearerOf(sign, folder, names);
+function evidenceOf(sign: Sign, { folder, names }: Listing, env: () => Variables, kind?: string): string | undefined {
+  const bearer = bearerOf(sign, folder, names, kind);
   return bearer && (!sign.ifInstalled || locateTool(sign.tool, folder, env())) ? bearer : undefined;
 }
 
@@ -44,7 +48,7 @@ export function chooseTool({ file, kind, root, stage, env, off }: Question): Cho
 
   const nearest = (signs: readonly Sign[]): Choice | undefined => {
     for (const { folder, names } of listings) {
-      const sign = signs.find((each) => evidenceOf(each, { folder, names }, env));
+      const sign = signs.find((each) => evidenceOf(each, { folder, names }, env, kind));
       if (sign) return { id: sign.tool, folder };
     }
     return undefined;

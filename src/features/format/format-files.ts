@@ -2,14 +2,14 @@ import { statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { findProgram, type Variables, withFoldersFirst } from '../../store/programs';
+import { type Variables, withFoldersFirst } from '../../store/programs';
 import { foldersUp } from '../../store/project-files';
 import { readUserFile, writeUserFile } from '../../store/user-file';
 import { formatBytes } from '../../text/bytes';
 import { truncate } from '../../text/excerpt';
 import { messageOf } from '../../text/problem';
 import { chooseTool, kindOf, type Stage } from './choose';
-import type { Job, Result } from './job';
+import { type Job, type Result, shellFor } from './job';
 import type { PrettierPool } from './prettier-pool';
 import { type FormatSettings, TOOL_NAMES } from './settings';
 import { locateTool, TOOLS } from './tools';
@@ -87,7 +87,7 @@ async function planFor(file: string, source: string, stage: Stage, context: Form
         ...base,
         folder: root,
         env: withFoldersFirst(env(), binFolders),
-        program: findProgram('sh', env()) ?? '/bin/sh',
+        program: shellFor(env()),
       };
       return {
         tool: own.command,

@@ -1,7 +1,8 @@
+import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { type Ran, runProgram, type Variables } from '../../store/programs';
+import { findProgram, OWN_PROCESS_GROUP, type Ran, runProgram, type Variables } from '../../store/programs';
 import type { Failure } from './types';
 
 /** One file for one tool. */
@@ -18,6 +19,8 @@ export interface Job {
 
 /** A tool never writes the file. It gives the new text, which is the source itself for a file that it ignores. */
 export type Result = { text: string } | { outcome: 'syntax' | Failure; message: string };
+
+export const shellFor = (env: Variables): string => findProgram('sh', env) ?? '/bin/sh';
 
 export function runTool(job: Job, args: readonly string[], cwd: string = job.folder): Promise<Ran> {
   return runProgram(job.program, args, { cwd, env: job.env, timeoutMs: job.timeoutMs, input: job.source });
@@ -38,17 +41,33 @@ export function printedResult(job: Job, ran: Ran, syntaxError?: RegExp): Result 
   return { text: ran.stdout.trim() === '' && job.source.trim() !== '' ? job.source : ran.stdout };
 }
 
-/** For a tool that can only rewrite a file. The copy lies beside the file, where the same configuration applies. */
-export async function onCopy(job: Job, rewrite: (copy: string) => Promise<Ran>, syntaxError: RegExp): Promise<Result> {
+/**
+ * Outlives Hooktray, however that ends. It is given the tool's process group, and then an empty line. If its input
+ * ends before that line, the tool may still be writing and is killed first.
+ */
+const JANITOR = 'trap "" HUP INT TERM; read -r group; read -r _ || [ -z "$group" ] || kill -9 "-$group"; rm -f -- "$1"';
+
+/**
+ * For a tool that can only rewrite a file. The copy lies beside the file, where the same configuration applies, and
+ * its new text stands for what the tool printed.
+ */
+export async function runOnCopy(job: Job, argsFor: (copy: string) => string[]): Promise<Ran> {
+  const { file, source, program, folder: cwd, env, timeoutMs } = job;
   const prefix = `.hooktray-${randomBytes(4).toString('hex')}.`;
-  const copy = join(dirname(job.file), prefix + basename(job.file));
-  await writeFile(copy, job.source, { flag: 'wx', mode: 0o600 });
+  const copy = join(dirname(file), prefix + basename(file));
+  const janitor = spawn(shellFor(env), ['-c', JANITOR, 'sh', copy], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    ...OWN_PROCESS_GROUP,
+  }).on('error', () => {});
+  janitor.stdin.on('error', () => {});
   try {
-    const ran = await rewrite(copy);
+    await writeFile(copy, source, { flag: 'wx', mode: 0o600 });
+    const onStart = (pid: number): unknown => janitor.stdin.write(`${pid}\n`);
+    const ran = await runProgram(program, argsFor(copy), { cwd, env, timeoutMs, input: source, onStart });
     const stderr = (ran.stderr.trim() || ran.stdout).replaceAll(prefix, '');
-    const stdout = ran.code === 0 ? await readFile(copy, 'utf8') : '';
-    return printedResult(job, { ...ran, stdout, stderr }, syntaxError);
+    return { ...ran, stderr, stdout: ran.code === 0 ? await readFile(copy, 'utf8') : '' };
   } finally {
+    janitor.stdin.end('\n');
     await rm(copy, { force: true });
   }
 }

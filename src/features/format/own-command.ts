@@ -1,6 +1,6 @@
 import { relative, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { type Job, onCopy, printedResult, type Result, runTool } from './job';
+import { type Job, printedResult, type Result, runOnCopy, runTool } from './job';
 import type { OwnCommand } from './settings';
 
 /** Nothing is known of the program, so a message that points at a line counts as a syntax error. */
@@ -16,10 +16,9 @@ export function commandFinder(commands: readonly OwnCommand[], root: string): (f
 /** `job.program` is the shell. The path reaches it as an argument, never as part of the script. */
 export async function runOwnCommand({ command, filter }: OwnCommand, job: Job): Promise<Result> {
   const script = command.replace(/(["']?)\{file\}\1/g, () => '"$1"');
-  const run = async (path: string) => {
-    const ran = await runTool(job, ['-c', script, 'sh', path]);
-    // Codes above 127 are the shell's word for a signal.
-    return ran.code === NOT_RUNNABLE || Number(ran.code) > 127 ? { ...ran, code: null } : ran;
-  };
-  return filter ? printedResult(job, await run(job.file), POINTS_AT_A_LINE) : onCopy(job, run, POINTS_AT_A_LINE);
+  const argsFor = (path: string): string[] => ['-c', script, 'sh', path];
+  const ran = await (filter ? runTool(job, argsFor(job.file)) : runOnCopy(job, argsFor));
+  // Codes above 127 are the shell's word for a signal.
+  const code = ran.code === NOT_RUNNABLE || Number(ran.code) > 127 ? null : ran.code;
+  return printedResult(job, { ...ran, code }, POINTS_AT_A_LINE);
 }

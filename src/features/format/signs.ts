@@ -2,13 +2,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfigData, readConfigText } from '../../store/project-files';
 import { valueAt } from '../../text/json-value';
+import { biomeFormats } from './biome';
 import type { ToolId } from './settings';
 
 /** Something in a folder which shows that the project uses a tool there. */
 export interface Sign {
   tool: ToolId;
   names: RegExp;
-  holds?(file: string): boolean;
+  /** `kind` is that of the file to format, if there is one. */
+  holds?(file: string, kind?: string): boolean;
   /** A hint counts only where no folder up to the root has a configuration. */
   isHint?: true;
   /** The sign is as likely to be meant for an editor, so a missing tool is no fault. */
@@ -32,8 +34,6 @@ const requires = (name: string) =>
   says(new RegExp(`(^|^[^#\\n]*[[,]\\s*["']|^\\s+["'])${name}\\s*([=<>~![]|["']\\s*[,\\]]|["']?$)`, 'm'));
 const hasHook = (id: string) => says(new RegExp(`^[ -]*id: *${id}\\b`, 'm'));
 
-const hasFormatterOn = (file: string): boolean => valueAt(readConfigData(file), ['formatter', 'enabled']) !== false;
-
 const PACKAGE = /^package\.json$/;
 const PYPROJECT = /^pyproject\.toml$/;
 const REQUIREMENTS = /^(requirements.*|.*-requirements)\.(txt|in)$/;
@@ -45,13 +45,10 @@ const SHFMT_KEYS = /^\s*(shell_variant|binary_next_line|switch_case_indent|space
 
 /** Within one folder the first sign wins. Many projects lint with Ruff and format with Black, hence that order. */
 export const SIGNS: readonly Sign[] = [
-  {
-    tool: 'biome',
-    names: /^\.?biome\.jsonc?$/,
-    holds: hasFormatterOn,
-  },
+  { tool: 'biome', names: /^\.?biome\.jsonc?$/, holds: biomeFormats },
   { tool: 'prettier', names: /^(\.prettierrc(\.\w+)?|prettier\.config\.[cm]?[jt]s)$/ },
   { tool: 'prettier', names: PACKAGE, holds: hasKey(['prettier']) },
+  { tool: 'prettier', names: /^package\.yaml$/, holds: says(/^prettier:/m) },
   { tool: 'prettier', names: PACKAGE, holds: dependsOn('prettier'), isHint: true },
   { tool: 'prettier', names: /^\.prettierignore$/, isHint: true },
   { tool: 'biome', names: PACKAGE, holds: dependsOn('@biomejs/biome'), isHint: true },
@@ -86,9 +83,9 @@ export const SIGNS: readonly Sign[] = [
 ];
 
 /** The file that bears the sign, if the folder has one. */
-export function bearerOf(sign: Sign, folder: string, names: readonly string[]): string | undefined {
+export function bearerOf(sign: Sign, folder: string, names: readonly string[], kind?: string): string | undefined {
   return names
     .filter((name) => sign.names.test(name))
     .map((name) => join(folder, name))
-    .find((file) => sign.holds?.(file) ?? true);
+    .find((file) => sign.holds?.(file, kind) ?? true);
 }

@@ -3,8 +3,9 @@ import ignore from 'ignore';
 import { findProgram, type Variables } from '../../store/programs';
 import { foldersUp, readConfigData, readConfigText } from '../../store/project-files';
 import { stringAt, valueAt } from '../../text/json-value';
+import { formatWithBiome } from './biome';
 import { fixWithEslint } from './eslint';
-import { failureOf, type Job, onCopy, printedResult, type Result, runTool } from './job';
+import { type Job, printedResult, type Result, runTool } from './job';
 import { findBiome, findPackage } from './node-packages';
 import type { PrettierPool } from './prettier-pool';
 import type { ToolId } from './settings';
@@ -77,27 +78,6 @@ function rustEdition(job: Job): string[] {
   return edition ? [`--edition=${edition}`] : [];
 }
 
-const BIOME_SYNTAX_ERROR = /aborted due to parsing errors/;
-const unusualCharacters = (text: string): string => text.replace(/[\s -~]+/g, '');
-
-async function formatWithBiome(job: Job): Promise<Result> {
-  const format = ['format', '--colors=off', '--no-errors-on-unmatched'];
-  // Standard input gets past the folders that biome.json excludes. A check of the file itself does not.
-  const [checked, printed] = await Promise.all([
-    runTool(job, [...format, '--max-diagnostics=0', job.file]),
-    runTool(job, [...format, `--stdin-file-path=${job.file}`]),
-  ]);
-  if (checked.code === 0) return { text: job.source };
-  if (BIOME_SYNTAX_ERROR.test(printed.stderr) && !/:\d+:\d+ /.test(printed.stderr)) {
-    // Version 1 says where the error is only when it reads the file itself.
-    return { outcome: 'syntax', message: (await runTool(job, [...format, job.file])).stderr };
-  }
-  if (printed.code !== 0) return failureOf(printed, BIOME_SYNTAX_ERROR);
-  if (unusualCharacters(printed.stdout) === unusualCharacters(job.source)) return printedResult(job, printed);
-  // Older versions print as if to a poor terminal: "✔" becomes "√", and invisible characters are lost.
-  return onCopy(job, (copy) => runTool(job, [...format, '--write', copy]), BIOME_SYNTAX_ERROR);
-}
-
 const ignoresShellFiles = (job: Job): boolean =>
   filesUp(job, '.editorconfig').some((file) => /^\s*ignore\s*=\s*true/m.test(readConfigText(file)));
 
@@ -134,7 +114,7 @@ export const TOOLS: Record<ToolId, Tool> = {
     run: async (job) => printedResult(job, await runTool(job, rustEdition(job), dirname(job.file)), /--> <?stdin/),
   },
   'clang-format': {
-    kinds: words('c h cc cpp cxx c++ hh hpp hxx h++ m mm cu cuh'),
+    kinds: words('c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp tcc m mm cu cuh'),
     run: printing(({ file }) => [file]),
   },
   shfmt: {

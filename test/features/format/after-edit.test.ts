@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MAX_FILE_BYTES } from '../../../src/features/format/format-files';
 import { isRunning } from '../../../src/store/processes';
+import { payloadOf, startHook } from '../../support/hooks';
 import { contextOf, directSession, git, installPackage, link, switchOn } from '../../support/projects';
 import { createSandbox } from '../../support/sandbox';
 
@@ -261,6 +262,23 @@ describe('when something goes wrong', () => {
     await expect.poll(() => pids.filter(isRunning)).toEqual([]);
     expect(session.notices('problem')).toMatchObject([{ title: expect.stringContaining('did not finish in time') }]);
     expect(sandbox.read('a.txt')).toBe('mine');
+  });
+
+  test('a hook that is killed leaves neither the copy nor the command that works on it', async () => {
+    const { sandbox } = withCommand({ command: 'echo $$ $PPID > pids; while sleep 0.02; do echo x > {file}; done' });
+    await sandbox.install();
+    const call = { tool_name: 'Write', tool_input: { file_path: sandbox.write('src/a.txt', 'mine') } };
+    startHook(sandbox, payloadOf(sandbox, 'PostToolUse', call));
+    await expect.poll(() => sandbox.read('pids')).toMatch(/\d \d+\n/);
+    const [command, engine] = sandbox.read('pids').split(' ').map(Number);
+    sandbox.onCleanup(() => isRunning(command) && process.kill(command));
+    const names = () => readdirSync(join(sandbox.project, 'src'));
+    expect(names()).toHaveLength(2);
+
+    process.kill(engine, 'SIGKILL');
+
+    await expect.poll(() => [names(), isRunning(command)], { timeout: 5_000 }).toEqual([['a.txt'], false]);
+    expect(sandbox.read('src/a.txt')).toBe('mine');
   });
 
   test('a formatter that leaves a daemon behind is not waited for', async () => {
