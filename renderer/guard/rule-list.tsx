@@ -3,6 +3,7 @@ import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useRe
 import type { RuleStatus } from '../../src/api/contract/guard';
 import { titleOf } from '../../src/features/guard/settings';
 import { classes } from '../components/classes';
+import { useShortPath } from '../components/path';
 import { VisibleText } from '../components/visible-text';
 import { guardText } from '../locales/guard';
 import { useLanguage, useText } from '../shell/appearance';
@@ -46,6 +47,7 @@ function RuleItem({ rule, isSelected }: { rule: RuleStatus; isSelected: boolean 
   const text = useText(guardText);
   const language = useLanguage();
   const scopeName = useScopeName();
+  const shortPath = useShortPath();
   const { id, own, hits, level, overrides } = rule;
   const Icon = own?.kind === 'path' ? FileLock2 : SquareTerminal;
   const notes = [
@@ -57,8 +59,13 @@ function RuleItem({ rule, isSelected }: { rule: RuleStatus; isSelected: boolean 
     <Item isSelected={isSelected} onSelect={() => showRule(id, own?.project)}>
       {own && <Icon className="text-muted" />}
       <span className="flex min-w-0 flex-1 flex-col">
-        <span className={classes(own && 'truncate font-mono text-xs', level === 'off' && 'text-muted')}>
-          <VisibleText>{own?.pattern ?? titleOf(id)[language]}</VisibleText>
+        <span
+          className={classes(
+            own && 'line-clamp-3 font-mono text-xs [overflow-wrap:anywhere]',
+            level === 'off' && 'text-muted',
+          )}
+        >
+          <VisibleText>{own ? shortPath(own.pattern) : titleOf(id)[language]}</VisibleText>
         </span>
         {notes.length > 0 && <span className="truncate text-muted text-xs">{notes.join(' · ')}</span>}
       </span>

@@ -1,7 +1,7 @@
 import { isLiteral, isUnknown, SOME, STAR, toGlob } from './marks';
 import { resolvePath } from './paths';
 import { readCommand } from './read-command';
-import type { Access, Run, ShellContext } from './types';
+import type { Access, Run, ShellContext, TouchDetails } from './types';
 
 export interface PathEffect {
   /** Absolute, with forward slashes. It need not exist, and may be a folder. A glob has its literal parts escaped. */
@@ -10,6 +10,7 @@ export interface PathEffect {
   access: Access;
   /** Everything inside a folder is affected too. */
   recursive: boolean;
+  how: TouchDetails['how'];
 }
 
 export interface CommandEffects {
@@ -45,9 +46,9 @@ export function commandEffects(command: string, { cwd, home, dialect }: Context)
   const { readOnly, isComplete, detaches, touches, runs } = readCommand(command, context);
   const paths = touches
     .filter(({ path, run }) => run.place === 'here' && !isUnknown(path))
-    .map(({ path, access, recursive = false }) => {
+    .map(({ path, access, recursive = false, how }) => {
       const isGlob = !isLiteral(path);
-      return { path: isGlob ? toGlob(path.replaceAll(SOME, STAR)) : path, isGlob, access, recursive };
+      return { path: isGlob ? toGlob(path.replaceAll(SOME, STAR)) : path, isGlob, access, recursive, how };
     });
   const effects = {
     ...{ readOnly, detaches, paths },

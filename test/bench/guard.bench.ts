@@ -1,8 +1,10 @@
 import { checkCommand } from 'cc-safety-net/api';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { callEngine } from '../../src/api/engine-api';
+import { handleFrame } from '../../src/engine/pipeline';
+import { STEPS } from '../../src/engine/steps';
 import { createWorld, readTable } from '../support/guard-world';
-import { deliver, payloadOf } from '../support/hooks';
+import { payloadOf } from '../support/hooks';
 import { median, race, report, time } from './support/measure';
 
 const TABLES = ['with-the-rules', 'after-the-rules', 'after-the-fixes'];
@@ -91,23 +93,29 @@ test('time grows with the length and no faster', async () => {
       shape((line) => line.repeat(Math.ceil(size / line.length))),
     );
     expect((await judge(large)).decision).toBe(null);
-    const times = await race({ small: () => judge(small), large: () => judge(large) }, { rounds: 7, warmUp: 1 });
-    report(`1 MB ${name}`, times.large, { reference: 8 * times.small, against: '8 × 128 KB', atMost: 1.5 });
+    // Eight small ones take as long as one large one, so a busy machine interrupts both alike.
+    const eightSmall = async () => {
+      for (let n = 0; n < 8; n++) await judge(small);
+    };
+    const times = await race({ eightSmall, large: () => judge(large) }, { rounds: 5, warmUp: 0 });
+    report(`1 MB ${name}`, times.large, { reference: times.eightSmall, against: '8 × 128 KB', atMost: 1.5 });
   }
 });
 
 test('the replay, a search of a large folder, and hooktray check', async () => {
-  const { engine, sandbox, judge } = createWorld({ rules: RULES });
+  const { sandbox, judge } = createWorld({ rules: RULES });
   const harmless = TABLES.flatMap(readTable).filter(({ isDangerous, tool }) => !isDangerous && tool === 'Bash');
   const logged = createWorld();
-  logged.sandbox.configure({ backups: { enabled: false } });
+  const logOnly = { steps: STEPS.filter(({ name }) => name === 'log') };
   for (let n = 0; n < 5_000; n++) {
     const call = {
       tool_name: 'Bash',
       tool_input: { command: harmless[n % harmless.length].command },
       tool_use_id: `c${n}`,
     };
-    await deliver(logged.engine, payloadOf(logged.sandbox, 'PreToolUse', call));
+    const payload = JSON.stringify(payloadOf(logged.sandbox, 'PreToolUse', call));
+    const frame = { event: 'PreToolUse', deliveryId: `d${n}`, env: {}, payload };
+    await handleFrame(logged.engine, frame, new AbortController().signal, logOnly);
   }
   for (const rule of [
     { kind: 'command', pattern: 'git push' },
@@ -121,7 +129,6 @@ test('the replay, a search of a large folder, and hooktray check', async () => {
 
   for (let n = 0; n < 20_000; n++) sandbox.write(`big/${n % 200}/${n}.txt`, '');
   report('verdict on rm -r of 20,000 files', (await race({ ms: () => judge('rm -r big') }, { rounds: 5 })).ms);
-  await engine.close();
 
   const times = await race({
     check: () => sandbox.cli(['check', 'git reset --hard']),

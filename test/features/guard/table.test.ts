@@ -25,6 +25,11 @@ test.each(Object.keys(KNOWN_MISSES))('every command in %s gets its label', async
   expect(wrong).toEqual(KNOWN_MISSES[name]);
 });
 
+test('over half of the labelled commands are harmless', () => {
+  const entries = Object.keys(KNOWN_MISSES).flatMap(readTable);
+  expect(entries.filter(({ isDangerous }) => !isDangerous).length).toBeGreaterThan(entries.length / 2);
+});
+
 test('each rule stops its own examples at its default level', async () => {
   const { judge } = createWorld();
   for (const [rule, { examples, level }] of Object.entries(BUILT_IN_RULES)) {
