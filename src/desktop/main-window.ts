@@ -1,9 +1,25 @@
-import { app, type BrowserWindow } from 'electron';
+import { app, type BrowserWindow, dialog } from 'electron';
 import type { ViewLink } from '../features/inbox/types';
+import { languageOfLocale } from '../text/localized';
+import { trayText } from './tray-text';
 import { createWindow, pushTo } from './windows';
 
 let current: BrowserWindow | undefined;
 let size = { width: 1120, height: 720 };
+let afterClose: (() => void) | undefined;
+
+/** Not the blocking dialog, which would also hold up the popup. */
+async function askToDiscard(window: BrowserWindow): Promise<void> {
+  const { unsaved, keepEditing, discard } =
+    trayText[languageOfLocale(await window.webContents.executeJavaScript('document.documentElement.lang'))];
+  bringUp(window);
+  const { response } = await dialog.showMessageBox(window, {
+    ...{ type: 'warning', title: 'Hooktray', message: unsaved },
+    ...{ buttons: [keepEditing, discard], defaultId: 0, cancelId: 0, noLink: true },
+  });
+  if (response === 1) window.destroy();
+  else afterClose = undefined;
+}
 
 function create(link: ViewLink | undefined): BrowserWindow {
   const place = link ? `#${new URLSearchParams({ view: link.view, ...link.params })}` : '';
@@ -13,8 +29,12 @@ function create(link: ViewLink | undefined): BrowserWindow {
   window.on('close', () => {
     const { width, height } = window.getNormalBounds();
     size = { width, height };
-    current = undefined;
   });
+  window.on('closed', () => {
+    current = undefined;
+    afterClose?.();
+  });
+  window.webContents.on('will-prevent-unload', () => askToDiscard(window));
   return window;
 }
 
@@ -35,4 +55,11 @@ export function openMainWindow(link?: ViewLink): void {
     webContents.once('did-finish-load', () => pushTo(webContents, { type: 'navigate', link }));
   else if (link) pushTo(webContents, { type: 'navigate', link });
   bringUp(current);
+}
+
+/** Goes on once the window is closed, which unsaved changes let the person refuse. */
+export function closeMainWindow(then: () => void): void {
+  afterClose = then;
+  if (current) current.close();
+  else then();
 }

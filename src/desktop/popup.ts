@@ -47,10 +47,6 @@ export class Popup {
     pushTo(this.window.webContents, push);
   }
 
-  destroy(): void {
-    this.window.destroy();
-  }
-
   private setVisible(isVisible: boolean): void {
     if (isVisible === this.isVisible) return;
     this.isVisible = isVisible;

@@ -1,4 +1,4 @@
-import { app, dialog, Menu, nativeTheme, powerMonitor } from 'electron';
+import { app, BrowserWindow, dialog, Menu, nativeTheme, powerMonitor } from 'electron';
 import type { Push, Topic } from '../api/contract';
 import { removeEndpoint } from '../engine/channel/endpoint';
 import type { Alert } from '../features/inbox/types';
@@ -10,7 +10,7 @@ import { EngineLink } from './engine-link';
 import { Hotkeys } from './hotkeys';
 import { answerWindows } from './ipc';
 import { setStartAtLogin, wasStartedHidden } from './login-item';
-import { openMainWindow } from './main-window';
+import { closeMainWindow, openMainWindow } from './main-window';
 import { showNotification, withdrawNotification } from './notifications';
 import { Popup } from './popup';
 import { TrayPresenter } from './tray';
@@ -72,7 +72,7 @@ export function startTrayApp(data: string): void {
       }
       changed();
     },
-    quit: () => app.quit(),
+    quit: () => closeMainWindow(() => app.quit()),
   });
   answerWindows({ engine, popup, hotkeys, changed, onFault });
 
@@ -109,7 +109,8 @@ export function startTrayApp(data: string): void {
   powerMonitor.on('resume', () => tray.refresh());
   app.once('before-quit', (event) => {
     event.preventDefault();
-    popup.destroy();
+    // No window may refuse from here on: a signal or a shutdown cannot wait for an answer.
+    for (const window of BrowserWindow.getAllWindows()) window.destroy();
     engine.close().finally(() => app.quit());
   });
   if (!wasStartedHidden()) openMainWindow();

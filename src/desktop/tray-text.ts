@@ -11,6 +11,9 @@ export const trayText = localized(
     guardPaused: (time: string) => `Guard paused until ${time}: resume`,
     startAtLogin: 'Start at login',
     quit: 'Quit',
+    unsaved: 'This window has changes that are not saved.',
+    keepEditing: 'Keep editing',
+    discard: 'Discard and close',
   },
   {
     open: '打开 Hooktray',
@@ -22,5 +25,8 @@ export const trayText = localized(
     guardPaused: (time) => `防护已暂停至 ${time}：恢复`,
     startAtLogin: '登录时启动',
     quit: '退出',
+    unsaved: '此窗口中有未保存的更改。',
+    keepEditing: '继续编辑',
+    discard: '放弃并关闭',
   },
 );

@@ -24,6 +24,42 @@ test('a second start opens the first one’s window, and closing that leaves the
   expect(await tray.call('connection.probe')).toEqual({ ms: expect.any(Number) });
 });
 
+test('a window with unsaved changes asks before it closes, and never holds up a signal', async () => {
+  const tray = await startTray(await createSandbox().install(), { args: [] });
+  const windows = () => windowTitled(tray.child.pid, 'Hooktray')?.split('\n') ?? [];
+  const edit = async () => {
+    const page = await tray.mainWindow();
+    // With no listener, the driver would answer in the person's place.
+    page.on('dialog', () => {});
+    await page.getByRole('heading', { name: 'Inbox' }).click();
+    await page.evaluate(() => Object.assign(globalThis, { onbeforeunload: () => true }) && undefined);
+    await expect.poll(windows).toHaveLength(1);
+  };
+  const closeAndAnswer = async (...keys) => {
+    const [main] = windows();
+    xdotool('windowactivate', '--sync', main, 'key', 'alt+F4');
+    await expect.poll(windows).toHaveLength(2);
+    await photograph('desktop-unsaved');
+    xdotool(
+      'windowactivate',
+      '--sync',
+      windows().find((id) => id !== main),
+      'key',
+      ...keys,
+    );
+  };
+  await edit();
+  await closeAndAnswer('Escape');
+  await expect.poll(windows).toHaveLength(1);
+  await closeAndAnswer('Tab', 'space');
+  await expect.poll(windows).toHaveLength(0);
+
+  await tray.call('desktop.openWindow', { view: 'inbox' });
+  await edit();
+  tray.child.kill();
+  expect((await tray.done).code).toBe(0);
+});
+
 test('in a Wayland session the app starts again under X11, able to raise privileges for its sandbox', async () => {
   const sandbox = await createSandbox().install();
   const env = { ...desktopEnv(), WAYLAND_DISPLAY: join(sandbox.root, 'no-compositor') };
