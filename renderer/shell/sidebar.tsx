@@ -24,10 +24,13 @@ export function Sidebar(): ReactElement {
     return () => removeEventListener('keydown', onKey);
   }, []);
   return (
-    <nav aria-label={text.navigation} className="flex w-40 shrink-0 flex-col gap-0.5 border-r bg-panel p-2">
+    <nav
+      aria-label={text.navigation}
+      className="flex w-40 shrink-0 flex-col gap-0.5 border-r bg-panel p-2 max-[900px]:w-12"
+    >
       <div className="mb-1 flex h-9 items-center gap-2 px-1.5 font-semibold">
         <img src={icon} alt="" className="size-5" />
-        Hooktray
+        <span className="max-[900px]:hidden">Hooktray</span>
       </div>
       {VIEWS.map((view) => {
         const Icon = VIEW_TABLE[view].icon;
@@ -35,20 +38,21 @@ export function Sidebar(): ReactElement {
           <button
             key={view}
             type="button"
+            title={text.views[view]}
             aria-current={view === current ? 'page' : undefined}
             onClick={() => navigate({ view })}
             className={classes(
-              'flex h-8 items-center gap-2 rounded-md px-2 font-medium',
+              'relative flex h-8 items-center gap-2 rounded-md px-2 font-medium',
               view === current ? 'bg-accent-soft text-accent' : 'text-muted hover:bg-hover hover:text-ink',
             )}
           >
             <Icon />
-            {text.views[view]}
+            <span className="max-[900px]:sr-only">{text.views[view]}</span>
             {view === 'inbox' && unread > 0 && (
               <span
                 role="img"
                 aria-label={text.unread(unread)}
-                className="ml-auto rounded-full bg-accent-fill px-1.5 text-white text-xs"
+                className="ml-auto rounded-full bg-accent-fill px-1.5 text-white text-xs max-[900px]:absolute max-[900px]:-top-1 max-[900px]:-right-1.5 max-[900px]:px-1 max-[900px]:text-[10px] max-[900px]:leading-3.5"
               >
                 {unread > 99 ? '99+' : unread}
               </span>
