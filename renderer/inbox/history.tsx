@@ -1,5 +1,6 @@
 import { Ellipsis, Inbox, MousePointerClick, Search, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { previewOf } from '../../src/features/inbox/preview';
 import type { LiveSession, Notice } from '../../src/features/inbox/types';
 import { revealHidden } from '../../src/text/hidden-characters';
 import { call } from '../bridge/call';
@@ -37,7 +38,7 @@ function NoticeRow({ notice }: { notice: Notice }): ReactElement {
           <Time at={notice.at} className="shrink-0 text-muted text-xs" />
         </div>
         <div className="flex items-center gap-2">
-          <span className="flex-1 truncate text-muted text-xs">{revealHidden(notice.body.slice(0, 200))}</span>
+          <span className="flex-1 truncate text-muted text-xs">{previewOf(notice.kind, notice.body)}</span>
           {notice.unread && (
             <span role="img" aria-label={text.unread} className="size-2 shrink-0 rounded-full bg-accent-fill" />
           )}

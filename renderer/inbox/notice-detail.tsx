@@ -1,4 +1,5 @@
 import { lazy, type ReactElement, Suspense } from 'react';
+import { isMarkdown } from '../../src/features/inbox/preview';
 import type { Notice } from '../../src/features/inbox/types';
 import { call } from '../bridge/call';
 import { Button } from '../components/button';
@@ -24,7 +25,7 @@ function Body({ notice: { kind, body } }: { notice: Notice }): ReactElement {
       <VisibleText>{body}</VisibleText>
     </p>
   );
-  if (kind !== 'finished' && kind !== 'question') return plain;
+  if (!isMarkdown(kind)) return plain;
   return (
     <Suspense fallback={plain}>
       <Markdown>{body}</Markdown>

@@ -42,6 +42,11 @@ test('the Inbox shows what happened while the app was closed, and is searched an
   await page.getByRole('img', { name: '1 unread' }).waitFor();
   expect(await accessibilityViolations(page)).toEqual([]);
   await screenshot(page, 'inbox');
+  expect(await page.getByRole('option').first().innerText()).toContain('Rounding is fixed in cart.ts.');
+  await page.setViewportSize({ width: 760, height: 480 });
+  expect((await page.getByRole('navigation').boundingBox()).width).toBe(48);
+  await page.getByRole('button', { name: 'Inbox 1 unread' }).waitFor();
+  await screenshot(page, 'inbox-small');
 
   await page.getByRole('searchbox').fill('touch x');
   await expect

@@ -1,15 +1,14 @@
 import { markRead } from '../../features/inbox/history';
 import { alertsSection } from '../../features/inbox/preferences';
+import { previewOf } from '../../features/inbox/preview';
 import type { Announcement } from '../../features/inbox/speech/phrases';
 import { alertTitle } from '../../features/inbox/wording';
-import { oneLine } from '../../text/excerpt';
 import { revealHidden } from '../../text/hidden-characters';
 import { maskSecrets } from '../../text/secrets';
 import { type Engine, perEngine } from '../engine';
 import { isReachable, isWatching, languageOf } from './person';
 import { speechQueue } from './speech';
 
-const MAX_BODY_LENGTH = 200;
 const MIN_SOUND_GAP_MS = 1_000;
 
 export interface Occasion extends Announcement {
@@ -26,7 +25,7 @@ export function raiseAlert(engine: Engine, occasion: Occasion): void {
   const { notify, sound, speak } = preferences[kind];
   if (notify) {
     const title = revealHidden(alertTitle(kind, project, durationMs)[languageOf(engine)]);
-    const body = revealHidden(oneLine(maskSecrets(occasion.body), MAX_BODY_LENGTH));
+    const body = previewOf(kind, maskSecrets(occasion.body));
     engine.push({ type: 'alert', alert: { id, kind, title, body, sessionId } });
   }
   if (preferences.muted) return;
