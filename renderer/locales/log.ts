@@ -35,6 +35,7 @@ export const logText = localized(
     noMatch: 'Nothing matches',
     noMatchBody:
       'The search finds any part of a command, in any case. File edits and MCP calls are under the tool filter.',
+    paused: 'Recording is paused until config.json is mended, because it may leave projects out.',
     switchedOff: 'Recording is switched off.',
     switchOn: 'Switch on',
     nothingSelected: 'Select an entry',
@@ -133,6 +134,7 @@ export const logText = localized(
     emptyBody: 'Claude 运行的每条命令都会连同输出和提示词显示在这里。密钥会被遮蔽。',
     noMatch: '没有匹配的记录',
     noMatchBody: '可搜索命令的任意部分，不区分大小写。文件编辑和 MCP 调用请在工具筛选中选择。',
+    paused: 'config.json 有误，无法确定哪些项目不应记录。修复后恢复记录。',
     switchedOff: '记录已关闭。',
     switchOn: '开启',
     nothingSelected: '选择一条记录',

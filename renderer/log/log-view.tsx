@@ -49,6 +49,7 @@ function Banners({ status, actions }: { status: LogStatus; actions: LogActions }
   return (
     <div className="flex shrink-0 flex-col gap-2 px-4 pt-2 empty:hidden">
       {actions.busyWith && <Progress label={actions.busyWith} />}
+      {status.isPaused && <Callout tone="warning">{text.paused}</Callout>}
       {!status.enabled && (
         <Callout tone="warning" actions={switchOn}>
           {text.switchedOff}

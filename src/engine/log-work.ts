@@ -43,7 +43,9 @@ export async function deleteFromLog(engine: Engine, target: LogTarget): Promise<
       for (const forget of [deleteNotices, deleteHits]) forget(engine.store.db, target.whole);
       await forgetCommands(engine, target.whole);
     }
-    return await logWorkers(engine).bulk.run('deleteTarget', target);
+    const { count, useIds } = await logWorkers(engine).bulk.run('deleteTarget', target);
+    if (useIds.length > 0) await forgetCommands(engine, { useIds });
+    return count;
   } finally {
     for (const topic of ['inbox', 'guard', 'log'] as const) engine.changed(topic);
   }

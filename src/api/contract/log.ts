@@ -30,6 +30,8 @@ const filter = z.strictObject({
 });
 
 export interface LogStatus extends LogSettings {
+  /** While these settings cannot be read. */
+  isPaused: boolean;
   isEmpty: boolean;
   /** The shell hook's history, where there is one. */
   historyFile: string | null;

@@ -1,6 +1,7 @@
 import { deleteFromLog, logWorkers, startUpkeep } from '../../engine/log-work';
 import { declineImport, findHistoryFile, isImportOffered, requireHistoryFile } from '../../features/log/import';
 import { entryById, entryOfCall } from '../../features/log/query';
+import { isPaused, settingsOf } from '../../features/log/recording';
 import { logSection } from '../../features/log/settings';
 import type { logCalls } from '../contract/log';
 import type { Handlers } from './handlers';
@@ -25,8 +26,9 @@ export const logHandlers: Handlers<typeof logCalls> = {
     declineImport(engine.store.db);
     engine.changed('log');
   },
-  'log.status': ({ store: { db, config, locations } }) => ({
-    ...config.read(logSection),
+  'log.status': ({ store, store: { db, locations } }) => ({
+    ...settingsOf(store),
+    isPaused: isPaused(store.config),
     isEmpty: db.get('SELECT 1 FROM log_entries LIMIT 1') === undefined,
     historyFile: findHistoryFile(locations) ?? null,
     offersImport: isImportOffered(db, locations),

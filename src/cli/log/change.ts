@@ -1,9 +1,8 @@
 import { deleteFromLog } from '../../engine/log-work';
 import { activity } from '../../features/log/activity';
 import { importHistory, requireHistoryFile } from '../../features/log/import';
-import { JOBS } from '../../features/log/jobs';
 import { filterOf, sumOf } from '../../features/log/types';
-import { retentionOf } from '../../features/log/upkeep';
+import { retentionOf, upkeep } from '../../features/log/upkeep';
 import { withEngineChanging } from '../with-engine';
 import { type LogOptions, toFilter } from './options';
 
@@ -19,7 +18,7 @@ export function importLog(query: string, options: LogOptions): Promise<void> {
       unreadable > 0 ? ` (line ${unreadableLines.join(', ')}${unreadable > unreadableLines.length ? ', …' : ''})` : '';
     const summary = `Imported ${entries(added)}. Already in the log: ${known}. Unreadable lines: ${unreadable}${lines}.`;
     console.log(options.json ? JSON.stringify(report) : summary);
-    await JOBS.upkeep(db, retentionOf(config));
+    await upkeep(db, retentionOf(config));
   });
 }
 

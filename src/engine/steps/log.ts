@@ -1,7 +1,7 @@
 import type { ToolCall } from '../../claude/payload';
 import { openCalls } from '../../features/log/open-calls';
 import { kindOf, recordCall } from '../../features/log/record';
-import { isLogged, logSection } from '../../features/log/settings';
+import { isPaused, isRecorded } from '../../features/log/recording';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
 
@@ -20,7 +20,9 @@ async function handleCall(delivery: Delivery, tool: ToolCall, engine: Engine): P
     return engine.changed('log');
   }
   const kind = kindOf(tool);
-  if (!kind || !isLogged(config.read(logSection), delivery.project)) return;
+  if (!kind) return;
+  if (isPaused(config)) return (await import('../log-pause')).reportPause(delivery, engine);
+  if (!isRecorded(engine.store, delivery.project)) return;
   recordCall(db, delivery, tool, kind);
   engine.changed('log');
   if (event !== 'PreToolUse') return;

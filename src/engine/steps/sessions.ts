@@ -1,5 +1,5 @@
 import { clientPid } from '../../claude/environment';
-import { isLogged, logSection } from '../../features/log/settings';
+import { isRecorded } from '../../features/log/recording';
 import { endSession, recordPrompt, recordSession } from '../../store/sessions';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
@@ -15,7 +15,7 @@ export function handle({ id, at, event, payload, env, cwd, project }: Delivery, 
   if (recordSession(db, { id: sessionId, project, startDir: env.CLAUDE_PROJECT_DIR ?? cwd, pid, at })) {
     engine.changed('app');
   }
-  if (event === 'UserPromptSubmit' && isLogged(engine.store.config.read(logSection), project)) {
+  if (event === 'UserPromptSubmit' && isRecorded(engine.store, project)) {
     recordPrompt(db, sessionId, payload.prompt_id ?? id, payload.prompt ?? '', at);
   }
 }

@@ -1,6 +1,7 @@
 import type { Database } from '../../store/database';
 import { inBatches } from './batches';
 import { findNewest } from './query';
+import { deletePromptsAndRuns, deleteQuotes } from './quotes';
 import { continuePurge, removeFromIndex, startPurge, withoutErasing } from './search-index';
 import { filterOf, type LogFilter, type LogTarget } from './types';
 
@@ -12,38 +13,42 @@ const MAX_REBUILT_BYTES = 100 * 1024 * 1024;
 /** How long one batch may keep hooks waiting. */
 const BATCH_MS = 10;
 
-/** Deletes the first of these entries, as many as fit in a short transaction, and returns how many that were. */
-export function deleteSome(db: Database, rows: { id: number }[]): number {
+/** Deletes the first of these entries, as many as fit in a short transaction, and returns those. */
+export function deleteSome<Row extends { id: number }>(db: Database, rows: Row[]): Row[] {
   return db.transaction(() => {
     const deadline = performance.now() + BATCH_MS;
-    let count = 0;
-    for (const { id } of rows) {
-      removeFromIndex(db, id);
-      db.run('DELETE FROM log_entries WHERE id = ?', id);
-      db.run('DELETE FROM log_outputs WHERE id = ?', id);
-      count++;
+    const taken: Row[] = [];
+    for (const row of rows) {
+      removeFromIndex(db, row.id);
+      taken.push(row);
       if (performance.now() > deadline) break;
     }
-    return count;
+    const ids = JSON.stringify(taken.map(({ id }) => id));
+    deleteQuotes(db, ids);
+    for (const table of ['log_entries', 'log_outputs']) {
+      db.run(`DELETE FROM ${table} WHERE id IN (SELECT value FROM json_each(?))`, ids);
+    }
+    return taken;
   });
 }
 
-async function deleteMatching(db: Database, filter: LogFilter): Promise<number> {
+/** Returns the client's ids of the calls. */
+async function deleteMatching(db: Database, filter: LogFilter): Promise<string[]> {
   let { before } = filter;
-  let count = 0;
+  const useIds: string[] = [];
   const areMany = findNewest(db, filter, 'kind', MANY_ENTRIES).length === MANY_ENTRIES;
   await inBatches(() => {
-    const rows = findNewest<{ id: number }>(db, { ...filter, before }, 'kind', BATCH_SIZE);
+    const rows = findNewest<{ id: number; use_id: string }>(db, { ...filter, before }, 'use_id', BATCH_SIZE);
     if (rows.length === 0) return false;
     const deleted = areMany
       ? db.transaction(() => withoutErasing(db, () => deleteSome(db, rows)))
       : deleteSome(db, rows);
-    count += deleted;
-    before = rows[deleted - 1]?.id;
+    useIds.push(...deleted.map((row) => row.use_id));
+    before = deleted.at(-1)?.id;
     return true;
   });
   if (areMany && startPurge(db)) await inBatches(() => continuePurge(db));
-  return count;
+  return useIds;
 }
 
 /**
@@ -64,16 +69,10 @@ async function removeTraces(db: Database): Promise<void> {
   db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
 }
 
-/** Returns the number of entries deleted. */
-export async function deleteTarget(db: Database, target: LogTarget): Promise<number> {
-  const count = await deleteMatching(db, filterOf(target));
-  if ('whole' in target) {
-    db.run(
-      `DELETE FROM prompts WHERE session_id = coalesce(:session, session_id)
-         AND (:project IS NULL OR session_id IN (SELECT id FROM sessions WHERE project = :project))`,
-      { session: target.whole.sessionId ?? null, project: target.whole.project ?? null },
-    );
-  }
+/** The calls are named unless they were a whole session's or project's. */
+export async function deleteTarget(db: Database, target: LogTarget): Promise<{ count: number; useIds: string[] }> {
+  const useIds = await deleteMatching(db, filterOf(target));
+  if ('whole' in target) deletePromptsAndRuns(db, target.whole);
   await removeTraces(db);
-  return count;
+  return { count: useIds.length, useIds: 'whole' in target ? [] : useIds };
 }

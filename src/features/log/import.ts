@@ -6,12 +6,12 @@ import type { Database } from '../../store/database';
 import type { Locations } from '../../store/locations';
 import { readState, writeState } from '../../store/state';
 import { messageOf, Problem } from '../../text/problem';
-import { inBatches } from './batches';
-import { addEntry, findEntry, MAX_COMMAND_LENGTH, maskedStart } from './entries';
+import { pacedWriter } from './batches';
+import { addEntry, MAX_COMMAND_LENGTH, maskedStart } from './entries';
 import type { ImportReport } from './types';
 import { IMPORTED_AT_KEY } from './upkeep';
 
-const BATCH_SIZE = 500;
+const BATCH_SIZE = 1_000;
 const NAMED_LINES = 10;
 /** The shell hook and Hooktray note the same command within this time of each other. */
 const SAME_CALL_MS = 2_000;
@@ -59,11 +59,31 @@ export function parseHistoryLine(line: string): HistoryLine | undefined {
   return { stamp, at: time.getTime(), command: maskedStart(command, MAX_COMMAND_LENGTH) };
 }
 
-/** The shell hook cuts a command at its first quote, and leaves the backslash before it. */
-function wasRecorded(db: Database, { at, command }: HistoryLine): boolean {
-  const start = command.replace(/\\$/, '');
-  const sql = "SELECT 1 FROM log_entries WHERE id BETWEEN ? AND ? AND +session_id <> '' AND instr(command, ?) = 1";
-  return db.get(sql, at - SAME_CALL_MS, at + SAME_CALL_MS, start) !== undefined;
+/** `useId` is the same in every import of the line. */
+type NamedLine = HistoryLine & { useId: string };
+
+/** Those that were neither imported before nor recorded by Hooktray itself. */
+function newLines(db: Database, lines: NamedLine[]): NamedLine[] {
+  // The shell hook cuts a command at its first quote, and leaves the backslash before it.
+  const sought = JSON.stringify(lines.map(({ useId, at, command }) => [useId, at, command.replace(/\\$/, '')]));
+  const rows = db.all<{ key: number }>(
+    `SELECT key FROM json_each(?)
+     WHERE EXISTS (SELECT 1 FROM log_entries WHERE session_id = '' AND use_id = value ->> 0)
+       OR EXISTS (SELECT 1 FROM log_entries e
+                  WHERE e.id BETWEEN (value ->> 1) - ${SAME_CALL_MS} AND (value ->> 1) + ${SAME_CALL_MS}
+                    AND +session_id <> '' AND instr(command, value ->> 2) = 1)`,
+    sought,
+  );
+  const known = new Set(rows.map(({ key }) => key));
+  return lines.filter((_, index) => !known.has(index));
+}
+
+async function* readLines(file: string): AsyncGenerator<string> {
+  try {
+    yield* createInterface({ input: createReadStream(file), crlfDelay: Infinity });
+  } catch (error) {
+    throw new Problem(`Cannot read ${file}: ${messageOf(error)}`, `无法读取 ${file}：${messageOf(error)}`);
+  }
 }
 
 /** Adds the lines of a `[YYYY-MM-DD HH:MM:SS] command` file that the log does not have yet. The file stays. */
@@ -71,43 +91,46 @@ export async function importHistory(db: Database, file: string): Promise<ImportR
   const report: ImportReport = { added: 0, known: 0, unreadable: 0, unreadableLines: [] };
   // A command may really run twice in one second. Its lines are told apart by their count.
   const repeats = new Map<string, number>();
-  let previous = { at: 0, id: 0 };
-
-  const add = (line: HistoryLine): void => {
+  const named = (line: HistoryLine): NamedLine => {
     const key = createHash('sha256').update(`${line.stamp} ${line.command}`).digest('base64url').slice(0, 16);
     const repeat = (repeats.get(key) ?? 0) + 1;
     repeats.set(key, repeat);
-    const useId = `${line.stamp} ${key} ${repeat}`;
-    if (findEntry(db, '', useId) || wasRecorded(db, line)) {
-      report.known++;
-      return;
-    }
-    const at = line.at === previous.at ? previous.id + 1 : line.at;
-    const origin = { sessionId: '', project: '', cwd: '', useId };
-    const id = addEntry(db, { ...origin, at, kind: 'shell', tool: 'Bash', command: line.command }, 'unknown');
-    previous = { at: line.at, id };
-    report.added++;
+    return { ...line, useId: `${line.stamp} ${key} ${repeat}` };
   };
 
-  const lines = createInterface({ input: createReadStream(file), crlfDelay: Infinity })[Symbol.asyncIterator]();
-  let number = 0;
-  await inBatches(async () => {
-    const batch: HistoryLine[] = [];
-    while (batch.length < BATCH_SIZE) {
-      const { value: text, done } = await lines.next().catch((error: unknown) => {
-        throw new Problem(`Cannot read ${file}: ${messageOf(error)}`, `无法读取 ${file}：${messageOf(error)}`);
-      });
-      if (done) break;
-      number++;
-      const line = parseHistoryLine(text);
-      if (line) batch.push(line);
-      else if (text.trim() !== '' && ++report.unreadable <= NAMED_LINES) report.unreadableLines.push(number);
+  let previous = { at: 0, id: 0 };
+  const add = (lines: NamedLine[]): void => {
+    writeState(db, IMPORTED_AT_KEY, Date.now());
+    const fresh = newLines(db, lines);
+    for (const { at, command, useId } of fresh) {
+      const start = at === previous.at ? previous.id + 1 : at;
+      const entry = {
+        at: start,
+        kind: 'shell',
+        tool: 'Bash',
+        command,
+        useId,
+        sessionId: '',
+        project: '',
+        cwd: '',
+      } as const;
+      previous = { at, id: addEntry(db, entry, 'unknown') };
     }
-    db.transaction(() => {
-      writeState(db, IMPORTED_AT_KEY, Date.now());
-      batch.forEach(add);
-    });
-    return batch.length === BATCH_SIZE;
-  });
+    report.added += fresh.length;
+    report.known += lines.length - fresh.length;
+  };
+
+  const paced = pacedWriter();
+  const batch: NamedLine[] = [];
+  const write = (): Promise<void> => paced(() => db.transaction(() => add(batch.splice(0))));
+  let number = 0;
+  for await (const text of readLines(file)) {
+    number++;
+    const line = parseHistoryLine(text);
+    if (line) batch.push(named(line));
+    else if (text.trim() !== '' && ++report.unreadable <= NAMED_LINES) report.unreadableLines.push(number);
+    if (batch.length === BATCH_SIZE) await write();
+  }
+  await write();
   return report;
 }

@@ -1,14 +1,13 @@
 import type { Database } from '../../store/database';
 import type { Localized } from '../../text/localized';
 import { activity } from './activity';
-import { inBatches } from './batches';
 import { deleteTarget } from './deletion';
 import { exportPart, exportToFile } from './export';
 import { importHistory } from './import';
 import { listLines, loggedSessions } from './query';
 import { settleDeadSessions } from './silent-ends';
 import type { LogFilter, LogLine } from './types';
-import { upkeepStep } from './upkeep';
+import { upkeep } from './upkeep';
 
 /** Everything whose time depends on the size of the log. A live engine runs these in workers. */
 export const JOBS = {
@@ -22,7 +21,7 @@ export const JOBS = {
   exportToFile,
   importHistory,
   deleteTarget,
-  upkeep: (db: Database, retentionDays: number): Promise<void> => inBatches(() => upkeepStep(db, retentionDays)),
+  upkeep,
 };
 
 export type JobName = keyof typeof JOBS;

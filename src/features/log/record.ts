@@ -16,6 +16,7 @@ import {
   replaceCommand,
   settleEntry,
 } from './entries';
+import { linkNotice } from './quotes';
 import { reportedResult } from './results';
 import type { LogCaution, LogEntry, LogKind } from './types';
 
@@ -70,9 +71,11 @@ function toEntry({ id, at, payload, cwd, project }: CallEvent, tool: ToolCall, k
   };
 }
 
-function recordVerdict(db: Database, id: number, { reply: { stop }, cautions }: CallEvent): void {
+function recordVerdict(db: Database, id: number, call: CallEvent): void {
+  const { stop } = call.reply;
   if (!stop) return;
-  const masked = cautions.map(({ title, ruleId, matched }) => ({
+  linkNotice(db, id, call.event, call.id);
+  const masked = call.cautions.map(({ title, ruleId, matched }) => ({
     title: { en: note(title.en), zh: note(title.zh) },
     ruleId,
     matched: matched && note(matched),
@@ -81,7 +84,12 @@ function recordVerdict(db: Database, id: number, { reply: { stop }, cautions }: 
   if (stop.decision === 'deny') settleEntry(db, id, { outcome: 'denied', certainty: CERTAINTY.inferred });
 }
 
-function recordAnswer(db: Database, id: number, { reply: { decision }, answeredBy = 'terminal' }: CallEvent): void {
+function recordAnswer(db: Database, id: number, call: CallEvent): void {
+  const {
+    reply: { decision },
+    answeredBy = 'terminal',
+  } = call;
+  linkNotice(db, id, call.event, call.id);
   const answer = decision?.behavior === 'allow' && decision.updatedPermissions ? 'always' : decision?.behavior;
   db.run(
     'UPDATE log_entries SET answered_by = ?, answer = ? WHERE id = ? AND answer IS NULL',
@@ -91,13 +99,13 @@ function recordAnswer(db: Database, id: number, { reply: { decision }, answeredB
   settleEntry(db, id, { outcome: 'denied', certainty: CERTAINTY.inferred, output: note(decision.message ?? '') });
 }
 
-/** A request names no call. It is about the latest one like it that has not ended. */
-function requestedEntry(db: Database, { sessionId, agentId, command }: NewEntry): number | undefined {
+/** A request names no call. It is about the latest open one like it, or else of its tool: a hook may have rewritten it. */
+function requestedEntry(db: Database, { sessionId, agentId, tool, command }: NewEntry): number | undefined {
   return db.get<{ id: number }>(
     `SELECT id FROM log_entries INDEXED BY log_outcome
-     WHERE outcome <> 'succeeded' AND outcome = 'running' AND session_id = ? AND agent_id IS ? AND command = ?
-     ORDER BY id DESC LIMIT 1`,
-    ...[sessionId, agentId ?? null, command],
+     WHERE outcome <> 'succeeded' AND outcome = 'running' AND session_id = ? AND agent_id IS ? AND tool = ?
+     ORDER BY command = ? DESC, id DESC LIMIT 1`,
+    ...[sessionId, agentId ?? null, tool, command],
   )?.id;
 }
 

@@ -71,24 +71,27 @@ function merge(db: Database, pages: number): boolean {
 export const startPurge = (db: Database): boolean => merge(db, -PAGES_PER_MERGE);
 export const continuePurge = (db: Database): boolean => merge(db, PAGES_PER_MERGE);
 
-/** Indexes the oldest entries of the queue, if that many are waiting. Fewer are quicker to scan. */
-export function indexBatch(db: Database, size: number): boolean {
+/** The write that indexes the oldest entries of the queue, if that many are waiting. Fewer are quicker to scan. */
+export function prepareIndexing(db: Database, size: number): (() => void) | undefined {
   const rows = db.all<{ id: number; text: string }>(
     `SELECT id, ${SEARCHED_TEXT} AS text FROM log_unindexed CROSS JOIN log_entries USING (id) ORDER BY id LIMIT ?`,
     size,
   );
-  if (rows.length < size) return false;
+  if (rows.length < size) return undefined;
+  const batch = JSON.stringify(rows.map(({ id, text }) => [id, text, gramsOf(text)]));
   // Worked out before the lock is taken, so an entry may have been changed or deleted meanwhile.
-  const prepared = rows.map((row) => ({ ...row, grams: gramsOf(row.text) }));
-  db.transaction(() => {
-    const unchanged = prepared.filter(
-      ({ id, text }) =>
-        db.run(
-          `DELETE FROM log_unindexed WHERE id = :id AND :text = (SELECT ${SEARCHED_TEXT} FROM log_entries WHERE id = :id)`,
-          { id, text },
-        ).changes > 0,
-    );
-    for (const { id, grams } of unchanged) db.run('INSERT INTO log_index (rowid, grams) VALUES (?, ?)', id, grams);
-  });
-  return true;
+  const unchanged = `FROM json_each(?) CROSS JOIN log_unindexed u ON u.id = value ->> 0
+    CROSS JOIN log_entries e ON e.id = u.id WHERE ${SEARCHED_TEXT} = value ->> 1`;
+  return () =>
+    db.transaction(() => {
+      db.run(`INSERT INTO log_index (rowid, grams) SELECT u.id, value ->> 2 ${unchanged}`, batch);
+      db.run(`DELETE FROM log_unindexed WHERE id IN (SELECT u.id ${unchanged})`, batch);
+    });
+}
+
+/** False when too few were waiting. */
+export function indexBatch(db: Database, size: number): boolean {
+  const write = prepareIndexing(db, size);
+  write?.();
+  return write !== undefined;
 }

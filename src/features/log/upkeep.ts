@@ -1,13 +1,17 @@
 import type { Config } from '../../store/config';
 import type { Database } from '../../store/database';
 import { readState, writeState } from '../../store/state';
+import { inBatches, pacedWriter } from './batches';
 import { deleteSome } from './deletion';
-import { indexBatch } from './search-index';
+import { isPaused } from './recording';
+import { indexBatch, prepareIndexing } from './search-index';
 import { logSection } from './settings';
 
 const DAY_MS = 86_400_000;
 /** Also the most entries that a search has to scan besides the index, once upkeep has run. */
 const BATCH_SIZE = 128;
+/** For a backlog, as after an import. Each batch is a segment of the index, and fewer need less merging. */
+const LARGE_BATCH_SIZE = 1_024;
 
 export const IMPORTED_AT_KEY = 'log.importedAt';
 const PROMPTS_EXPIRED_KEY = 'log.promptsExpiredBefore';
@@ -24,11 +28,7 @@ function expiredEntries(db: Database, cutoff: number): { id: number }[] {
   );
 }
 
-/** A fault in config.json brings the default back, which must not delete what the person chose to keep. */
-export function retentionOf(config: Config): number {
-  const { values, problems } = config.inspect(logSection);
-  return problems.length > 0 ? 0 : values.retentionDays;
-}
+export const retentionOf = (config: Config): number => (isPaused(config) ? 0 : config.read(logSection).retentionDays);
 
 const cutoffFor = (retentionDays: number): number => (retentionDays === 0 ? 0 : Date.now() - retentionDays * DAY_MS);
 
@@ -52,4 +52,12 @@ export function upkeepStep(db: Database, retentionDays: number): boolean {
   const expired = expiredEntries(db, cutoff);
   if (expired.length > 0) deleteSome(db, expired);
   return indexBatch(db, BATCH_SIZE) || expired.length > 0;
+}
+
+/** All the upkeep that is due. */
+export async function upkeep(db: Database, retentionDays: number): Promise<void> {
+  const paced = pacedWriter();
+  const next = (): (() => void) | undefined => prepareIndexing(db, LARGE_BATCH_SIZE);
+  for (let write = next(); write; write = next()) await paced(write);
+  await inBatches(() => upkeepStep(db, retentionDays));
 }

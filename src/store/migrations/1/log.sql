@@ -25,7 +25,9 @@ CREATE TABLE log_entries (
   folded TEXT,
   command TEXT NOT NULL,
   description TEXT,
-  cautions TEXT
+  cautions TEXT,
+  -- JSON. The Inbox lines that quote this call. Null unless it was stopped or asked about.
+  notice_keys TEXT
 ) STRICT;
 CREATE UNIQUE INDEX log_call ON log_entries (session_id, use_id);
 CREATE INDEX log_session ON log_entries (session_id);
