@@ -41,7 +41,7 @@ export const VALUE = [
 
 /** Stands for a secret, such as `<your key>`, or is none at all. */
 const PLACEHOLDER =
-  /^(?:$|<[^<>]*>$|\{\{|\{[a-z_.]+\}$|\[masked\]$|[*.x]+$|\.[*+]\/|[~^]?\d{1,4}\.\d\d?\.\d\d?$|id=[\w-]+,(?:src|env)=|(?:process\.env|os\.environ|os\.getenv)\b)/i;
+  /^(?:$|<[^<>]*>$|\{\{|\{[a-z_.]+\}$|\[masked\]$|your[_-][a-z_-]+$|[*.x]+$|\.[*+]\/|[~^]?\d{1,4}\.\d\d?\.\d\d?$|id=[\w-]+,(?:src|env)=|(?:process\.env|os\.environ|os\.getenv)\b)/i;
 /** The value of a switch or a type, or a word of a usage text. */
 const SETTING =
   /^(?:(?:true|false|null|none|nil|undefined|yes|no|on|off|(?:en|dis)abled|read|write|include|omit|same-origin|flag|option|string|str|[01])[,.]?|(?:token|password|key|secret)\])$/i;

@@ -14,17 +14,19 @@ const NAME_WORDS = [
   '-pat',
   'auth',
   '_pw',
+  '$pw',
   'psk',
   '_salt',
 ];
 /** How the name of a secret ends. */
 const NAME = `(?:${[
-  'token|secret(?:-?string)?|pass(?:word|wd|phrase)|(?:store|key|require)pass|credentials?|psk|_salt|[_-](?:pass|pwd?|pat|auth)',
+  'token|secret(?:-?string)?|pass(?:word|wd|phrase)|(?:store|key|require|ssh)pass|credentials?|psk|_salt|[_-](?:pass|pwd?|pat|auth)',
   '(?:api|app|access|account|private|secret|signing|encryption|master|license|auth|client|subscription|preshared|role|unseal )[_-]?key(?:[_-]?(?:base|data))?',
+  'api key(?=:)',
 ].join('|')})(?:_?\\d{1,2}|_(?:prod|production|staging|dev|test|live|value|old|new|b64|base64))?`;
 /** A cheap likeness of `NAME`, which clears "passed", "author" and "keyboard". */
 const MAYBE_NAME =
-  /(?:token|secret|pass(?:w|phrase)?|credential|key|pwd|_pw|psk|_salt|[_-]pat|auth)(?:s|d|ord|base|data|pass|string)?(?![a-z])/i;
+  /(?:token|secret|pass(?:w|phrase)?|credential|key|pwd|[_$]pw|psk|_salt|[_-]pat|auth)(?:s|d|ord|base|data|pass|string)?(?![a-z])/i;
 const QUOTE = /(?:\\?["'])?/.source;
 const BLANKS = '[ \\t]{1,40}';
 const ANY_BLANKS = '[ \\t]{0,40}';
@@ -49,7 +51,8 @@ const NAME_RULES: readonly Rule[] = [
     String.raw`(?:\(["'][\w#.-]{0,60}${NAME}["'], ?|${NAME}" value=)(?=["']${UNLIKE_PROSE})`,
   ),
   after(['auth=('], /\bauth=\(["'][^"'\n]{1,100}["'], ?(?=["'])/.source),
-  after([': str'], `${NAME}: str(?:ing)? = (?=["'])`),
+  after([': str', '= b'], `${NAME}(?:: str(?:ing)? = | = b)(?=["'])`),
+  after(['pass', '$pw'], String.raw`(?:\bpass["']?:|\$(?:pwd?|pass) ?=) ?(?=["']${UNLIKE_PROSE})`),
   after(['= `'], `${NAME} = \`${UNLIKE_PROSE}`, '[^\\s`$]{1,400}(?=`)'),
   // A row of a table, or a line of a file without signs, such as redis.conf.
   after(
@@ -57,7 +60,7 @@ const NAME_RULES: readonly Rule[] = [
     String.raw`(?:^|\n)[\w.-]{0,60}${NAME}(?: \d:)?${BLANKS}${UNLIKE_PROSE}`,
     /[\w@#!%^*+/=-]{8,400}(?=\r?\n|$)/.source,
   ),
-  after(['config '], String.raw`\bconfig(?: --\w{1,20})? [\w.-]{0,60}${NAME} ${UNLIKE_PROSE}`),
+  after(['config '], String.raw`\bconfig(?: [\w-]{1,40}){0,4} [\w.-]{0,60}${NAME} ${UNLIKE_PROSE}`),
   after(['password is generated'], 'password is generated for \\S{1,100}: ', '\\S{1,200}'),
   // Words that name a secret only in these spellings and places.
   after(
@@ -82,7 +85,7 @@ const NAME_RULES: readonly Rule[] = [
   // A header, or a line of a YAML or INI file, where even a plain word is a value.
   after(
     [': ', ' = '],
-    String.raw`(?:^|[\n"'])[ \t>-]{0,40}[\w.-]{0,60}${NAME}(?::| =)${BLANKS}(?=\w{1,200}(?:[\r\n"']|$))`,
+    String.raw`(?:^|[\n"'])[ \t>-]{0,40}[\w.-]{0,60}${NAME}(?::| =)${BLANKS}(?![a-z_]{0,40}${NAME}(?<== \w{1,60})(?:[\r\n]|$))(?=\w{1,200}(?:[\r\n"']|$))`,
   ),
   after(['-'], String.raw`(?<![\w-])(?!--no-)(?=-)[\w-]{0,40}${NAME}${BLANKS}(?!-)(?!env:|file:)(?:pass:)?`),
   after(
@@ -126,7 +129,10 @@ const RULES: readonly Rule[] = [
   after(['htpasswd -'], '\\bhtpasswd -[a-z]{0,4}b[a-z]{0,4} \\S{1,200} \\S{1,200} '),
   after(['chpasswd'], `\\becho ["']?[\\w-]{1,40}:`, /[^\n"'|]{1,200}?(?=["']? ?\| ?(?:sudo )?chpasswd)/.source),
   optionOf(['mysql', 'mariadb', '7z'], '-p'),
-  optionOf(['docker login', 'podman login', 'registry login', 'az login', 'oc login', 'mongo', 'twine upload'], '-p ?'),
+  optionOf(
+    ['docker login', 'podman login', 'registry login', 'az login', 'oc login', 'mongo', 'twine upload', 'cypher-shell'],
+    '-p ?',
+  ),
   optionOf(['redis-cli'], '(?:-a|AUTH|auth) '),
   optionOf(['sqlcmd', 'zip', 'unzip', 'mosquitto_pub', 'mosquitto_sub'], '-P ?'),
   optionOf(['secret set'], '(?:-b|--body|--value)[ =]'),
@@ -139,6 +145,8 @@ const RULES: readonly Rule[] = [
   after(['securestring'], '--value[ =]', `(?:${VALUE})(?= --type SecureString)`),
   after(['<<<'], `(?:${SECRET_READERS.join('|')})[^\\n<|;&]{0,200}<<< ?`),
   after(['add_user ', 'net user '], /\b(?:rabbitmqctl add_user|net user) \S{1,100} (?![/-])/.source),
+  after(['mc alias set '], /\bmc alias set (?:\S{1,200} ){3}/.source),
+  after(['bundle config '], /\bbundle config (?:[\w.-]{1,100} ){1,3}[\w.@-]{1,100}:(?!\/)/.source),
   after(['add-authtoken ', 'cargo login '], '(?:add-authtoken|cargo login) (?!-)'),
   after(['sqlplus '], /\bsqlplus (?:-\w )?\w{1,100}\//.source, /[^\s@]{1,200}/.source),
   after(['@tcp('], /\w:/.source, /[^\s:"']{1,200}(?=@tcp\()/.source),
