@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { callEngine } from '../../src/api/engine-api';
 import { handleFrame } from '../../src/engine/pipeline';
 import { STEPS } from '../../src/engine/steps';
+import { localTime } from '../../src/features/log/local-time';
 import { listLines } from '../../src/features/log/query';
 import { indexBatch } from '../../src/features/log/search-index';
 import { maskSecrets } from '../../src/text/secrets';
@@ -203,6 +204,19 @@ test('the log at 1,000 and 1,000,000 entries', async () => {
     reference: once.off,
     against: 'log switched off',
   });
+});
+
+test('importing', async () => {
+  const importing = (count) => {
+    const lines = Array.from({ length: count }, (_, n) => `[${localTime(1.78e12 + n * 37_000)}] ${commandAt(n)}\n`);
+    return async () => {
+      const sandbox = createSandbox();
+      const { stdout } = await sandbox.cli(['log', '--import', sandbox.write('history', lines.join(''))]);
+      expect(stdout).toContain(`Imported ${count} entries`);
+    };
+  };
+  const ms = await race({ small: importing(5_000), large: importing(50_000) }, { rounds: 3, warmUp: 0 });
+  report('importing and indexing 50,000 lines', ms.large, { reference: ms.small, against: '5,000', atMost: 12 });
 });
 
 test('masking', async () => {

@@ -53,12 +53,13 @@ export function findNewest<Row extends { id: number }>(
 ): Row[] {
   const find = (part: LogFilter, count: number, mayUseIndex: boolean): Row[] => {
     const { sql, parameters } = selectMatching(part, columns, mayUseIndex);
-    return db.all<Row>(`${sql} ORDER BY 1 DESC LIMIT :count`, { ...parameters, count });
+    // With a bare parameter for its limit, SQLite would compile the statement anew at each run.
+    return db.all<Row>(`${sql} ORDER BY 1 DESC LIMIT :count + 0`, { ...parameters, count });
   };
   if (!filter.query || !isShortQuery(fold(filter.query))) return find(filter, limit, true);
   const edge = db.get<{ id: number }>(
-    'SELECT id FROM log_entries WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1 OFFSET ?',
-    ...[filter.from ?? 0, filter.before ?? Number.MAX_SAFE_INTEGER, SCANNED_FIRST],
+    `SELECT id FROM log_entries WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1 OFFSET ${SCANNED_FIRST}`,
+    ...[filter.from ?? 0, filter.before ?? Number.MAX_SAFE_INTEGER],
   )?.id;
   if (edge === undefined) return find(filter, limit, false);
   const rows = find({ ...filter, from: edge }, limit, false);
