@@ -8,7 +8,7 @@ import { projectVariables, removeVariable, setVariable } from '../../features/en
 import { recentRuns, standingFailures } from '../../features/format/history';
 import { formatSection, TOOL_NAMES } from '../../features/format/settings';
 import type { FormatRun } from '../../features/format/types';
-import { projectSettings, updateProjectSettings } from '../../store/project-settings';
+import { projectSettings, settingsFolder, updateProjectSettings } from '../../store/project-settings';
 import { knownProjects } from '../../store/projects';
 import { Problem } from '../../text/problem';
 import type { ProjectState, projectsCalls } from '../contract/projects';
@@ -39,6 +39,7 @@ function stateOf(engine: Engine, project: Project): ProjectState {
   return {
     ...project,
     exists: existsSync(project.root),
+    settingsFolder: settingsFolder(project),
     format: projectSettings(config, formatSection, project),
     environment,
     needsAttention:
@@ -60,7 +61,7 @@ export const projectsHandlers: Handlers<typeof projectsCalls> = {
       runs: recentRuns(db, root, RUNS_SHOWN),
       failures: failuresOf(engine, project),
       activations: recentActivations(db, root, ACTIVATIONS_SHOWN),
-      variables: projectVariables(db, project.repository),
+      variables: projectVariables(db, settingsFolder(project)),
     };
   },
   'projects.detect': async (engine, { root }) => {
@@ -86,15 +87,15 @@ export const projectsHandlers: Handlers<typeof projectsCalls> = {
   },
   'projects.setVariable': (engine, { root, replaces, ...variable }) => {
     const { db } = engine.store;
-    const { repository } = projectAt(engine, root);
+    const folder = settingsFolder(projectAt(engine, root));
     db.transaction(() => {
-      if (replaces !== undefined) removeVariable(db, repository, replaces);
-      setVariable(db, repository, variable);
+      if (replaces !== undefined) removeVariable(db, folder, replaces);
+      setVariable(db, folder, variable);
     });
     engine.changed('projects');
   },
   'projects.removeVariable': (engine, { root, name }) => {
-    removeVariable(engine.store.db, projectAt(engine, root).repository, name);
+    removeVariable(engine.store.db, settingsFolder(projectAt(engine, root)), name);
     engine.changed('projects');
   },
   'projects.forget': (engine, { root }) => {

@@ -6,6 +6,7 @@ import type { EnvironmentSettings } from '../../features/environment/settings';
 import { type LocatedSource, locateSources } from '../../features/environment/sources';
 import type { DetectedSource } from '../../features/environment/types';
 import { projectVariables } from '../../features/environment/variables';
+import { settingsFolder } from '../../store/project-settings';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
 import { postNotice } from '../notices';
@@ -40,7 +41,7 @@ async function activate(
   const at = Date.now();
   const around = surroundingsOf(engine, project, env);
   const sources = await evaluateSources(located, around);
-  const changes = combine(sources, projectVariables(db, project.repository), around);
+  const changes = combine(sources, projectVariables(db, settingsFolder(project)), around);
   const { variables, ...path } = changes;
   recordActivation(db, project.root, payload.session_id, {
     ...place,

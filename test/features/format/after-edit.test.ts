@@ -122,6 +122,23 @@ describe('which file changes', () => {
   });
 
   test.each([
+    ['commondir', '.git/commondir', (project) => `${project}/.git`],
+    ["a real worktree's entry", '.git', (project) => `gitdir: ${project}/.git/worktrees/tree`],
+  ])('a folder that only claims to be a worktree, by %s, does not', async (_, file, claim) => {
+    const { sandbox, session } = prettierProject({ commands: [SHOUT] });
+    git(sandbox, 'init', '-q');
+    git(sandbox, 'commit', '-qm', 'start', '--allow-empty');
+    git(sandbox, 'worktree', 'add', '-q', '../tree');
+    for (const folder of ['../download', 'inner']) sandbox.write(join(folder, file), claim(sandbox.project));
+    const env = { CLAUDE_PROJECT_DIR: join(sandbox.home, 'download') };
+
+    await directSession(sandbox, { id: 'other', env }).edit('../download/a.txt', 'quiet');
+    await session.edit('inner/a.txt', 'quiet');
+
+    expect(['../download/a.txt', 'inner/a.txt'].map(sandbox.read)).toEqual(['quiet', 'quiet']);
+  });
+
+  test.each([
     ['a filter', { command: 'touch started; until [ -e go ]; do sleep 0.02; done; tr a-z A-Z', filter: true }],
     ['a command that rewrites', { command: 'touch started; until [ -e go ]; do sleep 0.02; done; echo OLD > {file}' }],
   ])('not one that changed again while %s ran', async (_, command) => {
