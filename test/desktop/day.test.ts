@@ -182,11 +182,9 @@ test("a day's work: connect, three sessions, approvals, a wrecked project, a bro
   const whole = sandbox.read(sandbox.settingsFile);
   sandbox.write(sandbox.settingsFile, whole.replace(/\n}$/, ',\n}'));
   await button('Review and repair').click();
+  await window.getByText(/trailing comma at line/).waitFor();
   await button('Open in the hook editor').click();
-  await window
-    .getByText(/trailing comma/i)
-    .first()
-    .waitFor();
+  await button('Restore the last good version').waitFor();
   await screenshot(window, 'day-broken-settings');
   await button('Restore the last good version').click();
   await window.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
