@@ -132,12 +132,12 @@ export function backupRig(host = 'once', files = {}, sandbox = createSandbox()) 
   const call = (name, ...parameters) => backups(engine, name, ...parameters);
   const scopeOf = (scope) => (typeof scope === 'string' ? { kind: 'session', sessionId: scope } : scope);
   const preview = async (scope = 'session-1') => (await call('preview', scopeOf(scope))).items;
+  const faults = () => engine.store.db.all("SELECT body FROM notices WHERE key LIKE 'fault:%'");
   sandbox.onCleanup(() => {
-    if (!rig.expectsFaults)
-      expect.soft(engine.store.db.all("SELECT body FROM notices WHERE key LIKE 'fault:%'")).toEqual([]);
+    if (!rig.expectsFaults) expect.soft(faults()).toEqual([]);
   });
   return Object.assign(rig, {
-    ...{ sandbox, engine, call, preview },
+    ...{ sandbox, engine, call, preview, faults },
     claude: sessionOf(sandbox, send),
     session: (id, fields = {}) => sessionOf(sandbox, send, id, fields),
     tree: (skip) => treeOf(sandbox.project, skip),

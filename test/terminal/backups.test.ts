@@ -24,6 +24,10 @@ test("hand edits made while the terminal's dialog is open survive the undo of th
   expect(await sandbox.cli(['undo', '--yes'])).toMatchObject({ code: 0 });
   expect(['a.txt', 'b.txt'].map(sandbox.read)).toEqual(['by hand\n', 'by hand\n']);
 
+  expect(rig.faults()).toEqual([]);
+  // The client is killed when the test ends, which may cut off the payload of its last hook.
+  rig.expectsFaults = true;
+
   await client.prompt('and now');
   await client.waitFor(/Done\./);
   expect(JSON.stringify(client.model.requests.findLast((request) => request.main).body)).toMatch(

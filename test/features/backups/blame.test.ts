@@ -170,3 +170,13 @@ test.each([
   await other.end(SECONDS);
   expect([await rig.listed(), await rig.listed('other')]).toEqual([[], ['modified a.txt']]);
 });
+
+test('the changes of an approved call whose end is reported very late are kept, as uncertain', async () => {
+  const rig = backupRig('serve', FILES);
+  const call = await rig.claude.start(...TESTS);
+  await call.ask();
+  rig.sandbox.write('a.txt', 'claude');
+  await sleep(1700);
+  await call.end({ duration_ms: 10 });
+  expect(await rig.listed()).toEqual(['modified a.txt (early)']);
+});

@@ -97,12 +97,9 @@ interface ClaimedChange extends ChangeRow {
   rival: number | null;
 }
 
-function judge(
-  call: OpenCall,
-  ending: Ending,
-  change: ClaimedChange,
-  leftInodes: Set<string>,
-): Doubt | null | 'not-its' {
+type Verdict = Doubt | null | 'not-its' | 'before-start';
+
+function judge(call: OpenCall, ending: Ending, change: ClaimedChange, leftInodes: Set<string>): Verdict {
   if (ending.how === 'never-ran') return 'not-its';
   if (call.kind === 'background' || call.kind === 'mcp') return call.kind;
   const duration = (ending.how === 'ran' ? ending.durationMs : undefined) ?? ending.at - call.openedAt;
@@ -111,7 +108,7 @@ function judge(
 
   const changedBy = change.changed_at + clockSlack(change.changed_at);
   const headStart = ending.at - duration - changedBy;
-  if (call.wasAsked && headStart > WORST_DELAY_MS) return 'not-its';
+  if (call.wasAsked && headStart > WORST_DELAY_MS) return 'before-start';
   if (change.rival !== null && change.rival >= change.rank) return 'overlap';
   if (call.wasAsked && headStart > USUAL_DELAY_MS) return 'early';
   if (change.rank === NAMES_IT) return null;
@@ -134,8 +131,12 @@ export function settle(db: Database, call: OpenCall, ending: Ending): void {
   );
   const leftInodes = new Set(changes.filter((change) => change.born_at === null).map((change) => change.inode));
   const latest = new Map<string, ClaimedChange>();
-  for (const change of changes) {
-    const doubt = judge(call, ending, change, leftInodes);
+  const verdicts = changes.map((change) => judge(call, ending, change, leftInodes));
+  // If nothing changed after the supposed start, the end may just have been reported very late. Then nothing is dropped.
+  const isStartConfirmed = verdicts.some((verdict) => verdict !== 'before-start' && verdict !== 'early');
+  for (const [at, change] of changes.entries()) {
+    const verdict = verdicts[at] as Verdict;
+    const doubt = verdict === 'before-start' ? (isStartConfirmed ? 'not-its' : 'early') : verdict;
     if (doubt === 'not-its') {
       removeChange(db, change.id);
       continue;
