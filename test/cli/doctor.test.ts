@@ -45,6 +45,40 @@ test('its saved code changes no answer, and it works where none can be saved', a
   expect(await doctor(sandbox)).toEqual(first);
 });
 
+test('a command that can work gets no error, and a script that is surely missing does', async () => {
+  const sandbox = createSandbox();
+  sandbox.write('hook.cjs', '');
+  const working = [
+    ': "${file:=$(jq -r .x)}"; echo "$file"',
+    'command -v jq >/dev/null || { echo "no jq, so nothing is blocked" >&2; exit 1; }',
+    '[ -n "$BASH_VERSION" ] && source ./hook.cjs; true',
+    'command -v foo >/dev/null && ~/bin/foo.sh',
+    'test -d node_modules && node_modules/.bin/eslint .',
+    'cd "$CLAUDE_PROJECT_DIR" && npm ci && ./node_modules/.bin/tsc',
+    'jq -r .script > made.sh; sh made.sh',
+    'uv run --directory tools fmt.py',
+    'uv run ruff check src/main.py',
+    'bun x eslint --config eslint.config.js',
+    'deno run -A https://example.com/hook.ts',
+    'deno run -A jsr:@a/b/cli.ts',
+    'node --import tsx/esm.js hook.cjs',
+  ].map((text) => command(text));
+  const logging = command('jq -c "{decision: .x}" >> ~/log', { async: true });
+  sandbox.write(PROJECT_FILE, pretty(withHook('PreToolUse', [...working, logging])));
+  expect((await doctor(sandbox)).brief.filter((line) => !line.startsWith('warning'))).toEqual([]);
+
+  const broken = [
+    'cd "$CLAUDE_PROJECT_DIR" && ./gone.sh && true',
+    'jq . | python3 -u gone.py',
+    'uv run gone.py',
+    'uv run --with black "$CLAUDE_PROJECT_DIR/gone.py"',
+    'node --import tsx gone.ts',
+  ].map((text) => command(text));
+  sandbox.write(PROJECT_FILE, pretty(withHook('PreToolUse', broken)));
+  const errors = (await doctor(sandbox)).brief.filter((line) => line.startsWith('error'));
+  expect(errors).toEqual(broken.map(() => 'error script-missing'));
+});
+
 test('it looks at scripts, and runs none of them', async () => {
   const sandbox = createSandbox({ projectName: 'a b' });
   const ran = join(sandbox.root, 'ran');

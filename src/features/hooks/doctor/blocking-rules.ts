@@ -8,6 +8,9 @@ const SAYS_BLOCK =
   /\b(?:block(?:ed|ing)?|den(?:y|ied)|refus\w+|forbid\w*|not allowed|protected|reject\w*)\b|禁止|拒绝|阻止/i;
 const EXITS_TWO = /\bexit[ (]+2\b/;
 const DECIDES = /permissionDecision|\bdecision\W{0,3}:/;
+/** Narrower than DECIDES: a hook that only logs a field named "decision" is fine in the background. */
+const REFUSES = /(?:permissionDecision|\bdecision|\bbehavior)\W{1,8}(?:block|deny|ask)\b/;
+const LOOKS_FOR_PROGRAM = /\b(?:command -v|which|hash)\s/;
 
 export const canBlock = (event: string): boolean =>
   /^(?:blocks|continues|decision)$/.test(eventInfo(event)?.blocking ?? '');
@@ -19,7 +22,7 @@ export function blockingObjections({ event, handler, path }: Subject, text: stri
   const blocks = exitsTwo || DECIDES.test(text);
   if (!canBlock(event)) return [];
   if (isAsync(handler)) {
-    if (!blocks || handler.asyncRewake === true) return [];
+    if (!(exitsTwo || REFUSES.test(text)) || handler.asyncRewake === true) return [];
     const message: [string, string] = [
       'Claude Code does not wait for an async hook, so this one cannot block.',
       'Claude Code 不会等待异步钩子，因此它无法阻止操作。',
@@ -54,5 +57,7 @@ export function blockingObjections({ event, handler, path }: Subject, text: stri
     'Exit code 1 only shows an error, and the action goes ahead. Exit code 2 blocks.',
     '退出码 1 只会显示错误，操作仍会继续。退出码 2 才能阻止。',
   ];
-  return [objection('exit-code', isInline && SAYS_BLOCK.test(text) ? 'error' : 'warning', on, message)];
+  // Exit code 1 is the right way to say that a program is missing.
+  const isSure = isInline && SAYS_BLOCK.test(text) && !LOOKS_FOR_PROGRAM.test(text);
+  return [objection('exit-code', isSure ? 'error' : 'warning', on, message)];
 }

@@ -70,9 +70,10 @@ export function unsetVariables(subject: Subject, layers: ShellFacts[]): Objectio
 const MISREAD = new Set(['&>', "$'…'", '{a,b}', 'echo -e']);
 
 /** For text that /bin/sh runs. */
-export function bashSyntax(subject: Subject, { bashisms, error }: ShellFacts): Objection | undefined {
+export function bashSyntax(subject: Subject, { bashisms, error, mentions }: ShellFacts): Objection | undefined {
   if (bashisms.size === 0 || error) return undefined;
-  const fails = subject.surroundings.hasPlainSh && [...bashisms].some((name) => !MISREAD.has(name));
+  const asksForBash = mentions.some(({ name }) => name === 'BASH_VERSION');
+  const fails = subject.surroundings.hasPlainSh && !asksForBash && [...bashisms].some((name) => !MISREAD.has(name));
   const list = [...bashisms].join(', ');
   return objection('bash-syntax', fails ? 'error' : 'warning', at(subject, 'command'), [
     `This runs under /bin/sh, not bash. On Debian and Ubuntu that shell has no ${list}, so the hook goes wrong there.`,

@@ -9,6 +9,7 @@ export interface ScriptUse {
   path: string;
   /** Absent when the file is started directly, by its first line. */
   language?: ScriptLanguage;
+  /** The hook may work even if this file is missing or faulty now. */
   isConditional: boolean;
 }
 
@@ -47,15 +48,23 @@ export function withoutPrefixes(words: string[]): string[] {
   );
 }
 
-function scriptOf(words: string[]): Pick<ScriptUse, 'path' | 'language'> | undefined {
+/** A file's name, but no address or package such as `https://…` and `jsr:…`. */
+const SCRIPT_NAME = /^(?!-|[a-z]{2,}:).*\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|php|ps1)$/;
+const PRELOADS = /^(?:-r|--require|--import|--loader|--preload)$/;
+
+function scriptOf(words: string[]): ScriptUse | undefined {
   const [program = '', ...args] = withoutPrefixes(words);
   const language = languageOf(program);
   // After npx, a slash is part of a package's name.
   if (!language)
-    return program.includes('/') && !words.some((word) => /\b(?:npx|bunx)$/.test(word)) ? { path: program } : undefined;
+    return program.includes('/') && !words.some((word) => /\b(?:npx|bunx)$/.test(word))
+      ? { path: program, isConditional: false }
+      : undefined;
   if (args.some((word) => /^-(?:[a-z]?[cemp]|-eval|-print|Command)$/.test(word))) return undefined;
-  const path = args.find((word) => /^[^-].*\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|php|ps1)$/.test(word));
-  return path ? { path, language } : undefined;
+  const operands = args.filter((word, n) => !/^(?:-|run$)/.test(word) && !PRELOADS.test(args[n - 1] ?? ''));
+  const path = operands.find((word) => SCRIPT_NAME.test(word));
+  // After another operand, as in `uv run ruff check a.py`, it may be that program's input, or lie in another folder.
+  return path ? { path, language, isConditional: path !== operands[0] && isRelative(path) } : undefined;
 }
 
 function inlineScript({ words }: Run): string | undefined {
@@ -80,7 +89,13 @@ function read(handler: JsonObject): HookReading {
     // A folder that is itself relative is not known, and `$PWD` says so.
     const start =
       folder === undefined || !isRelative(script.path) ? '' : `${isRelative(`${folder}/`) ? '$PWD' : folder}/`;
-    scripts.push({ ...script, path: start + script.path, isConditional });
+    // A command that names the file before it runs it may be making it.
+    const isNamedTwice = command.indexOf(script.path) !== command.lastIndexOf(script.path);
+    scripts.push({
+      ...script,
+      path: start + script.path,
+      isConditional: isConditional || script.isConditional || isNamedTwice,
+    });
   }
   return { shell, layers: shell ? [shell, ...inner] : inner, runs, scripts };
 }

@@ -52,6 +52,7 @@ const BASH_NODES: Partial<Record<SyntaxNode['type'], string>> = {
   AnsiCQuoted: "$'…'",
 };
 const BRANCHES = new Set<SyntaxNode['type']>(['If', 'Case', 'While', 'For', 'Function']);
+const PREPARES = new Set(['cd', 'pushd', 'export']);
 const NOT_SPLIT = new Set<SyntaxNode['type']>([
   'DoubleQuoted',
   'Assignment',
@@ -95,6 +96,8 @@ export function shellFacts(source: string): ShellFacts {
     else if (node.type === 'SimpleExpansion' || node.type === 'ParameterExpansion') {
       const isSimple = node.type === 'SimpleExpansion';
       const hasFallback = !isSimple && node.operation?.type === 'Default';
+      if (!isSimple && node.operation?.type === 'Default' && node.operation.operator.endsWith('='))
+        facts.assigned.add(node.parameter);
       facts.mentions.push({
         name: isSimple ? node.text.slice(1) : node.parameter,
         pos: node.pos,
@@ -105,7 +108,12 @@ export function shellFacts(source: string): ShellFacts {
     }
     const branches = BRANCHES.has(node.type) || (node.type === 'AndOr' && node.operators.includes('||'));
     const childrenSplit = node.type === 'Command' || (splits && !NOT_SPLIT.has(node.type));
-    forEachChild(node, (child) => visit(child, isConditional || branches, childrenSplit));
+    let isGuarded = isConditional || branches;
+    forEachChild(node, (child) => {
+      visit(child, isGuarded, childrenSplit);
+      // What follows `&&` waits on a test, or on a step that may make its script. A `cd` is neither.
+      isGuarded ||= node.type === 'AndOr' && !(child.type === 'Command' && PREPARES.has(child.name?.value ?? 'export'));
+    });
   };
   try {
     visit(parse(source), false, false);
