@@ -2,9 +2,10 @@ import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RECIPES } from '../../src/features/hooks/recipes';
+import { initialValues } from '../../src/features/hooks/recipes/recipe';
 import { bash } from '../support/claude-client';
 import { AWKWARD, withRecipe } from '../support/recipes';
-import { ROOT } from '../support/sandbox';
+import { createSandbox, ROOT } from '../support/sandbox';
 
 const write = (sandbox, name, content) => ({
   name: 'Write',
@@ -184,3 +185,14 @@ const ELSEWHERE = ['python-venv', 'notify-windows'];
 test.each(RECIPES.map(({ id }) => id).filter((id) => !ELSEWHERE.includes(id)))('%s works in the real client', (id) =>
   PROOFS[id](id),
 );
+
+test('protect-files knows a path as the client writes it on Windows', async () => {
+  const recipe = RECIPES.find(({ id }) => id === 'protect-files');
+  const [{ handler }] = recipe.hooks(initialValues(recipe));
+  const sandbox = createSandbox();
+  const exitOn = async (file_path) =>
+    (await sandbox.start('sh', ['-c', handler.command], { input: JSON.stringify({ tool_input: { file_path } }) }).done)
+      .code;
+  const paths = ['C:\\app\\.env', 'C:\\app\\.git\\config', 'C:\\app\\a.env', '/app/a\\.env'];
+  expect(await Promise.all(paths.map(exitOn))).toEqual([2, 2, 0, 0]);
+});

@@ -2,7 +2,9 @@ import { localized } from '../../../text/localized';
 import { quoteForShell } from '../../../text/quote';
 import { casePattern, commandHook, field, pathWord, type Recipe, recipe } from './recipe';
 
-const READ_PATH = `f=$(jq -r '.tool_input.file_path // .tool_input.notebook_path // empty')`;
+/** On Windows the client sends `C:\a\b`, which becomes Git Bash's `/C/a/b`. */
+const WITH_SLASHES = String.raw`if .[1:2] == ":" then "/" + .[:1] + (.[2:] | split("\\") | join("/")) else . end`;
+const READ_PATH = `f=$(jq -r '.tool_input.file_path // .tool_input.notebook_path // empty | ${WITH_SLASHES}')`;
 const EDIT_TOOLS = 'Edit|Write|NotebookEdit';
 /** A command that starts with `$p` as whole words. */
 const STARTS = '(.tool_input.command + " " | startswith($p + " "))';
