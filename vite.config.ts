@@ -13,7 +13,7 @@ const entries = Object.fromEntries(
     .map((file) => [basename(file, '.entry.ts'), join(root, 'src', file)]),
 );
 
-function nodeBundle(folder: string, input: Record<string, string>): EnvironmentOptions {
+function nodeBundle(folder: string, input: Record<string, string>, isMinified = false): EnvironmentOptions {
   return {
     consumer: 'server',
     // `module` first: jsonc-parser's main file is UMD, whose requires a bundler cannot follow.
@@ -27,6 +27,8 @@ function nodeBundle(folder: string, input: Record<string, string>): EnvironmentO
         external: ['electron'],
         output: {
           format: 'cjs',
+          // Text that is all ASCII is read without being decoded.
+          ...(isMinified && { minify: { compress: true, mangle: true, codegen: { asciiOnly: true } } }),
           codeSplitting: Object.keys(input).length > 1,
           entryFileNames: '[name].cjs',
           chunkFileNames: '[name]-[hash].cjs',
@@ -66,7 +68,7 @@ export default defineConfig({
     node: nodeBundle('node', entries),
     // One file, since each further one costs a hook a third of a millisecond. Its modules still start on demand.
     once: nodeBundle('once', { engine: join(root, 'src/engine/once.ts') }),
-    doctor: nodeBundle('doctor', { doctor: join(root, 'src/cli/doctor.ts') }),
+    doctor: nodeBundle('doctor', { doctor: join(root, 'src/cli/doctor.ts') }, true),
     // A sandboxed preload cannot require shared chunks.
     preload: nodeBundle('preload', { preload: join(root, 'src/desktop/preload.ts') }),
   },
