@@ -3,7 +3,6 @@ import { type ComponentType, lazy, type ReactElement, Suspense, useEffect, useSt
 import type { HooksOverview } from '../../src/api/contract/hooks';
 import { isEditable } from '../../src/features/hooks/types';
 import { type Localized, localized } from '../../src/text/localized';
-import { isDesktop } from '../bridge/call';
 import { refreshQueries, useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
 import { Select } from '../components/fields';
@@ -38,8 +37,13 @@ const TABS = {
 } satisfies Record<string, ComponentType<{ editor: Editor }>>;
 const TAB_NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
 
-// In the tray app this would keep the window from closing without a word.
-if (!isDesktop) addEventListener('beforeunload', (event) => hasDrafts(useDrafts.getState()) && event.preventDefault());
+function askBeforeClosing(event: BeforeUnloadEvent): void {
+  event.preventDefault();
+  // Chromium before 119 heeds only this.
+  event.returnValue = true;
+}
+
+addEventListener('beforeunload', (event) => hasDrafts(useDrafts.getState()) && askBeforeClosing(event));
 
 function obstacleTo(changed: WorkingFile[]): Localized | undefined {
   const conflict = changed.find(({ hasConflict }) => hasConflict);
@@ -91,6 +95,12 @@ export default function HooksView(): ReactElement {
     addEventListener('focus', refresh);
     return () => removeEventListener('focus', refresh);
   }, []);
+
+  // What is typed into the form becomes a draft only with Apply.
+  useEffect(() => {
+    if (form) addEventListener('beforeunload', askBeforeClosing);
+    return () => removeEventListener('beforeunload', askBeforeClosing);
+  }, [form]);
 
   const editor: Editor = {
     files,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { photograph, startTray } from '../support/desktop';
+import { photograph, startTray, windowTitled, xdotool } from '../support/desktop';
 import { createSandbox } from '../support/sandbox';
 import { command, group, pretty } from '../support/settings';
 
@@ -29,4 +29,39 @@ test("first start offers to switch off a second voice, and the bench runs in the
   await photograph('desktop-hooks');
   await window.getByRole('radio', { name: 'JSON' }).click();
   await window.getByRole('textbox').getByText('"say done"').waitFor();
+});
+
+test('closing the window asks first while a form is open or an edit is unsaved', async () => {
+  const sandbox = await createSandbox().install();
+  const tray = await startTray(sandbox, { args: [] });
+  const window = await tray.mainWindow();
+  // With no listener, the driver would answer in the person's place.
+  window.on('dialog', () => {});
+  const click = (name) => window.getByRole('button', { name, exact: true }).last().click();
+  const windows = () => windowTitled(tray.child.pid, 'Hooktray')?.split('\n') ?? [];
+  const press = (id, key) => xdotool('windowactivate', '--sync', id, 'key', key);
+  await window.getByRole('navigation').getByText('Hooks').click();
+  await expect.poll(windows).toHaveLength(1);
+  const [main] = windows();
+  const closeAndStay = async () => {
+    press(main, 'alt+F4');
+    await expect.poll(windows).toHaveLength(2);
+    press(
+      windows().find((id) => id !== main),
+      'Escape',
+    );
+    await expect.poll(windows).toEqual([main]);
+  };
+
+  await click('Add a hook');
+  await window.getByRole('textbox', { name: 'Command' }).fill('echo kept');
+  await closeAndStay();
+  await click('Apply');
+  await closeAndStay();
+  await click('Review and save');
+  await click('Save');
+  await window.getByRole('dialog').waitFor({ state: 'detached' });
+  expect(sandbox.read(sandbox.settingsFile)).toContain('echo kept');
+  press(main, 'alt+F4');
+  await expect.poll(windows).toEqual([]);
 });
