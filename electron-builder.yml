@@ -14,6 +14,7 @@ files:
 asarUnpack:
   - out/node
   - out/once
+  - out/doctor
   - node_modules
 extraResources:
   - from: assets/bin

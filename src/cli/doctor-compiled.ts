@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadCompiled } from '../engine/compiled-code';
-import { appFile, findLocations, prepareDataFolder } from '../store/locations';
+import { findLocations, prepareDataFolder } from '../store/locations';
 import type * as Doctor from './doctor';
 
 /** Runs the doctor from its one-file bundle, with the code that V8 compiled for it before. */
 export async function compiledDoctor(file: string | undefined, options: Doctor.DoctorOptions): Promise<void> {
   const { data } = findLocations();
-  const bundle = appFile('out', 'doctor', 'doctor.cjs');
+  // Outside a packaged app's archive, whose files have no lasting stamp to key the saved code by.
+  const bundle = join(__dirname, '..', 'doctor', 'doctor.cjs');
   const { exports, learn } = loadCompiled<typeof Doctor>(bundle, join(data, 'doctor.cache'));
   await exports.doctor(file, options);
   try {
