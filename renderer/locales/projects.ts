@@ -64,7 +64,8 @@ export const projectsText = localized(
     },
 
     environmentSwitch: "Use the project's environment",
-    environmentHint: 'Its Python, Node and variables, from the next session on.',
+    environmentHint:
+      "Its Python, Node and variables, from the next session on. This can run the project's code, so use it only on code you trust.",
     noSources: 'No venv, uv, Poetry, conda, .nvmrc, .node-version, mise or direnv setup was found.',
     variables: 'Variables',
     addVariable: 'Add a variable',
@@ -151,7 +152,8 @@ export const projectsText = localized(
     },
 
     environmentSwitch: '使用项目环境',
-    environmentHint: '从下一个会话起，Claude 的命令将使用项目的 Python、Node 和变量。',
+    environmentHint:
+      '从下一个会话起，Claude 的命令将使用项目的 Python、Node 和变量。这可能会运行项目的代码，请只为你信任的代码开启。',
     noSources: '没有找到 venv、uv、Poetry、conda、.nvmrc、.node-version、mise 或 direnv 配置。',
     variables: '变量',
     addVariable: '添加变量',

@@ -276,7 +276,10 @@ test('clang-format takes Objective-C, and not MATLAB, which has the same extensi
   provide(sandbox, 'clang-format');
   const session = directSession(sandbox);
   const matlab = 'function y = twice(x)\n% Doubles x.\ny = 2 * x\nend\n';
+  const mindMap = '<map>\n<node TEXT="a"/>\n</map>\n';
   await session.edit('twice.m', matlab);
+  await session.edit('plan.mm', mindMap);
+  expect(sandbox.read('plan.mm')).toBe(mindMap);
   await session.edit('main.m', '#import "a.h"\nint  a;\n');
   expect(['twice.m', 'main.m'].map(sandbox.read)).toEqual([matlab, '#import "a.h"\nint a;\n']);
 });

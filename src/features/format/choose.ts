@@ -21,8 +21,8 @@ const TOOL_IDS = Object.keys(TOOLS) as ToolId[];
 
 export function kindOf(file: string, source: string): string {
   const extension = extname(file).slice(1).toLowerCase();
-  // MATLAB, Octave and Mathematica share this one, and clang-format would ruin their code.
-  if (extension === 'm' && source !== '' && !OBJECTIVE_C.test(source)) return 'matlab';
+  // MATLAB, Mathematica and mind maps have these too, and clang-format would ruin them.
+  if (/^mm?$/.test(extension) && source !== '' && !OBJECTIVE_C.test(source)) return 'other';
   return extension || (SHELL_SHEBANG.test(source.slice(0, 100)) ? 'sh' : '');
 }
 
