@@ -2,7 +2,7 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { HIDDEN_FLAG, sandboxFlags } from '../store/launch-flags';
+import { displayFlags, HIDDEN_FLAG, sandboxFlags } from '../store/launch-flags';
 import { appFile, isPackaged } from '../store/locations';
 
 const DOWNLOAD_NOTICE_MS = 1_500;
@@ -32,7 +32,12 @@ async function runTray(hidden: boolean): Promise<string | undefined> {
   const binary = isPackaged() ? process.execPath : await findElectron();
   if (!binary) return 'Electron is not installed and could not be downloaded';
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
-  const args = [...sandboxFlags(), ...(isPackaged() ? [] : [appFile()]), ...(hidden ? [HIDDEN_FLAG] : [])];
+  const args = [
+    ...sandboxFlags(),
+    ...displayFlags(),
+    ...(isPackaged() ? [] : [appFile()]),
+    ...(hidden ? [HIDDEN_FLAG] : []),
+  ];
   const startedAt = Date.now();
   const child = spawn(binary, args, { env, stdio: 'inherit' });
   const signals = ['SIGINT', 'SIGTERM'] as const;

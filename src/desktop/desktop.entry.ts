@@ -1,20 +1,13 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { app } from 'electron';
-import { sandboxFlags } from '../store/launch-flags';
+import { displayFlags, sandboxFlags } from '../store/launch-flags';
 import { entryFile, findLocations, prepareDataFolder } from '../store/locations';
 import { declareOrigin } from './app-origin';
 import { startTrayApp } from './tray-app';
 
 /** The same as `appId` in electron-builder.yml. Windows shows notifications only under an installed app's id. */
 const APP_ID = 'app.hooktray';
-const X11_FLAG = '--ozone-platform=x11';
-
-/** Wayland gives an app no way to stay on top, show without focus or place itself. XWayland does. */
-function prefersXWayland(): boolean {
-  const isChosen = process.argv.some((argument) => argument.startsWith('--ozone-platform'));
-  return process.platform === 'linux' && Boolean(process.env.WAYLAND_DISPLAY && process.env.DISPLAY) && !isChosen;
-}
 
 /** A Linux package puts this very program on PATH, so `hooktray log` must reach the command line. */
 function isCommand(): boolean {
@@ -36,9 +29,9 @@ prepareDataFolder(data);
 // The single-instance lock lives in this folder, so there is one app for each data folder.
 app.setPath('userData', join(data, 'electron'));
 
-if (prefersXWayland()) {
+if (displayFlags().length > 0) {
   // Not `app.relaunch`: on Linux it takes away the privileges that Chromium's setuid sandbox needs to start.
-  spawn(process.execPath, [...process.argv.slice(1), X11_FLAG], { detached: true, stdio: 'ignore' });
+  spawn(process.execPath, [...process.argv.slice(1), ...displayFlags()], { detached: true, stdio: 'ignore' });
   app.exit();
 } else if (!app.requestSingleInstanceLock()) {
   app.exit();

@@ -1,5 +1,5 @@
 import { Notification } from 'electron';
-import { runProgram } from '../features/inbox/run-program';
+import { outputOf } from '../features/inbox/program-output';
 import type { Alert } from '../features/inbox/types';
 import { appFile } from '../store/locations';
 import { notificationBody, scriptedNotification } from './notification-text';
@@ -29,6 +29,6 @@ export function showNotification({ id, title, body }: Alert, onClick: () => void
   shown.set(id, notification.on('click', onClick));
   // macOS shows notifications only from a signed app, which one installed through npm is not.
   if (process.platform === 'darwin')
-    notification.on('failed', () => runProgram('osascript', scriptedNotification(title, body)));
+    notification.on('failed', () => outputOf('osascript', scriptedNotification(title, body)));
   notification.show();
 }

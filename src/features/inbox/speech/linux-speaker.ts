@@ -1,5 +1,5 @@
 import { codeOf } from '../../../text/problem';
-import { runProgram } from '../run-program';
+import { outputOf } from '../program-output';
 import type { Utterance, Voice } from '../types';
 import { SPEECH_TIMEOUT_MS, type Speaker } from './speaker';
 
@@ -11,12 +11,12 @@ const DEFAULT_VOICES = { en: 'en-us', zh: 'cmn-latn-pinyin' };
 
 function withEspeak({ text, language, voice, rate }: Utterance): Promise<string> {
   const args = ['-b', '1', '-v', voice || DEFAULT_VOICES[language], '-s', String(Math.round(WORDS_PER_MINUTE * rate))];
-  return runProgram('espeak-ng', [...args, '--stdin'], { input: `${text}\n`, timeout: SPEECH_TIMEOUT_MS });
+  return outputOf('espeak-ng', [...args, '--stdin'], { input: `${text}\n`, timeout: SPEECH_TIMEOUT_MS });
 }
 
 function withSpeechDispatcher({ text, language, rate }: Utterance): Promise<string> {
   const speed = String(Math.round(100 * Math.log2(rate)));
-  return runProgram('spd-say', ['--wait', '-l', language, '-r', speed, '--', text], { timeout: SPEECH_TIMEOUT_MS });
+  return outputOf('spd-say', ['--wait', '-l', language, '-r', speed, '--', text], { timeout: SPEECH_TIMEOUT_MS });
 }
 
 function espeakVoices(table: string): Voice[] {
@@ -41,8 +41,8 @@ export const linuxSpeaker: Speaker = {
     await withEspeak(utterance).catch(ifMissing(() => withSpeechDispatcher(utterance)));
   },
   voices: () =>
-    runProgram('espeak-ng', ['--voices']).then(
+    outputOf('espeak-ng', ['--voices']).then(
       espeakVoices,
-      ifMissing(() => runProgram('spd-say', ['--version']).then(() => [])),
+      ifMissing(() => outputOf('spd-say', ['--version']).then(() => [])),
     ),
 };

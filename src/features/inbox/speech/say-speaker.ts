@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import say from 'say';
 import { languageOfLocale } from '../../../text/localized';
 import { quoteForPowerShell } from '../../../text/quote';
-import { runProgram } from '../run-program';
+import { outputOf } from '../program-output';
 import type { Voice } from '../types';
 import { SPEECH_TIMEOUT_MS, type Speaker } from './speaker';
 
@@ -53,8 +53,8 @@ export function saySpeaker(system: 'darwin' | 'win32'): Speaker {
   const voices = async (): Promise<Voice[]> =>
     parseVoices(
       await (system === 'darwin'
-        ? runProgram('say', ['-v', '?'])
-        : runProgram('powershell', [...POWERSHELL_FLAGS, LIST_WINDOWS_VOICES])),
+        ? outputOf('say', ['-v', '?'])
+        : outputOf('powershell', [...POWERSHELL_FLAGS, LIST_WINDOWS_VOICES])),
     );
 
   const chineseVoice = async (): Promise<string | undefined> => {

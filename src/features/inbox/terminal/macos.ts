@@ -1,4 +1,4 @@
-import { runProgram } from '../run-program';
+import { outputOf } from '../program-output';
 import type { WindowSystem } from './window-system';
 
 /** For terminals that tell a tab's tty. The tty arrives as an argument, never as part of the script. */
@@ -38,21 +38,20 @@ const SCRIPTS = new Map([
 ]);
 
 function tell(bundleId: string, body: string, ...args: string[]): Promise<string> {
-  return runProgram('osascript', [
+  return outputOf('osascript', [
     '-e',
     `on run argv\ntell application id "${bundleId}"\n${body}\nend tell\nend run`,
     ...args,
   ]);
 }
 
-const ttyOf = async (pid: number): Promise<string> =>
-  `/dev/${await runProgram('ps', ['-o', 'tty=', '-p', String(pid)])}`;
+const ttyOf = async (pid: number): Promise<string> => `/dev/${await outputOf('ps', ['-o', 'tty=', '-p', String(pid)])}`;
 
 export const macos: WindowSystem = {
   canRaise: ({ bundleId }) => bundleId !== undefined,
 
   async raise(pid, { bundleId = '' }) {
-    await runProgram('open', ['-b', bundleId]);
+    await outputOf('open', ['-b', bundleId]);
     const script = SCRIPTS.get(bundleId);
     // Choosing the tab needs the Automation permission. Without it the app is in front all the same.
     if (script) await tell(bundleId, script.select, await ttyOf(pid)).catch(() => {});
@@ -61,12 +60,7 @@ export const macos: WindowSystem = {
   async isInFront(pid, { bundleId = '' }) {
     const script = SCRIPTS.get(bundleId);
     if (!script) return false;
-    const front = await runProgram('lsappinfo', [
-      'info',
-      '-only',
-      'bundleid',
-      await runProgram('lsappinfo', ['front']),
-    ]);
+    const front = await outputOf('lsappinfo', ['info', '-only', 'bundleid', await outputOf('lsappinfo', ['front'])]);
     return front.includes(`"${bundleId}"`) && (await tell(bundleId, script.frontTty)) === (await ttyOf(pid));
   },
 };

@@ -1,4 +1,4 @@
-import { runProgram } from '../run-program';
+import { outputOf } from '../program-output';
 import type { TerminalAddress } from './address';
 
 interface TmuxClient {
@@ -14,7 +14,7 @@ type InTmux = TerminalAddress & Required<Pick<TerminalAddress, 'tmux'>>;
 export const isInTmux = (address: TerminalAddress): address is InTmux => address.tmux !== undefined;
 
 function tmux({ tmux: { socket }, path }: InTmux, ...args: string[]): Promise<string> {
-  return runProgram('tmux', ['-S', socket, ...args], { env: path ? { PATH: path } : {} });
+  return outputOf('tmux', ['-S', socket, ...args], { env: path ? { PATH: path } : {} });
 }
 
 /** The terminals attached to the server, the most recently used first. */

@@ -1,4 +1,4 @@
-import { runProgram } from '../run-program';
+import { outputOf } from '../program-output';
 import type { WindowSystem } from './window-system';
 
 const MAX_ANCESTORS = 16;
@@ -20,7 +20,7 @@ const raiseScript = (pid: number): string =>
 export const windows: WindowSystem = {
   canRaise: ({ pid }) => pid !== undefined,
   async raise(pid) {
-    await runProgram('powershell', ['-NoProfile', '-NonInteractive', '-Command', raiseScript(pid)], {
+    await outputOf('powershell', ['-NoProfile', '-NonInteractive', '-Command', raiseScript(pid)], {
       timeout: 10_000,
     });
   },

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { processInfo, readProc } from '../../../store/processes';
-import { runProgram } from '../run-program';
+import { outputOf } from '../program-output';
 import type { TerminalAddress } from './address';
 import type { WindowSystem } from './window-system';
 
@@ -20,7 +20,7 @@ const variableOf = (pid: number, name: string): string | undefined =>
     .find((entry) => entry.startsWith(`${name}=`))
     ?.slice(name.length + 1);
 
-const xdotool = (...args: string[]): Promise<string> => runProgram('xdotool', args, { timeout: 2_000 });
+const xdotool = (...args: string[]): Promise<string> => outputOf('xdotool', args, { timeout: 2_000 });
 
 /** Toolkits also make hidden helper windows. Only a real one is on a desktop. */
 async function windowsOf(pid: number): Promise<string[]> {

@@ -1,16 +1,16 @@
 import { execFile } from 'node:child_process';
 
-interface RunOptions {
+interface Options {
   input?: string;
   timeout?: number;
   env?: NodeJS.ProcessEnv;
 }
 
 /** Runs a program without a shell and gives its trimmed output. `env` adds to this process's environment. */
-export function runProgram(
+export function outputOf(
   program: string,
   args: string[],
-  { input, timeout = 5_000, env }: RunOptions = {},
+  { input, timeout = 5_000, env }: Options = {},
 ): Promise<string> {
   return new Promise((resolve, reject) => {
     const options = { timeout, env: { ...process.env, ...env }, windowsHide: true };
