@@ -1,4 +1,4 @@
-import { lazy, type ReactElement, Suspense, useDeferredValue } from 'react';
+import { lazy, type ReactElement, Suspense } from 'react';
 import { isDesktop } from '../bridge/call';
 import { Toasts } from '../components/toast';
 import { ConnectionBanner } from '../connection/connection-banner';
@@ -6,15 +6,14 @@ import { useAppearance } from './appearance';
 import { ErrorBoundary } from './error-boundary';
 import { usePlace } from './navigation';
 import { Sidebar } from './sidebar';
-import { VIEW_TABLE } from './views';
+import { useView } from './views';
 
 const BrowserExtras = lazy(() => import('./browser-extras'));
 
 export function App(): ReactElement {
   useAppearance();
-  // Deferred, so that a view still loading leaves the last one up. A fallback would stay for 300 ms.
-  const view = useDeferredValue(usePlace((place) => place.view));
-  const View = VIEW_TABLE[view].component;
+  const view = usePlace((place) => place.view);
+  const View = useView(view);
   return (
     <div className="flex h-full">
       <Sidebar />
@@ -22,9 +21,7 @@ export function App(): ReactElement {
         <Suspense>{!isDesktop && <BrowserExtras />}</Suspense>
         <ConnectionBanner />
         <Suspense>
-          <ErrorBoundary key={view}>
-            <View />
-          </ErrorBoundary>
+          <ErrorBoundary key={view}>{View && <View />}</ErrorBoundary>
         </Suspense>
       </main>
       <Toasts />

@@ -1,14 +1,34 @@
 import { FolderGit2, History, Inbox, type LucideIcon, Settings, Shield, SquareTerminal, Webhook } from 'lucide-react';
-import { type ComponentType, lazy } from 'react';
-import type { View } from '../../src/features/inbox/types';
+import { type ComponentType, useEffect } from 'react';
+import { create } from 'zustand';
+import { VIEWS, type View } from '../../src/features/inbox/types';
+import { attempt } from '../components/toast';
 import InboxView from '../inbox/inbox-view';
 
-export const VIEW_TABLE: Record<View, { icon: LucideIcon; component: ComponentType }> = {
-  inbox: { icon: Inbox, component: InboxView },
-  hooks: { icon: Webhook, component: lazy(() => import('../hooks/hooks-view')) },
-  backups: { icon: History, component: lazy(() => import('../backups/backups-view')) },
-  log: { icon: SquareTerminal, component: lazy(() => import('../log/log-view')) },
-  guard: { icon: Shield, component: lazy(() => import('../guard/guard-view')) },
-  projects: { icon: FolderGit2, component: lazy(() => import('../projects/projects-view')) },
-  settings: { icon: Settings, component: lazy(() => import('../settings/settings-view')) },
+export const VIEW_TABLE: Record<View, { icon: LucideIcon; load(): Promise<{ default: ComponentType }> }> = {
+  inbox: { icon: Inbox, load: async () => ({ default: InboxView }) },
+  hooks: { icon: Webhook, load: () => import('../hooks/hooks-view') },
+  backups: { icon: History, load: () => import('../backups/backups-view') },
+  log: { icon: SquareTerminal, load: () => import('../log/log-view') },
+  guard: { icon: Shield, load: () => import('../guard/guard-view') },
+  projects: { icon: FolderGit2, load: () => import('../projects/projects-view') },
+  settings: { icon: Settings, load: () => import('../settings/settings-view') },
 };
+
+const PRELOAD_AFTER_MS = 300;
+
+const useLoaded = create<Partial<Record<View, ComponentType>>>(() => ({ inbox: InboxView }));
+
+async function load(view: View): Promise<void> {
+  useLoaded.setState({ [view]: (await VIEW_TABLE[view].load()).default });
+}
+
+/** A view's component once it has loaded. The others follow soon after. Not `lazy`, whose fallback stays 300 ms. */
+export function useView(view: View): ComponentType | undefined {
+  useEffect(() => void attempt(load(view)), [view]);
+  useEffect(() => {
+    const timer = setTimeout(() => Promise.allSettled(VIEWS.map(load)), PRELOAD_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return useLoaded((loaded) => loaded[view]);
+}

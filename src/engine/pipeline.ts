@@ -78,7 +78,8 @@ export async function handleFrame(
     else await runSteps(engine, delivery, options);
   } catch (error) {
     if (event === 'PreToolUse') stopCall(reply, 'ask', `Hooktray could not check this call: ${messageOf(error)}`);
-    await report(engine, `reading ${event}`, error);
+    // A client that dies as a hook starts sends nothing, which is no fault.
+    if (frame.payload !== '') await report(engine, `reading ${event}`, error);
   }
   return serializeReply(event, reply);
 }
