@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { situationOf, verdictOn } from '../engine/guarding';
+import { situationOf, verdictOn } from '../engine/guard/verdicts';
 import { reachedPath } from '../features/guard/explain';
 import { pausedUntil } from '../features/guard/pause';
 import { readRulebook } from '../features/guard/policy';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { situationOf, verdictOn } from '../../src/engine/guarding';
+import { situationOf, verdictOn } from '../../src/engine/guard/verdicts';
 import { findProject } from '../../src/store/projects';
 import { createSandbox, ROOT } from './sandbox';
 

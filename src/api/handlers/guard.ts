@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Project } from '../../claude/project';
 import { type Engine, perEngine } from '../../engine/engine';
-import { watchPause } from '../../engine/guard-pause';
-import { situationOf, verdictOn } from '../../engine/guarding';
+import { watchPause } from '../../engine/guard/pause';
+import { situationOf, verdictOn } from '../../engine/guard/verdicts';
 import { BUILT_IN_RULES } from '../../features/guard/catalog';
 import { addException, removeException, removeRule, saveRule, setLevel, tidyRule } from '../../features/guard/editing';
 import { exactly } from '../../features/guard/explain';

@@ -10,7 +10,7 @@ import type { Caution } from '../../features/inbox/types';
 import { textOf } from '../../text/problem';
 import type { Delivery } from '../delivery';
 import { type Engine, perEngine } from '../engine';
-import { situationOf, verdictOn } from '../guarding';
+import { situationOf, verdictOn } from '../guard/verdicts';
 import { type Occasion, raiseAlert } from './alerts';
 import { isSameCall, isSameConversation, OpenCalls } from './open-calls';
 import { isReachable, isWatching } from './person';

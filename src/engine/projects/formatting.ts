@@ -22,8 +22,8 @@ import { filesChangedInTurn, withBackup } from '../backup-links';
 import type { Delivery } from '../delivery';
 import { type Engine, perEngine } from '../engine';
 import { reportFault } from '../faults';
+import { isProtectedFile } from '../guard/protected-files';
 import { postNotice } from '../notices';
-import { isProtectedFile } from '../protected-files';
 import { belongsTo, toolEnvironments } from './project-tools';
 
 /** Leaves the later steps a quarter of the engine's deadline. */

@@ -4,13 +4,13 @@ import { pausedUntil } from '../../features/guard/pause';
 import { readRulebook } from '../../features/guard/policy';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
-import { situationOf, verdictOn } from '../guarding';
+import { situationOf, verdictOn } from '../guard/verdicts';
 
 export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
   const { tool, project, cwd, env } = delivery;
   if (!tool) return;
   const { problems } = readRulebook(engine.store.config);
-  if (problems.length > 0) (await import('../guard-records')).reportDamagedRules(delivery, engine, problems);
+  if (problems.length > 0) (await import('../guard/records')).reportDamagedRules(delivery, engine, problems);
 
   const verdict = await verdictOn(engine, tool, situationOf(engine, project, cwd, env));
   if (verdict.decision === null || pausedUntil(engine.store.locations.data) !== null) return;
@@ -19,5 +19,5 @@ export async function handle(delivery: Delivery, engine: Engine): Promise<void> 
     const link = { view: 'guard', params: { rule, call: tool.useId ?? delivery.id } } as const;
     delivery.cautions.push({ source: 'guard', ruleId: rule, title, matched, link });
   }
-  (await import('../guard-records')).recordVerdict(delivery, engine, verdict);
+  (await import('../guard/records')).recordVerdict(delivery, engine, verdict);
 }

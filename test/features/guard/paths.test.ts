@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isProtectedFile } from '../../../src/engine/protected-files';
+import { isProtectedFile } from '../../../src/engine/guard/protected-files';
 import { findProject } from '../../../src/store/projects';
 import { createWorld } from '../../support/guard-world';
 

@@ -1,15 +1,15 @@
-import type { ClientEnvironment } from '../claude/environment';
-import type { ToolCall } from '../claude/payload';
-import type { Project } from '../claude/project';
-import { judge } from '../features/guard/judge';
-import { type Policy, policyFor, readRulebook } from '../features/guard/policy';
-import type { Situation } from '../features/guard/scene';
-import type { Verdict } from '../features/guard/types';
-import type { Engine } from './engine';
+import type { ClientEnvironment } from '../../claude/environment';
+import type { ToolCall } from '../../claude/payload';
+import type { Project } from '../../claude/project';
+import { judge } from '../../features/guard/judge';
+import { type Policy, policyFor, readRulebook } from '../../features/guard/policy';
+import type { Situation } from '../../features/guard/scene';
+import type { Verdict } from '../../features/guard/types';
+import type { Engine } from '../engine';
 
 export function situationOf(engine: Engine, project: Project, cwd: string, env: ClientEnvironment = {}): Situation {
   const isBackedUp = async (path: string): Promise<boolean> =>
-    (await import('./backup-links')).isCoveredByBackups(engine, project, path);
+    (await import('../backup-links')).isCoveredByBackups(engine, project, path);
   return { cwd, project, env, locations: engine.store.locations, isBackedUp };
 }
 

@@ -1,5 +1,5 @@
-import { pausedUntil } from '../features/guard/pause';
-import { type Engine, perEngine } from './engine';
+import { pausedUntil } from '../../features/guard/pause';
+import { type Engine, perEngine } from '../engine';
 
 const alarm = perEngine((engine) => {
   const state: { timer?: NodeJS.Timeout } = {};

@@ -1,11 +1,11 @@
-import { isHeadless } from '../claude/environment';
-import { recordHits } from '../features/guard/hits';
-import type { Verdict } from '../features/guard/types';
-import { type Localized, localized } from '../text/localized';
-import type { Delivery } from './delivery';
-import type { Engine } from './engine';
-import { reportFault } from './faults';
-import { postNotice } from './notices';
+import { isHeadless } from '../../claude/environment';
+import { recordHits } from '../../features/guard/hits';
+import type { Verdict } from '../../features/guard/types';
+import { type Localized, localized } from '../../text/localized';
+import type { Delivery } from '../delivery';
+import type { Engine } from '../engine';
+import { reportFault } from '../faults';
+import { postNotice } from '../notices';
 
 /** The verdict stands even when it cannot be written down. */
 function recording(engine: Engine, write: () => void): void {
