@@ -5,24 +5,28 @@ import type { BackupSettings } from './settings';
 
 /** Folders that a tool can make again. Their files are left out, except those beside a file that git tracks. */
 const GENERATED_FOLDERS = new Set([
-  ...['node_modules', 'bower_components', '.pnpm-store', '.venv', 'venv', 'site-packages', 'vendor', 'Pods'],
-  ...['.terraform', '.gradle', '.dart_tool', '.stack-work', 'elm-stuff', '.direnv', '.pixi', '.tox', '.nox'],
+  ...['node_modules', 'bower_components', '.pnpm-store', '.venv', 'site-packages', 'elm-stuff', '.stack-work'],
+  ...['.terraform', '.gradle', '.dart_tool', '.direnv', '.pixi', '.tox', '.nox', '.angular', '.zig-cache'],
   ...['.cache', '__pycache__', '.mypy_cache', '.pytest_cache', '.ruff_cache', '.parcel-cache', '.turbo', '.vite'],
-  ...['.angular', '.zig-cache', '.nyc_output', 'coverage', 'htmlcov', 'DerivedData'],
-  ...[
-    'dist',
-    'build',
-    'out',
-    'target',
-    'obj',
-    '_build',
-    '.build',
-    'zig-out',
-    '.next',
-    '.nuxt',
-    '.output',
-    '.svelte-kit',
-  ],
+  ...['.nyc_output', 'htmlcov', 'DerivedData', 'zig-out', '.next', '.nuxt', '.output', '.svelte-kit'],
+]);
+
+/**
+ * Names that people also give to their own work. Such a folder is generated only if git ignores it, if a tool has
+ * left one of these files `inside`, or if there is no repository to ask and one of these lies `beside` it.
+ */
+export const AMBIGUOUS_FOLDERS = new Map<string, { inside?: string[]; beside?: string[] }>([
+  ['build', { inside: ['CMakeCache.txt', 'meson-info'], beside: ['build.gradle', 'build.gradle.kts', 'pubspec.yaml'] }],
+  ['_build', { beside: ['mix.exs', 'rebar.config', 'dune-project', 'conf.py'] }],
+  ['.build', { beside: ['Package.swift'] }],
+  ['dist', { beside: ['package.json', 'pyproject.toml', 'setup.py'] }],
+  ['out', { inside: ['_next', 'CMakeCache.txt'] }],
+  ['target', { inside: ['CACHEDIR.TAG', 'maven-status'], beside: ['Cargo.toml', 'pom.xml', 'build.sbt'] }],
+  ['obj', { inside: ['project.assets.json'] }],
+  ['coverage', { inside: ['lcov.info', 'coverage-final.json', '.resultset.json'] }],
+  ['vendor', { inside: ['modules.txt', 'composer/installed.json'] }],
+  ['Pods', { inside: ['Manifest.lock'] }],
+  ['venv', { inside: ['pyvenv.cfg', 'conda-meta'] }],
 ]);
 
 const REPOSITORY_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj']);
@@ -35,12 +39,14 @@ export const isNeverScanned = (name: string): boolean =>
 
 const namesBetween = (base: string, path: string): string[] => path.slice(base.length).split(sep);
 
-export const isInGeneratedFolder = (base: string, folder: string): boolean =>
-  namesBetween(base, folder).some((name) => GENERATED_FOLDERS.has(name));
+export const looksGenerated = (name: string): boolean => GENERATED_FOLDERS.has(name) || AMBIGUOUS_FOLDERS.has(name);
 
-/** By its name alone: whether a scan from `base` would come to this folder, or to a file in it. */
+export const mayBeGenerated = (base: string, folder: string): boolean =>
+  namesBetween(base, folder).some(looksGenerated);
+
+/** By its name alone: whether a scan from `base` is sure to come to this folder, or to a file in it. */
 export const isScanned = (base: string, folder: string): boolean =>
-  isWithin(folder, base) && !isInGeneratedFolder(base, folder) && !namesBetween(base, folder).some(isNeverScanned);
+  isWithin(folder, base) && !mayBeGenerated(base, folder) && !namesBetween(base, folder).some(isNeverScanned);
 
 /** The home folder, and anything above it, is too much to save as a whole. */
 export const isHomeOrAbove = (root: string, { home }: Locations): boolean => isWithin(realPath(home), root);

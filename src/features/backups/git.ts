@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Database } from '../../store/database';
 import { gitFolder, readLine } from '../../store/projects';
-import { isInGeneratedFolder } from './coverage';
+import { mayBeGenerated } from './coverage';
 import { ancestorsOf, nameOf, statOf } from './paths';
 import { stampOf } from './store/entries';
 
@@ -32,6 +32,10 @@ export async function headOf(root: string): Promise<string | null> {
   return end < 0 ? null : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
 }
 
+/** False too when git cannot tell. The slash lets a pattern that is only for folders match. */
+export const isIgnoredFolder = async (repository: string, folder: string): Promise<boolean> =>
+  (await git(repository, 'check-ignore', '--quiet', '--no-index', '--', `${folder}/`)) !== undefined;
+
 export function indexStamp(repository: string): string {
   const stats = statOf(join(gitFolder(repository), 'index'));
   return stats ? stampOf(stats) : '';
@@ -51,7 +55,7 @@ export async function trackedFolders(db: Database, repository: string): Promise<
   const folders = new Set<string>();
   for (const parent of parents) {
     const folder = join(repository, ...parent.split('/').map((name) => nameOf(Buffer.from(name, 'latin1'))));
-    if (!isInGeneratedFolder(repository, folder)) continue;
+    if (!mayBeGenerated(repository, folder)) continue;
     for (const each of [folder, ...ancestorsOf(folder)]) folders.add(each);
   }
   if (listing) {

@@ -60,7 +60,11 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
   });
 
   test('leaves out generated folders, but not the tracked files in them', async () => {
-    const rig = backupRig(host, { 'src/build/tool.js': 'tracked', 'nested/dist/kept.js': 'tracked there' });
+    const rig = backupRig(host, {
+      'src/build/tool.js': 'tracked',
+      'nested/dist/kept.js': 'tracked there',
+      '.gitignore': '/dist/\n',
+    });
     shell(
       rig.sandbox,
       'cd nested; git init -q; git add .; cd ..; git init -q; git add src; mkdir -p node_modules/x dist; echo 1 > node_modules/x/i.js; echo 1 > dist/app.js',
@@ -71,7 +75,7 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
     expect(await rig.listed()).toEqual(['modified nested/dist/kept.js', 'modified src/build/tool.js']);
 
     const later = rig.session('later');
-    await later.script('git add dist');
+    await later.script('git add -f dist');
     expect(await rig.listed('later')).toEqual([]);
     await later.script('echo 1 > dist/extra; git rm -qrf dist');
     expect(await rig.listed('later')).toEqual(['created dist/extra', 'deleted dist/app.js']);
@@ -79,6 +83,35 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
       status: 'ready',
       skippedFolders: ['__pycache__', 'node_modules'].map((name) => join(rig.sandbox.project, name)),
     });
+  });
+
+  test.each([
+    ['no repository', 'true', ['android/build', 'cmake/build', 'web/dist']],
+    ['a repository', 'git init -q', ['cmake/build', 'ignored/out']],
+    [
+      'a dotfiles repository above',
+      "git init -q ~; echo '*' > ~/.gitignore",
+      ['android/build', 'cmake/build', 'web/dist'],
+    ],
+  ])('tells source in a folder called build from output, with %s', async (_, setup, generated) => {
+    const files = [
+      ...['src/build/deep/plan.py', 'dist/install.sh', 'vendor/model.py', 'cmd/target/main.go', 'assets/obj/cube.obj'],
+      ...['web/package.json', 'web/build/webpack.js', 'web/dist/app.js', 'android/build.gradle', 'android/build/a.apk'],
+      ...['cmake/build/CMakeCache.txt', 'ignored/out/a.o'],
+    ];
+    const rig = backupRig(host, {
+      ...Object.fromEntries(files.map((file) => [file, 'x'])),
+      'ignored/.gitignore': 'out/',
+    });
+    shell(rig.sandbox, setup);
+    await rig.claude.script('true');
+    rig.sandbox.write('src/build/later/new.py', 'x');
+    const source = Object.entries(rig.tree()).filter(
+      ([name]) => !generated.some((top) => `${name}/`.startsWith(`/${top}/`)),
+    );
+    await rig.claude.script('rm -r ./*');
+    await rig.undo();
+    expect(rig.tree()).toEqual(Object.fromEntries(source));
   });
 
   test('saves files outside the project that a call names, and nothing else there', async () => {

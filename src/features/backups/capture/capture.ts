@@ -100,11 +100,11 @@ export class Capture {
     const unsavedFolders = [...tooMany, ...resolved.tooMany];
     const gaps = [
       ...gapsIn(this.vault, named),
-      ...unsavedFolders.filter((path) => !isLeftOut(start.root, path)).map(tooManyGap),
+      ...unsavedFolders.filter((path) => !isLeftOut(this.vault, start.root, path)).map(tooManyGap),
     ];
     const isPartial =
       gaps.length + unsavedFolders.length > 0 ||
-      named.some(({ path }) => isLeftOut(start.root, path)) ||
+      named.some(({ path }) => isLeftOut(this.vault, start.root, path)) ||
       (status !== undefined && (status !== 'ready' || entriesBelow(db, start.root, 'unsaved').length > 0));
     const savesNothing = !reach.isWide && named.every(({ path }) => gaps.some((gap) => gap.path === path));
     return { backedUp: savesNothing ? 'none' : isPartial ? 'some' : 'all', gaps };

@@ -1,11 +1,11 @@
-import { existsSync, type Stats } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { excludedPaths, isInGeneratedFolder, isNeverScanned } from '../coverage';
-import { trackedFolders } from '../git';
+import type { Stats } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { excludedPaths, isNeverScanned } from '../coverage';
 import { breathe, isOutOfBreath } from '../pace';
-import { ancestorsOf, asPrefix, isWithin, namesIn, realPath, statOf } from '../paths';
+import { asPrefix, isWithin, namesIn, realPath, statOf } from '../paths';
 import { entriesBelow, isEnteredFolder, readEntry, SKIPPED, stampOf, stampsIn, typeOf } from '../store/entries';
 import type { Vault } from '../store/vault';
+import { GeneratedFolders } from './generated';
 
 /** A path that may differ from its entry. */
 export interface Suspect {
@@ -43,7 +43,7 @@ export class Scan {
   readonly suspects: Suspect[] = [];
   private files = 0;
   private readonly excluded: Set<string>;
-  private readonly tracked = new Map<string, Set<string>>();
+  private readonly generated: GeneratedFolders;
 
   constructor(
     private readonly vault: Vault,
@@ -51,6 +51,7 @@ export class Scan {
     private readonly maxFiles: number,
     private readonly listener?: ScanListener,
   ) {
+    this.generated = new GeneratedFolders(vault, base);
     // The client writes its transcripts all the time.
     const client = realPath(vault.locations.claude);
     this.excluded = new Set([
@@ -104,8 +105,7 @@ export class Scan {
     known: string | undefined,
     wasHidden: boolean,
   ): Promise<void> {
-    // A folder once entered stays so: `git rm` must not hide the very files that it deletes.
-    const isSkipped = !isEnteredFolder(known) && isInGeneratedFolder(this.base, path) && !(await this.isTracked(path));
+    const isSkipped = await this.generated.isSkipped(path, known);
     if (!isSkipped) await this.enter(path, wasHidden || known === SKIPPED);
     if (known !== (isSkipped ? SKIPPED : stampOf(stats))) this.suspects.push({ path, size: 0, isSkipped, wasHidden });
   }
@@ -127,14 +127,6 @@ export class Scan {
       this.suspectFilesOf(prefix + name, stamp);
       this.suspects.push({ path: prefix + name, size: 0, wasHidden });
     }
-  }
-
-  private async isTracked(folder: string): Promise<boolean> {
-    const repository = ancestorsOf(folder).find((above) => this.tracked.has(above) || existsSync(join(above, '.git')));
-    if (repository === undefined) return false;
-    const folders = this.tracked.get(repository) ?? (await trackedFolders(this.vault.db, repository));
-    this.tracked.set(repository, folders);
-    return folders.has(folder);
   }
 }
 

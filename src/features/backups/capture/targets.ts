@@ -2,7 +2,7 @@ import { dirname, join, parse, resolve, sep } from 'node:path';
 import { followLinks } from '../../../store/user-file';
 import { formatBytes } from '../../../text/bytes';
 import { type Localized, localized } from '../../../text/localized';
-import { isExcluded, isInGeneratedFolder, isNeverScanned, isScanned } from '../coverage';
+import { isExcluded, isNeverScanned, isScanned, mayBeGenerated } from '../coverage';
 import { ancestorsOf, escaped, isWithin, namesIn, realLocation, realPath } from '../paths';
 import { MB } from '../settings';
 import { type OpenCall, openCalls } from '../store/calls';
@@ -158,9 +158,10 @@ export const tooManyGap = (path: string): Gap => ({
 });
 
 /** Whether it is left out on purpose, so that nobody need be asked about it. */
-export const isLeftOut = (root: string, path: string): boolean =>
+export const isLeftOut = ({ db }: Vault, root: string, path: string): boolean =>
   isFolder(path) &&
-  (path.split(sep).some(isNeverScanned) || isInGeneratedFolder(isWithin(path, root) ? root : dirname(path), path));
+  !isEnteredFolder(readEntry(db, path).stamp) &&
+  (path.split(sep).some(isNeverScanned) || mayBeGenerated(isWithin(path, root) ? root : dirname(path), path));
 
 /** The files that a call is about to overwrite or delete, and that could not be saved. */
 export function gapsIn(vault: Vault, named: Named[]): Gap[] {
