@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addEntry, CERTAINTY, settleEntry } from '../../src/features/log/entries';
-import { listEntries } from '../../src/features/log/query';
+import { linesAsText, listEntries, parseLines } from '../../src/features/log/query';
 import { rememberProject } from '../../src/store/projects';
 import { payloadOf } from './hooks';
 
@@ -21,6 +21,8 @@ export function callEvents(sandbox, useId, command, { tool = 'Bash', input = { c
 
 /** Oldest first. */
 export const logged = (engine, filter = {}) => listEntries(engine.store.db, filter, 1_000_000).reverse();
+
+export const listLines = (db, filter, limit) => parseLines(linesAsText(db, filter, limit));
 
 let seeded = 0;
 

@@ -72,6 +72,12 @@ async function openLog({ isFilled = true, prepare = (_sandbox) => {}, ...options
   };
 }
 
+test('a broken config.json is shown as a pause', async () => {
+  const { page } = await openLog({ prepare: (sandbox) => sandbox.configure({ log: { excludedProjects: '/a' } }) });
+  await expect.poll(() => page.getByText('Recording is paused').count()).toBe(1);
+  await screenshot(page, 'log-paused');
+});
+
 test('search as you type, filters, the chart and the detail', async () => {
   const { page, rows, detail, expectRows, expectTotal, choose } = await openLog();
   const search = page.getByRole('searchbox');

@@ -1,13 +1,14 @@
 import { deleteFromLog, logWorkers, startUpkeep } from '../../engine/log-work';
 import { declineImport, findHistoryFile, isImportOffered, requireHistoryFile } from '../../features/log/import';
-import { entryById, entryOfCall } from '../../features/log/query';
+import { entryById, entryOfCall, parseLines } from '../../features/log/query';
 import { isPaused, settingsOf } from '../../features/log/recording';
 import { logSection } from '../../features/log/settings';
 import type { logCalls } from '../contract/log';
 import type { Handlers } from './handlers';
 
 export const logHandlers: Handlers<typeof logCalls> = {
-  'log.list': (engine, { filter, limit }) => logWorkers(engine).search.run('list', filter, limit),
+  'log.list': async (engine, { filter, limit }) =>
+    parseLines(await logWorkers(engine).search.run('list', filter, limit)),
   'log.entry': ({ store: { db } }, input) =>
     ('id' in input ? entryById(db, input.id) : entryOfCall(db, input.toolUseId, input.sessionId)) ?? null,
   'log.activity': (engine, { filter }) => logWorkers(engine).chart.run('activity', filter),

@@ -4,16 +4,16 @@ import { activity } from './activity';
 import { deleteTarget } from './deletion';
 import { exportPart, exportToFile } from './export';
 import { importHistory } from './import';
-import { listLines, loggedSessions } from './query';
+import { linesAsText, loggedSessions } from './query';
 import { settleDeadSessions } from './silent-ends';
-import type { LogFilter, LogLine } from './types';
+import type { LogFilter } from './types';
 import { upkeep } from './upkeep';
 
 /** Everything whose time depends on the size of the log. A live engine runs these in workers. */
 export const JOBS = {
-  list(db: Database, filter: LogFilter, limit: number): LogLine[] {
+  list(db: Database, filter: LogFilter, limit: number): string {
     settleDeadSessions(db);
-    return listLines(db, filter, limit);
+    return linesAsText(db, filter, limit);
   },
   sessions: loggedSessions,
   activity,

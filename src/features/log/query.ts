@@ -72,26 +72,28 @@ export function findNewest<Row extends { id: number }>(
 const asJson = (fields: Record<string, string>): string =>
   `json_object(${Object.entries(fields).map(([name, sql]) => `'${name}', ${sql}`)}) AS json`;
 
-function findObjects<Row>(db: Database, filter: LogFilter, json: string, limit: number): Row[] {
-  return findNewest<{ id: number; json: string }>(db, filter, json, limit).map((row) => JSON.parse(row.json));
-}
-
 const SHARED_FIELDS = {
   ...{ id: 'e.id', kind: 'kind', outcome: 'outcome' },
   ...{ exitCode: 'exit_code', durationMs: 'duration_ms', agentType: 'agent_type' },
 };
-const LINE_JSON = asJson({ ...SHARED_FIELDS, project: 'project', preview: 'command' });
+const lineJson = (preview: string): string => asJson({ ...SHARED_FIELDS, project: 'project', preview });
+/** One character more than is shown, which tells a cut from an end. */
+const START = `substr(command, 1, ${PREVIEW_LENGTH + 1})`;
+const MATCH = `instr(${SEARCHED_TEXT}, :query)`;
+const LINE_JSON = lineJson(START);
+const MATCH_JSON = lineJson(
+  `iif(${MATCH} <= ${3 * PREVIEW_LEAD}, ${START}, '…' || substr(command, ${MATCH} - ${PREVIEW_LEAD}, ${PREVIEW_LENGTH}))`,
+);
 
-function previewOf(command: string, query: string): string {
-  const match = query ? fold(command).indexOf(query) : 0;
-  if (match < 3 * PREVIEW_LEAD) return truncate(command, PREVIEW_LENGTH);
-  return truncate(`…${command.slice(match - PREVIEW_LEAD).replace(/^[\uDC00-\uDFFF]/, '')}`, PREVIEW_LENGTH);
+/** A page as one text, which leaves a worker faster than its objects would. `parseLines` reads it. */
+export function linesAsText(db: Database, filter: LogFilter, limit: number): string {
+  const rows = findNewest<{ id: number; json: string }>(db, filter, filter.query ? MATCH_JSON : LINE_JSON, limit);
+  return `[${rows.map((row) => row.json)}]`;
 }
 
-export function listLines(db: Database, filter: LogFilter, limit: number): LogLine[] {
-  const query = fold(filter.query ?? '');
-  const lines = findObjects<LogLine>(db, filter, LINE_JSON, limit);
-  for (const line of lines) line.preview = previewOf(line.preview, query);
+export function parseLines(text: string): LogLine[] {
+  const lines: LogLine[] = JSON.parse(text);
+  for (const line of lines) line.preview = truncate(line.preview, PREVIEW_LENGTH);
   return lines;
 }
 
@@ -107,7 +109,7 @@ const ENTRY_JSON = asJson({
 } satisfies Record<keyof LogEntry, string>);
 
 export function listEntries(db: Database, filter: LogFilter, limit: number): LogEntry[] {
-  return findObjects(db, filter, ENTRY_JSON, limit);
+  return findNewest<{ id: number; json: string }>(db, filter, ENTRY_JSON, limit).map((row) => JSON.parse(row.json));
 }
 
 export function entryById(db: Database, id: number): LogEntry | undefined {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { callEngine } from '../../../src/api/engine-api';
+import { recordRun } from '../../../src/features/format/history';
 import { recordHits } from '../../../src/features/guard/hits';
 import { addNotice } from '../../../src/features/inbox/history';
 import { importHistory } from '../../../src/features/log/import';
@@ -55,6 +56,8 @@ test.each([
       subject: mark,
       path: null,
     };
+    const run = { at: 1, file: mark, tool: 'prettier', outcome: 'syntax', message: mark, durationMs: 1 };
+    recordRun(db, project, sessionId, run);
     recordHits(db, sessionId, [{ ...hit, project, sessionId }]);
     addNotice(db, { key: sessionId, kind: 'info', title: { en: '', zh: '' }, body: mark, sessionId, project });
   }

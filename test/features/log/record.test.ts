@@ -7,6 +7,7 @@ import { STEPS } from '../../../src/engine/steps';
 import { MAX_COMMAND_LENGTH } from '../../../src/features/log/entries';
 import { JOBS } from '../../../src/features/log/jobs';
 import { MAX_OUTPUT_LENGTH } from '../../../src/features/log/output';
+import { parseLines } from '../../../src/features/log/query';
 import { recentCommands } from '../../../src/features/log/recent-commands';
 import { indexBatch } from '../../../src/features/log/search-index';
 import { maskSecrets } from '../../../src/text/secrets';
@@ -194,7 +195,7 @@ describe('calls that get no Post', () => {
     const { engine, call, send } = setUp();
     await send(call('a', 'x').pre, { pid: spawnSync('true').pid });
     await send(call('b', 'x', { session_id: 'alive' }).pre);
-    expect(JOBS.list(engine.store.db, {}, 10).map((line) => line.outcome)).toEqual(['running', 'unknown']);
+    expect(parseLines(JOBS.list(engine.store.db, {}, 10)).map((line) => line.outcome)).toEqual(['running', 'unknown']);
   });
 
   test('background commands end when they are stopped, or are no longer listed', async () => {

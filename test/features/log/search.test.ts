@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { activity } from '../../../src/features/log/activity';
 import { deleteSome } from '../../../src/features/log/deletion';
-import { entryOfCall, listLines, loggedSessions } from '../../../src/features/log/query';
+import { entryOfCall, loggedSessions } from '../../../src/features/log/query';
 import { indexBatch } from '../../../src/features/log/search-index';
 import { OUTCOMES } from '../../../src/features/log/types';
-import { seedLog } from '../../support/log';
+import { listLines, seedLog } from '../../support/log';
 import { createSandbox } from '../../support/sandbox';
 
 const openLog = () => createSandbox().engine().store.db;
