@@ -42,6 +42,9 @@ export interface WorkingFile extends SourceState {
   isChecked: boolean;
 }
 
+/** Claude Code would not load it. */
+export const isSkipped = ({ findings }: SourceState): boolean => findings.some(({ severity }) => severity === 'fatal');
+
 function workingFile(answer: SourceState, { byPath, saved, checks }: Drafts): WorkingFile {
   const source = saved[answer.path]?.over === answer ? (saved[answer.path]?.state ?? answer) : answer;
   const disk = source.text ?? '';

@@ -13,7 +13,7 @@ import { attempt } from '../components/toast';
 import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { setParams } from '../shell/navigation';
-import { dropDrafts, updateDrafts, type WorkingFile } from './drafts';
+import { dropDrafts, isSkipped, updateDrafts, type WorkingFile } from './drafts';
 import type { Editor } from './editor';
 import { tryEdit } from './entries';
 import { ReviewDialog } from './review-dialog';
@@ -93,8 +93,7 @@ export function FileNotices({ file, editor, tab }: { file: WorkingFile; editor: 
   const damage = (): ReactNode => {
     const good = loss?.lastGoodVersion;
     if (good !== undefined) return notice('danger', text.broken(name), text.restoreGood, () => restore(good), dismiss);
-    if (file.findings.some(({ severity }) => severity === 'fatal'))
-      return !showsFindings && notice('danger', text.skipped(name), text.seeWhy, seeWhy);
+    if (isSkipped(file)) return !showsFindings && notice('danger', text.skipped(name), text.seeWhy, seeWhy);
     const offerBack = (): unknown =>
       tryEdit(() => updateDrafts([file, { text: putBack(file.draft.text, loss?.hooks ?? []) }])) &&
       editor.reviewAndSave();

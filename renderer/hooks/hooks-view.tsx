@@ -15,7 +15,16 @@ import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { DoctorTab } from './doctor-tab';
-import { changeOf, dropDrafts, hasDrafts, markSaved, useDrafts, useWorkingFiles, type WorkingFile } from './drafts';
+import {
+  changeOf,
+  dropDrafts,
+  hasDrafts,
+  isSkipped,
+  markSaved,
+  useDrafts,
+  useWorkingFiles,
+  type WorkingFile,
+} from './drafts';
 import type { Editor, FormRequest } from './editor';
 import { FileNotices } from './file-notices';
 import { HistoryTab } from './history-tab';
@@ -85,7 +94,8 @@ export default function HooksView(): ReactElement {
   const [isSaving, setSaving] = useState(false);
   const changed = files.filter(({ isChanged }) => isChanged);
   if (isSaving && changed.length === 0) setSaving(false);
-  const tab = TAB_NAMES.find((name) => name === params.tab) ?? 'list';
+  const isLinkBroken = files.some((file) => file.path === params.path && isSkipped(file));
+  const tab = TAB_NAMES.find((name) => name === params.tab) ?? (isLinkBroken ? 'doctor' : 'list');
   const Tab = TABS[tab];
   const problems = files.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== 'info').length;
 

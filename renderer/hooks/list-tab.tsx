@@ -11,6 +11,8 @@ import { VirtualList } from '../components/virtual-list';
 import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
+import { DoctorTab } from './doctor-tab';
+import { isSkipped } from './drafts';
 import type { Editor } from './editor';
 import { type Entry, entriesOf } from './entries';
 import { SEVERITY_TONES } from './findings';
@@ -71,6 +73,8 @@ export function ListTab({ editor }: { editor: Editor }): ReactElement {
     ),
   );
   const selected = shown.find(({ key }) => key === editor.selectedKey) ?? shown[0];
+  // Its hooks cannot be listed, which is not the same as having none.
+  if (entries.length === 0 && editor.files.some(isSkipped)) return <DoctorTab editor={editor} />;
   if (entries.length === 0) {
     const actions = (
       <>

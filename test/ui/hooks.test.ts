@@ -192,6 +192,19 @@ test('removed hooks and a broken file are offered back, and the history reverts'
   await expect.poll(user).toBe(pretty(stops('alpha', 'beta')));
 });
 
+test('a broken file names its cause and line when it is the only one, or the one linked to', async () => {
+  const { sandbox, app, page, see } = await open({ user: '{\n  "hooks": {},\n}' });
+  const cause = (where) => where.locator('[data-rule=trailing-comma]').getByText('Line 2').waitFor();
+  await cause(page);
+  expect(await page.getByText('No hooks yet').count()).toBe(0);
+  await screenshot(page, 'hooks-broken');
+  sandbox.write(LOCAL_FILE, pretty(stops('alpha')));
+  await see('alpha');
+  await cause(
+    await openUi(sandbox, app, { view: 'hooks', params: { project: sandbox.project, path: sandbox.settingsFile } }),
+  );
+});
+
 test('the JSON tab marks a fault, refuses to save it, and keeps the line endings', async () => {
   const text = '\uFEFF{\r\n  "model": "opus"\r\n}\r\n';
   const { page, click, see, save, user } = await open({ user: text }, { params: { tab: 'json', line: '2' } });
