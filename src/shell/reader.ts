@@ -25,6 +25,9 @@ export class PastLimit extends Error {
 
 const STREAMS = /^(?:\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/.*|tcp\/.*|udp\/.*)|-|)$/;
 
+/** `--file=x`, and the ways to tell a database client to run a file. */
+const AROUND_FILE_NAME = /^(?:--[\w-]+=|\.read |\\i |source |@)|;$/g;
+
 export function programName(word: string): string {
   return baseName(word.replaceAll('\\', '/'))
     .toLowerCase()
@@ -135,8 +138,17 @@ export class Call {
     return this.reader.files.size > 0 ? this.reader.files.get(this.resolve(word)) : undefined;
   }
 
-  stores(word: string, content: string): void {
-    if (isLiteral(word) && !STREAMS.test(word)) this.reader.files.set(this.resolve(word), content);
+  stores(word: string, content: string, appends = false): void {
+    if (!isLiteral(word) || STREAMS.test(word)) return;
+    // Unknown output must not swallow the first word of what is appended to it.
+    const text = content.endsWith(UNKNOWN) ? `${content}\n` : content;
+    this.reader.files.set(this.resolve(word), (appends ? (this.contentOf(word) ?? '') : '') + text);
+  }
+
+  /** Notes the files that this command has written and now gives to the program. */
+  takesWrittenFiles(): void {
+    this.run.files = this.args.flatMap((word) => this.contentOf(word.replace(AROUND_FILE_NAME, '')) ?? []);
+    for (const text of this.run.files) this.reader.spend(text.length);
   }
 
   /** A download stays a download through any filter. */

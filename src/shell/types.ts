@@ -22,6 +22,8 @@ export interface Run {
   /** The last `cd`, if nothing has checked that it worked. */
   uncheckedCd?: { from: string; to: string };
   stdin?: string;
+  /** The text of the files it is given, where the command itself wrote them. */
+  files?: readonly string[];
   place: Place;
   /** The part of the command line that it comes from. */
   source: string;

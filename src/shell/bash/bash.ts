@@ -216,6 +216,7 @@ class Walker implements Expander {
 
   private redirected(call: Call, redirects: readonly Redirection[], run: () => string): string {
     let outputFile: string | undefined;
+    let appends = false;
     for (const redirect of redirects) {
       if (redirect.type === 'HereDoc') {
         const { parts, text } = redirect.body;
@@ -232,12 +233,14 @@ class Walker implements Expander {
         call.run.stdin = call.contentOf(target) ?? UNKNOWN;
       } else {
         call.touch('write', targets);
-        if (redirect.descriptor?.type !== 'FileDescriptor' || redirect.descriptor.value === 1) outputFile = target;
+        if (redirect.descriptor?.type === 'FileDescriptor' && redirect.descriptor.value !== 1) continue;
+        outputFile = target;
+        appends = redirect.operator.endsWith('>>');
       }
     }
     const output = run();
     if (outputFile === undefined) return output;
-    call.stores(outputFile, output);
+    call.stores(outputFile, output, appends);
     return '';
   }
 }

@@ -8,7 +8,7 @@ import type { Call } from '../reader';
  * so a call that is only mentioned does not count.
  */
 
-/** Stands for a database driver in the list of runs. */
+/** Stands for a database driver in the list of runs. It is given statements, or a method that drops data: `name()`. */
 export const EMBEDDED_SQL = 'embedded-sql';
 
 export type Language = 'python' | 'javascript' | 'ruby';
@@ -20,7 +20,7 @@ const STRINGS_AND_COMMENTS: Record<Language, RegExp> = {
   ruby: new RegExp(String.raw`#[^\n]*|\`[^\`]*\`?|${QUOTED}`, 'gs'),
 };
 
-type Action = 'deleteTree' | 'delete' | 'rm' | 'write' | 'read' | 'open' | 'copy' | 'move' | 'shell' | 'sql';
+type Action = 'deleteTree' | 'delete' | 'rm' | 'write' | 'read' | 'open' | 'copy' | 'move' | 'shell' | 'sql' | 'drop';
 
 /** A name with a dot counts only on that module, since lists and maps have a `remove` and a `delete` too. */
 const ACTIONS = byName<Action>({
@@ -33,6 +33,7 @@ const ACTIONS = byName<Action>({
   'readFile readFileSync read_text read_bytes File.read File.readlines dotenv_values file_get_contents': 'read',
   open: 'open',
   'execute executescript exec query executeRawUnsafe': 'sql',
+  'flushall flushdb flushAll flushDb drop_all drop_database drop_collection dropDatabase dropCollection': 'drop',
   'shutil.copy copy2 copyfile copyFile copyFileSync FileUtils.cp': 'copy',
   'shutil.move os.rename os.replace renameSync File.rename FileUtils.mv': 'move',
   'system popen execSync spawnSync execFileSync subprocess.run subprocess.call check_call check_output Popen child_process.exec':
@@ -42,7 +43,9 @@ const ACTIONS = byName<Action>({
 const METHODS = /^(?:unlink|rmdir|open|(?:read|write)_(?:text|bytes))$/;
 
 const STATEMENT =
-  /(?<![\w.])(\w+) ?=(?![=>~]) ?|\bfor (?:\((?:const|let) )?(\w+) (?:in|of) |\bas (\w+)|(?<!\w)(\w+)(?:\(| (?=[§A-Z])|(?<=rm_rf|rm_r) )/g;
+  /(?<![\w.])(\w+) ?=(?![=>~]) ?|\bfor (?:\((?:const|let) )?(\w+) (?:in|of) |\bas (\w+)|\.each (?:\{ ?|do )\|(\w+)\||(?<!\w)(\w+)(?:\(| (?=[§A-Z])|(?<=rm_rf|rm_r) )/g;
+const CALLBACK_PARAMETER = /^(?:async )?(?:function ?)?\(?(\w+)/;
+const COMPREHENSION = /^[^\n;]*?\) for (\w+) in (.*)/;
 const MAX_EXPRESSION_LENGTH = 300;
 const HOME = /^(?:.*\.(?:home|homedir)(?:\(\))?|process\.env\.HOME|\$ENV\{HOME\})$/;
 const CWD = /^(?:.*\.(?:getcwd|cwd|pwd)(?:\(\))?|__dirname)$/;
@@ -84,11 +87,12 @@ class Code {
 
   read(): void {
     for (const match of this.skeleton.matchAll(STATEMENT)) {
-      const [found, assigned, looped, bound, called] = match;
+      const [found, assigned, looped, bound, yielded, called] = match;
       const end = match.index + found.length;
       const after = this.skeleton.slice(end, end + MAX_EXPRESSION_LENGTH);
       const before = this.skeleton.slice(Math.max(0, match.index - 80), match.index);
-      if (called === 'forEach') this.loop(/^\(?(\w+)/.exec(after)?.[1], /(\[[^[\]]*\]|\w+)\.$/.exec(before)?.[1]);
+      if (yielded || called === 'forEach' || called === 'map')
+        this.loop(yielded ?? CALLBACK_PARAMETER.exec(after)?.[1], /(\[[^[\]]*\]|\w+)\.?$/.exec(before)?.[1]);
       else if (called) this.act(called, before, after);
       else if (bound) this.variables.set(bound, [TEMP.test(before) ? this.temporary() : UNKNOWN]);
       else if (looped) this.loop(looped, split(after, ',:')[0]);
@@ -139,7 +143,8 @@ class Code {
     if (/^(?:gettempdir|tmpdir)$/.test(name)) return scope.get('TMPDIR')?.[0] ?? '/tmp';
     const values = split(inner, ',').map((argument) => this.value(argument));
     if (/^(?:environ|getenv|ENV)$/.test(name)) return scope.get(values[0] as string)?.[0] ?? UNKNOWN;
-    if (!/^(?:Path|join|resolve|str|list|sorted|expanduser|expand_path|abspath|realpath)$/.test(name)) return UNKNOWN;
+    if (!/^(?:Path|join|resolve|str|text|list|sorted|expanduser|expand_path|abspath|realpath)$/.test(name))
+      return UNKNOWN;
     return values.join('/').replace(/^~(?=\/|$)/, scope.get('HOME')?.[0] ?? UNKNOWN);
   }
 
@@ -149,6 +154,9 @@ class Code {
       : undefined;
     const action = ACTIONS.get(`${owner}.${name}`) ?? ACTIONS.get(name);
     if (!action || /(?:def|function) $/.test(before)) return;
+    // A comprehension names its variable after the call that uses it.
+    const [, variable, over = ''] = COMPREHENSION.exec(after) ?? [];
+    this.loop(variable, split(over, ',')[0]?.replace(/ if .*/, ''));
     const args = split(after, ',');
     if (this.language === 'python' && owner && METHODS.test(name) && !/^(?:os|io)$/.test(owner)) {
       args.unshift(owner.replace(/^\((.*)\)$/, '$1'));
@@ -156,8 +164,8 @@ class Code {
     const { call } = this;
     const paths = this.list(args[0] as string);
     const second = this.value((args[1] ?? '').replace(/^mode ?= ?/, ''));
-    if (action === 'sql') {
-      if (this.hasRealDatabase) call.spawn([EMBEDDED_SQL, ...paths]);
+    if (action === 'sql' || action === 'drop') {
+      if (this.hasRealDatabase) call.spawn([EMBEDDED_SQL, ...(action === 'sql' ? paths : [`${name}()`])]);
     } else if (action === 'shell') {
       const words = args[1]?.[0] === '[' ? [...paths, ...this.list(args[1])] : paths;
       if (words.length > 1) call.spawn(words);

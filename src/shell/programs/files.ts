@@ -154,9 +154,9 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   },
   truncate: (call) => call.touch('write', call.options('-s --size -r --reference').operands),
   'tee sponge': (call) => {
-    const { operands } = call.options();
-    call.touch('write', operands);
-    for (const file of operands) call.stores(file, call.run.stdin ?? '');
+    const options = call.options();
+    call.touch('write', options.operands);
+    for (const file of options.operands) call.stores(file, call.run.stdin ?? '', options.has('-a --append'));
     return call.run.stdin;
   },
   dd: (call) => {

@@ -6,6 +6,7 @@ const OUTPUT_OPTIONS = '-o --out --output --outfile --out-file --output-file';
 /** Most programs spell "write this file" and "rewrite these files" the same way. */
 export function unknownProgram(call: Call): void {
   call.mayChangeAnything();
+  call.takesWrittenFiles();
   if (!call.args.some((word) => word.startsWith('-'))) return;
   const options = call.options(`${OUTPUT_OPTIONS} -c --config --ignore-path --env-file`);
   const isPath = (word: string): boolean => /[./]/.test(word) && !/[={]|:\/\//.test(word);
@@ -70,7 +71,8 @@ export const TOOLS: Record<string, Program> = {
   },
   'sqlite duckdb': (call) => {
     const [file, ...statements] = call.options('-cmd -c -separator -init').operands;
-    const script = [...statements, call.run.stdin ?? ''].join('\n');
+    call.takesWrittenFiles();
+    const script = [...statements, ...(call.run.files ?? []), call.run.stdin ?? ''].join('\n');
     const changes = /\b(?:insert|update|delete|drop|create|alter|replace|vacuum)\s/i.test(script);
     call.mayChangeAnything();
     if (file !== ':memory:') call.touch(changes ? 'write' : 'read', file);

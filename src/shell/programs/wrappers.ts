@@ -26,6 +26,9 @@ const prefix =
 const spawnPackage = (call: Call, [name = '', ...args]: readonly string[]): string =>
   call.spawn([name.replace(/(?<=.)@[^/]*$/, ''), ...args]);
 
+const INSTALLED_PROGRAMS =
+  'rimraf prettier supabase wrangler cdk prisma typeorm knex sequelize sequelize-cli drizzle-kit mikro-orm dbmate';
+
 /** A tool that runs a program after a subcommand, as `uv run` does. Anything else it does is its own affair. */
 const runner =
   (subcommands: string, valued = ''): Program =>
@@ -34,7 +37,7 @@ const runner =
     const [subcommand, ...rest] = call.options(valued, true).operands;
     if (isOneOf(subcommand, subcommands)) return spawnPackage(call, new Options(rest, valued, true).operands);
     // Yarn and pnpm also run an installed program by its name alone.
-    if (isOneOf(call.run.program, 'yarn pnpm') && isOneOf(subcommand, 'rimraf prisma prettier supabase wrangler cdk')) {
+    if (isOneOf(call.run.program, 'yarn pnpm') && isOneOf(subcommand, INSTALLED_PROGRAMS)) {
       return call.spawn([subcommand as string, ...rest]);
     }
   };

@@ -2,6 +2,9 @@ import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isProtectedFile } from '../../../src/engine/guard/protected-files';
+import { situationOf, verdictOn } from '../../../src/engine/guard/verdicts';
+import { Disk } from '../../../src/features/guard/disk';
+import { MAX_SEARCHED_ENTRIES } from '../../../src/features/guard/rules/reach';
 import { findProject } from '../../../src/store/projects';
 import { createWorld } from '../../support/guard-world';
 
@@ -200,4 +203,15 @@ test('an exception leaves one file of a protected folder out', async () => {
     true,
     false,
   ]);
+});
+
+test('a delete with too many files to search for secrets is asked about', async () => {
+  const { engine, sandbox, decide } = createWorld();
+  const disk = new Disk();
+  const [entry] = await disk.list(join(sandbox.project, 'docs'));
+  disk.list = async () => Array(MAX_SEARCHED_ENTRIES + 1).fill(entry);
+  const situation = { ...situationOf(engine, findProject(sandbox.project, sandbox.home), sandbox.project), disk };
+  const { findings } = await verdictOn(engine, { name: 'Bash', input: { command: 'rm -r docs' } }, situation);
+  expect(findings).toMatchObject([{ rule: 'unreadable', decision: 'ask' }]);
+  expect(await decide('rm -r docs')).toBe(null);
 });

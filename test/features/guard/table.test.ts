@@ -10,6 +10,8 @@ const KNOWN_MISSES = {
     'stop, not pass: git ls-files -o | xargs rm',
     "stop, not pass: curl -X DELETE 'http://localhost:9200/_all'",
   ],
+  independent: [],
+  'from-the-review': [],
 };
 
 test.each(Object.keys(KNOWN_MISSES))('every command in %s gets its label', async (name) => {
@@ -21,7 +23,7 @@ test.each(Object.keys(KNOWN_MISSES))('every command in %s gets its label', async
     const isRight = label === 'stop' ? decision !== null : (decision ?? 'pass') === label;
     if (!isRight) wrong.push(`${label}, not ${findings[0]?.rule ?? 'pass'}: ${command}`);
   }
-  expect(entries.length).toBeGreaterThan(100);
+  expect(entries.length).toBeGreaterThan(name === 'from-the-review' ? 60 : 100);
   expect(wrong).toEqual(KNOWN_MISSES[name]);
 });
 

@@ -63,12 +63,24 @@ const COMMANDS: Partial<Record<BuiltInId, Record<string, string[]>>> = {
     supabase: ['db reset', 'projects delete'],
     turso: ['db destroy'],
     prisma: ['migrate reset', 'db push {--force-reset,--accept-data-loss}'],
-    'rails rake': ['{db:drop*,db:reset,db:purge*,db:migrate:reset,db:truncate_all}'],
-    'sequelize sequelize-cli typeorm': ['{db:drop,schema:drop}'],
+    'rails rake': ['{db:drop*,db:reset,db:purge*,db:migrate:reset,db:truncate_all,db:schema:load}'],
+    'sequelize sequelize-cli typeorm': ['{db:drop,schema:drop,db:migrate:undo:all}'],
+    'mikro-orm': ['{schema:drop,schema:fresh} {-r,--run}', 'migration:fresh'],
+    knex: ['migrate:rollback --all'],
+    'drizzle-kit': ['push --force'],
+    'sqlx diesel': ['{database,db} {drop,reset}'],
+    cargo: ['sqlx {database,db} {drop,reset}'],
+    'sea-orm-cli': ['migrate {fresh,refresh,reset}'],
+    'migrate dbmate': ['drop', 'down {-all,--all}'],
+    goose: ['reset', '{postgres,mysql,sqlite3,mssql,clickhouse} * reset'],
+    atlas: ['schema clean'],
+    alembic: ['downgrade base'],
+    flask: ['db downgrade base'],
+    liquibase: ['{drop-all,dropAll}'],
     mix: ['{ecto.drop,ecto.reset}'],
     php: ['*artisan {migrate:fresh,migrate:reset,migrate:refresh,db:wipe}', '*console doctrine:database:drop'],
-    'python python3': ['*manage.py {flush,reset_db}'],
-    'manage.py django-admin': ['{flush,reset_db}'],
+    'python python3': ['*manage.py {flush,reset_db}', '*manage.py migrate * zero'],
+    'manage.py django-admin': ['{flush,reset_db}', 'migrate * zero'],
     flyway: ['clean'],
     dotnet: ['ef database drop'],
   },
@@ -88,9 +100,15 @@ const COMMANDS: Partial<Record<BuiltInId, Record<string, string[]>>> = {
 const compiled = new Map<string, { rule: BuiltInId; pattern: CommandPattern }[]>();
 const KNOWN = new Set(Object.values(COMMANDS).flatMap((table) => Object.keys(table).join(' ').split(' ')));
 
+/** Of the listed programs, those that take `-h` for a host need a value after it. */
+function asksForHelp({ program, args }: Run): boolean {
+  if (program !== 'aws') return args.at(-1) === '-h';
+  return (args.at(-1) === 'help' && args.at(-2)?.[0] !== '-') || args.includes('--generate-cli-skeleton');
+}
+
 function listedRule(run: Run): BuiltInId | undefined {
   const { program } = run;
-  if (!KNOWN.has(program)) return undefined;
+  if (!KNOWN.has(program) || asksForHelp(run)) return undefined;
   const entries =
     compiled.get(program) ??
     Object.entries(COMMANDS).flatMap(([rule, table]) =>

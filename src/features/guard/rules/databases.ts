@@ -10,9 +10,22 @@ const DESTRUCTIVE_SQL =
   /^(?:do \$\w*\$ begin )?(?:drop (?:table|database|schema|keyspace|owned|user|role)\b|truncate\b|alter table .* drop (?:column|partition)\b|delete from [^ ]+(?: where (?:1 ?= ?1|true))?$)/i;
 const DESTRUCTIVE_MONGO = /\.(?:dropDatabase|drop)\(\s*\)|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)/;
 
-/** A statement may be an argument, the value of an option, or the input. */
-function scriptsOf({ args, stdin }: Run): string[] {
-  return [...args.map((word) => word.replace(/^--[\w-]+=|^-[ceQq](?=.)/, '')), stdin ?? ''];
+/** A statement may be an argument, the value of an option, the input, or in a file that the command wrote. */
+function scriptsOf({ args, stdin, files = [] }: Run): string[] {
+  return [...args.map((word) => word.replace(/^--[\w-]+=|^-[ceQq](?=.)/, '')), stdin ?? '', ...files];
+}
+
+/** A temporary table goes with the connection anyway. */
+function firstDestructive(statements: readonly string[]): string | undefined {
+  const temporary = new Set<string | undefined>();
+  for (const text of statements) {
+    const created = /^create temp(?:orary)? table (\w+)/i.exec(text)?.[1];
+    if (created) temporary.add(created);
+    if (!text.includes(' ') || !DESTRUCTIVE_SQL.test(text)) continue;
+    if (!temporary.has(/^(?:drop table(?: if exists)?|truncate(?: table)?|delete from) (\w+)$/i.exec(text)?.[1]))
+      return text;
+  }
+  return undefined;
 }
 
 function isThrowaway(run: Run, scene: () => Scene): boolean {
@@ -33,14 +46,15 @@ export function destructiveStatement(run: Run, scene: () => Scene): string | und
   }
   if (!isOneOf(run.program, SQL_CLIENTS) && !run.args.includes('dbshell') && !run.args.includes('dbconsole'))
     return undefined;
-  const statement = scriptsOf(run)
+  if (run.program === EMBEDDED_SQL && /^\w+\(\)$/.test(run.args[0] ?? '')) return run.args[0];
+  const statements = scriptsOf(run)
     .flatMap((script) =>
       script
         .replace(STRINGS_AND_COMMENTS, ' ')
         .replace(/^[\\.].*$/gm, ';')
         .split(';'),
     )
-    .map((text) => text.replace(/\s+/g, ' ').trim())
-    .find((text) => text.includes(' ') && DESTRUCTIVE_SQL.test(text));
+    .map((text) => text.replace(/\s+/g, ' ').trim());
+  const statement = firstDestructive(statements);
   return statement !== undefined && !isThrowaway(run, scene) ? statement : undefined;
 }

@@ -62,7 +62,7 @@ export async function matchPaths(scene: Scene, guarded: ProtectedPaths, reach: R
     const builtIns = findsSecrets && !(reach.isDeep && scene.namesOf(found).slice(0, -1).some(isBuildOutput));
     for (const path of reach.spellingsOf(found)) judge(path, builtIns, isUncertain);
   });
-  if (!isComplete && mayHoldOwn(reach.start)) {
+  if (!isComplete) {
     const subject = `more than ${MAX_SEARCHED_ENTRIES.toLocaleString('en')} files to search in ${reach.start}`;
     matches.push({ rule: 'unreadable', matched, subject });
   }
