@@ -44,15 +44,16 @@ export function recordVerdict(delivery: Delivery, engine: Engine, { decision, fi
 /** Once a day for each kind of damage: in the Inbox, and in the terminal for when the app is closed. */
 export function reportDamagedRules(delivery: Delivery, engine: Engine, problems: readonly Localized[]): void {
   const body = problems.map(({ en }) => en).join('\n');
+  let isNews = true;
   recording(engine, () => {
     const posted = postNotice(engine, {
       key: `guard damaged ${new Date(delivery.at).toDateString()} ${body}`,
       kind: 'problem',
-      title: localized('Some guard rules are damaged, so the defaults apply', '部分防护规则已损坏，现改用默认规则'),
+      title: localized("The guard's settings are damaged", '防护设置已损坏'),
       body,
       link: { view: 'guard' },
     });
-    if (posted !== null)
-      delivery.reply.notes.push(`Hooktray's guard is using its defaults in place of damaged rules. ${body}`);
+    isNews = posted !== null;
   });
+  if (isNews) delivery.reply.notes.push(`Hooktray's guard is using its defaults in place of damaged settings. ${body}`);
 }

@@ -3,6 +3,7 @@ import type { Config } from '../../store/config';
 import { Problem } from '../../text/problem';
 import { maskSecrets } from '../../text/secrets';
 import { BUILT_IN_RULES, isBuiltIn } from './catalog';
+import { keepRules } from './kept-rules';
 import { checkPattern } from './patterns';
 import { compileRule, readRulebook } from './policy';
 import {
@@ -40,12 +41,16 @@ type Stored = typeof guardSection.defaults;
 
 /** One change at a time, each made to what the one before it left. */
 function edit(config: Config, change: (stored: Stored) => Partial<Stored>): Promise<void> {
-  const apply = (): Promise<void> => {
+  const apply = async (): Promise<void> => {
     const { values, problems } = config.inspect(guardSection);
     const [problem] = problems;
     // Writing now would replace the damaged part with its default.
     if (problem) throw new Problem(`${problem.en} Correct it first.`, `${problem.zh}请先修正。`);
-    return config.update(guardSection, asJson(change(values)));
+    const { rescued } = readRulebook(config);
+    const rules = [...values.rules, ...rescued];
+    const changes = { ...(rescued.length > 0 && { rules }), ...change({ ...values, rules }) };
+    await config.update(guardSection, asJson(changes));
+    keepRules(config, changes.rules ?? rules);
   };
   const done = (queues.get(config) ?? Promise.resolve()).then(apply, apply);
   queues.set(config, done);

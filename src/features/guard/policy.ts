@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import { escapeWildcards, markWildcards } from '../../shell/marks';
 import { withSlashes } from '../../shell/paths';
 import type { Config } from '../../store/config';
@@ -6,6 +8,7 @@ import { type Localized, localized } from '../../text/localized';
 import { Problem, textOf } from '../../text/problem';
 import { MASK } from '../../text/secrets';
 import { BUILT_IN_RULES, isBuiltIn } from './catalog';
+import { keepRules, keptRules } from './kept-rules';
 import { type CommandPattern, checkPattern, compileCommand, compilePath, type PathPattern } from './patterns';
 import { type Exception, exceptionSchema, guardSection, idOf, type OwnRule, ownRuleSchema } from './settings';
 import type { Level } from './types';
@@ -22,6 +25,8 @@ export interface CompiledRule extends OwnRule {
 export interface Rulebook extends Pick<Stored, 'levels' | 'projectLevels'> {
   rules: CompiledRule[];
   exceptions: Exception[];
+  /** Those of the rules that config.json has lost, and that hold from the kept copy. */
+  rescued: OwnRule[];
   /** What was damaged, and so left out. */
   problems: Localized[];
 }
@@ -49,6 +54,38 @@ function parsed<T>(result: { data?: T }): T {
   return result.data;
 }
 
+const readRule = (entry: unknown): CompiledRule => compileRule(parsed(ownRuleSchema.safeParse(entry)));
+
+function lostRules(config: Config, present: readonly CompiledRule[]): CompiledRule[] {
+  const keyOf = ({ id, project }: CompiledRule): string => JSON.stringify([id, project]);
+  const keys = new Set(present.map(keyOf));
+  return keptRules(config)
+    .flatMap((entry) => {
+      try {
+        return [readRule(entry)];
+      } catch {
+        return [];
+      }
+    })
+    .filter((rule) => !keys.has(keyOf(rule)));
+}
+
+/** `"read": true` would otherwise protect less than its writer believes. */
+function unknownFields(config: Config, entries: readonly unknown[]): Localized[] {
+  return entries.flatMap((entry, index) => {
+    const field = Object.keys(entry as object).find((key) => !Object.hasOwn(ownRuleSchema.shape, key));
+    if (field === undefined) return [];
+    const name = `guard.rules[${index}].${field}`;
+    return localized(`"${name}" in ${config.file} is not a known field.`, `${config.file} 中的“${name}”不是已知字段。`);
+  });
+}
+
+const rescueNote = (file: string, count: number): Localized =>
+  localized(
+    `${file} has lost ${count} of your own rules. They still hold, from Hooktray's copy, until you remove them in the Guard view or correct "guard.rules".`,
+    `${file} 丢失了 ${count} 条你自己的规则。它们仍按 Hooktray 保存的副本生效，直到你在防护视图中删除它们或修正“guard.rules”。`,
+  );
+
 const rulebooks = new WeakMap<Stored, Rulebook>();
 
 export function readRulebook(config: Config): Rulebook {
@@ -68,19 +105,30 @@ export function readRulebook(config: Config): Rulebook {
         return [];
       }
     });
-  const rules = usable('rules', (entry) => compileRule(parsed(ownRuleSchema.safeParse(entry))));
+  const rules = usable('rules', readRule);
+  // Only a sound list takes a rule away. A missing one may be an emptied file or a misspelt key.
+  const isSound = values.rules !== guardSection.defaults.rules && rules.length === values.rules.length;
+  const lost = isSound ? [] : lostRules(config, rules);
+  if (isSound) problems.push(...unknownFields(config, values.rules));
+  if (lost.length > 0) problems.push(rescueNote(config.file, lost.length));
+  rules.push(...lost);
+  if (isSound || rules.length > lost.length) keepRules(config, rules);
   const exceptions = usable('exceptions', (entry) => {
     const exception = parsed(exceptionSchema.safeParse(entry));
     checkPattern(exception.pattern);
     return exception;
   });
-  const rulebook = { ...values, rules, exceptions, problems };
+  const rescued = lost.map((rule) => ownRuleSchema.parse(rule));
+  const rulebook = { ...values, rules, rescued, exceptions, problems };
   rulebooks.set(values, rulebook);
   return rulebook;
 }
 
 function buildPolicy(rulebook: Rulebook, repository: string): Policy {
-  const holds = ({ project }: { project?: string }): boolean => project === undefined || project === repository;
+  const holds = ({ project }: { project?: string }): boolean =>
+    project === undefined ||
+    project === repository ||
+    resolve(project.replace(/^~(?=[\\/]|$)/, homedir)) === repository;
   const levels = new Map([
     ...Object.entries(rulebook.levels),
     ...Object.entries(rulebook.projectLevels[repository] ?? {}),

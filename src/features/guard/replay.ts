@@ -19,7 +19,7 @@ export interface PastCommand {
 /** Tries one rule alone on past commands, newest first, against the files as they are today. */
 export async function replay(rule: OwnRule, commands: Iterable<PastCommand>, signal: AbortSignal): Promise<Replay> {
   const compiled = compileRule({ ...rule, level: 'deny', project: undefined });
-  const rulebook = { levels: {}, projectLevels: {}, rules: [compiled], exceptions: [], problems: [] };
+  const rulebook = { levels: {}, projectLevels: {}, rules: [compiled], rescued: [], exceptions: [], problems: [] };
   const policy = {
     ...policyFor(rulebook, ''),
     levelOf: (id: string) => (id === compiled.id ? 'deny' : 'off'),

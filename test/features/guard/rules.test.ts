@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { callEngine } from '../../../src/api/engine-api';
@@ -250,6 +250,74 @@ describe('damaged rules', () => {
       expect(configText()).toBe(text);
     },
   );
+
+  const docs = { kind: 'path', pattern: 'docs' };
+  const withRules = (...rules) => JSON.stringify({ guard: { rules } });
+
+  test.each([
+    ['a trailing comma', withRules(docs).replace(']', ',]')],
+    ['a file cut short', withRules(docs).slice(0, 20)],
+    ['an emptied file', ''],
+    ['UTF-16', Buffer.from(`\uFEFF${withRules(docs)}`, 'utf16le')],
+    ['a misspelt section', withRules(docs).replace('guard', 'gaurd')],
+    ['a second section', withRules(docs).replace(/}$/, ', "guard": {}}')],
+    ['rules that are no list', JSON.stringify({ guard: { rules: docs } })],
+    ['a misspelt level', withRules({ ...docs, level: 'block' })],
+    ['a misspelt field', withRules({ ...docs, read: true })],
+    ['a deleted file', null],
+  ])('%s leaves a protected path protected, in a new process too, and says so', async (_, text) => {
+    const { api, sandbox, engine } = setUp();
+    await api('guard.saveRule', { rule: docs });
+    if (text === null) rmSync(engine.store.config.file);
+    else writeFileSync(engine.store.config.file, text);
+
+    const call = { tool_name: 'Write', tool_input: { file_path: join(sandbox.project, 'docs/tips.md') } };
+    const reply = await deliver(sandbox.engine(), payloadOf(sandbox, 'PreToolUse', call));
+    expect(reply?.hookSpecificOutput?.permissionDecision).toBe('deny');
+    expect(reply.systemMessage).toContain('config.json');
+    expect((await api('guard.overview', {})).rules[0].id).toBe('path:docs');
+  });
+
+  test('a rule that was written by hand is kept too, until it is taken out on purpose', async () => {
+    const { api, hook, sandbox, engine } = setUp({ rules: [docs] });
+    const after = (text) => sandbox.write(engine.store.config.file, text) && hook('rm docs/tips.md');
+    expect(await hook('rm docs/tips.md')).toBe('deny');
+    expect(await after('{')).toBe('deny');
+    expect(await after('{ ')).toBe('deny');
+    expect(await after(withRules())).toBe(null);
+    expect(await after('{')).toBe(null);
+
+    await after(withRules(docs));
+    expect(await after(withRules({ patern: 'docs' }))).toBe('deny');
+    await api('guard.removeRule', { id: 'path:docs' });
+    expect(await hook('rm docs/tips.md')).toBe(null);
+  });
+
+  test('the next saved change writes lost rules back', async () => {
+    const { api, engine, configText } = setUp();
+    await api('guard.saveRule', { rule: docs });
+    rmSync(engine.store.config.file);
+    await api('guard.setLevel', { id: 'wipe', level: 'ask' });
+    expect(JSON.parse(configText()).guard.rules).toMatchObject([docs]);
+    expect((await api('guard.overview', {})).problems).toEqual([]);
+  });
+
+  test('damage is reported in the terminal when the database cannot be opened', async () => {
+    const { send, sandbox, engine } = setUp();
+    sandbox.write(join(sandbox.data, 'hooktray.db/in-the-way'), '');
+    sandbox.write(engine.store.config.file, '{');
+    expect((await send('ls')).systemMessage).toMatch(/guard.*not valid JSON/s);
+  });
+
+  test('a project that is written with ~ or a final slash is the same project', async () => {
+    const { hook, sandbox } = setUp();
+    vi.stubEnv('HOME', sandbox.home);
+    onTestFinished(() => vi.unstubAllEnvs());
+    for (const project of ['~/project', `${sandbox.project}/`]) {
+      sandbox.configure({ guard: { rules: [{ ...docs, project }] } });
+      expect(await hook('rm docs/tips.md'), project).toBe('deny');
+    }
+  });
 
   test('one bad entry leaves the others in force, and stays in the file', async () => {
     const { api, hook, configText } = setUp({

@@ -1,0 +1,29 @@
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Config } from '../../store/config';
+import { type OwnRule, ownRuleSchema } from './settings';
+
+/** A copy of the person's own rules as they last stood, so that a slip in config.json unprotects nothing. */
+const fileOf = (config: Config): string => join(dirname(config.file), 'guard-rules-copy.json');
+
+export function keptRules(config: Config): unknown[] {
+  try {
+    const entries: unknown = JSON.parse(readFileSync(fileOf(config), 'utf8'));
+    return Array.isArray(entries) ? entries : [];
+  } catch {
+    return [];
+  }
+}
+
+export function keepRules(config: Config, entries: readonly unknown[]): void {
+  const rules: OwnRule[] = entries.flatMap((entry) => ownRuleSchema.safeParse(entry).data ?? []);
+  const text = JSON.stringify(rules);
+  if (text === JSON.stringify(keptRules(config))) return;
+  const draft = `${fileOf(config)}.${process.pid}`;
+  try {
+    writeFileSync(draft, text, { mode: 0o600 });
+    renameSync(draft, fileOf(config));
+  } catch {
+    // A full or read-only disk must not cost the verdict.
+  }
+}
