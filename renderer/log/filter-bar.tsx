@@ -53,7 +53,7 @@ export function FilterBar({ choices, onClear }: { choices: FilterChoices; onClea
   const { filter, tool, period, isNarrowed } = choices;
   return (
     <div className="flex shrink-0 flex-col gap-2 px-4 py-2">
-      <div className="flex gap-2 [&>select]:max-w-40 [&>select]:flex-1">
+      <div className="flex gap-2 [&>select]:max-w-40 [&>select]:flex-1 max-[900px]:gap-1 max-[900px]:[&>select]:px-1 max-[900px]:[&>select]:text-xs">
         <Select
           aria-label={text.filters.tool}
           value={tool}

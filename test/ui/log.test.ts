@@ -73,7 +73,11 @@ async function openLog({ isFilled = true, prepare = (_sandbox) => {}, ...options
 }
 
 test('a broken config.json is shown as a pause', async () => {
-  const { page } = await openLog({ prepare: (sandbox) => sandbox.configure({ log: { excludedProjects: '/a' } }) });
+  const { page } = await openLog({
+    prepare: (sandbox) => sandbox.configure({ log: { excludedProjects: '/a' } }),
+    viewport: { width: 760, height: 480 },
+    params: { period: 'month' },
+  });
   await expect.poll(() => page.getByText('Recording is paused').count()).toBe(1);
   await screenshot(page, 'log-paused');
 });
