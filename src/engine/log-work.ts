@@ -1,19 +1,20 @@
 import { deleteHits } from '../features/guard/hits';
 import { deleteNotices } from '../features/inbox/history';
-import { LogWorker } from '../features/log/log-worker';
+import type { LogJobs } from '../features/log/jobs';
 import type { LogTarget } from '../features/log/types';
 import { isUpkeepDue, retentionOf } from '../features/log/upkeep';
+import { JobWorker } from '../store/job-worker';
 import { forgetCommands } from './backup-links';
 import { type Engine, perEngine } from './engine';
 import { reportFault } from './faults';
 
 /** Three threads, so that typing a search waits neither for the chart nor for an export. */
 export const logWorkers = perEngine((engine) => {
-  const { locations } = engine.store;
+  const worker = (idleMs: number): JobWorker<LogJobs> => new JobWorker('log-worker', engine.store.locations, idleMs);
   const workers = {
-    search: new LogWorker(locations, 120_000),
-    chart: new LogWorker(locations, 30_000),
-    bulk: new LogWorker(locations, 2_000),
+    search: worker(120_000),
+    chart: worker(30_000),
+    bulk: worker(2_000),
   };
   engine.onClose(async () => void (await Promise.all(Object.values(workers).map((worker) => worker.stop()))));
   return workers;

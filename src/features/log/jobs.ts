@@ -1,5 +1,5 @@
 import type { Database } from '../../store/database';
-import type { Localized } from '../../text/localized';
+import type { Store } from '../../store/store';
 import { activity } from './activity';
 import { deleteTarget } from './deletion';
 import { exportPart, exportToFile } from './export';
@@ -9,34 +9,24 @@ import { settleDeadSessions } from './silent-ends';
 import type { LogFilter } from './types';
 import { upkeep } from './upkeep';
 
+const onDatabase =
+  <Input extends unknown[], Output>(job: (db: Database, ...input: Input) => Output) =>
+  ({ db }: Store, ...input: Input): Output =>
+    job(db, ...input);
+
 /** Everything whose time depends on the size of the log. A live engine runs these in workers. */
 export const JOBS = {
-  list(db: Database, filter: LogFilter, limit: number): string {
+  list({ db }: Store, filter: LogFilter, limit: number): string {
     settleDeadSessions(db);
     return linesAsText(db, filter, limit);
   },
-  sessions: loggedSessions,
-  activity,
-  exportPart,
-  exportToFile,
-  importHistory,
-  deleteTarget,
-  upkeep,
+  sessions: onDatabase(loggedSessions),
+  activity: onDatabase(activity),
+  exportPart: onDatabase(exportPart),
+  exportToFile: onDatabase(exportToFile),
+  importHistory: onDatabase(importHistory),
+  deleteTarget: onDatabase(deleteTarget),
+  upkeep: onDatabase(upkeep),
 };
 
-export type JobName = keyof typeof JOBS;
-export type JobArguments<Name extends JobName> = (typeof JOBS)[Name] extends (
-  db: Database,
-  ...rest: infer Rest
-) => unknown
-  ? Rest
-  : never;
-export type JobResult<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
-
-export interface JobRequest {
-  id: number;
-  name: JobName;
-  input: unknown[];
-}
-
-export type JobReply = { id: number } & ({ value: unknown } | { problem: Localized } | { error: unknown });
+export type LogJobs = typeof JOBS;

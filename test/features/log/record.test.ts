@@ -195,7 +195,7 @@ describe('calls that get no Post', () => {
     const { engine, call, send } = setUp();
     await send(call('a', 'x').pre, { pid: spawnSync('true').pid });
     await send(call('b', 'x', { session_id: 'alive' }).pre);
-    expect(parseLines(JOBS.list(engine.store.db, {}, 10)).map((line) => line.outcome)).toEqual(['running', 'unknown']);
+    expect(parseLines(JOBS.list(engine.store, {}, 10)).map((line) => line.outcome)).toEqual(['running', 'unknown']);
   });
 
   test('background commands end when they are stopped, or are no longer listed', async () => {
