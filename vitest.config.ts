@@ -5,6 +5,8 @@ const NEEDS_MORE_THAN_NODE = ['terminal', 'ui', 'desktop', 'tools', 'package'];
 export default defineConfig({
   test: {
     setupFiles: ['test/support/setup.ts'],
+    // Every limit is tried past its edge within this much heap. `sandbox.cli` and `startApp` have the same cap.
+    execArgv: ['--max-old-space-size=512'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 15_000, interval: 25 } },

@@ -10,6 +10,9 @@ import { Engine } from '../../src/engine/engine';
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'out/node/cli.cjs');
 
+/** Set for tests and not for benchmarks, where any V8 flag would slow Node's start. */
+export const HEAP_CAP = process.execArgv.filter((flag) => flag.startsWith('--max-old-space-size'));
+
 export type Sandbox = ReturnType<typeof createSandbox>;
 
 export function start(command, args, { input = '', ...options } = {}) {
@@ -76,7 +79,7 @@ export function createSandbox({ projectName = 'project' } = {}) {
     },
 
     /** Runs the built `hooktray` command. */
-    cli: (args, options = {}) => sandbox.start(process.execPath, [CLI, ...args], options).done,
+    cli: (args, options = {}) => sandbox.start(process.execPath, [...HEAP_CAP, CLI, ...args], options).done,
 
     async install() {
       const { code, stderr } = await sandbox.cli(['install']);
