@@ -32,7 +32,7 @@ const TABS = { format: FormatTab, environment: EnvironmentTab, data: DataTab };
 const TAB_NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
 
 export function ProjectDetail({ project }: { project: ProjectState }): ReactElement {
-  const { root, settingsFolder } = project;
+  const { root } = project;
   const text = useText(projectsText);
   const shortPath = useShortPath();
   const asked = usePlace().params.tab;
@@ -64,7 +64,7 @@ export function ProjectDetail({ project }: { project: ProjectState }): ReactElem
             {text.gone}
           </Callout>
         )}
-        {settingsFolder !== root && <Callout>{text.worktreeOf(shortPath(settingsFolder))}</Callout>}
+        {repository !== root && <Callout>{text.worktreeOf(shortPath(repository))}</Callout>}
         <ErrorNote error={activity.error} />
         {activity.data && (
           <Tab

@@ -7,7 +7,7 @@ import { environmentFolder, formattersOf, previewOf } from '../engine/projects/p
 import { environmentSection, SOURCE_NAMES } from '../features/environment/settings';
 import { type FormatSettings, formatSection, LINTERS, TOOL_NAMES } from '../features/format/settings';
 import { surveyProject } from '../store/project-files';
-import { projectSettings, settingsFolder, updateProjectSettings } from '../store/project-settings';
+import { projectSettings, updateProjectSettings } from '../store/project-settings';
 import { findProject, rememberProject } from '../store/projects';
 import { revealHidden } from '../text/hidden-characters';
 import { withEngineChanging } from './with-engine';
@@ -33,7 +33,7 @@ async function describeFormatting(engine: Engine, project: Project): Promise<str
       ),
   ];
   return [
-    `Formatting is on for ${settingsFolder(project)}, ${timing === 'edit' ? 'after each edit' : 'when the turn ends'}.`,
+    `Formatting is on for ${project.repository}, ${timing === 'edit' ? 'after each edit' : 'when the turn ends'}.`,
     ...(lines.length > 0
       ? lines
       : ['  No formatter was found yet. Add its configuration, or your own command in the Projects view.']),
@@ -48,7 +48,7 @@ async function describeEnvironment(engine: Engine, project: Project, path: strin
     environmentFolder(engine, project, path) ?? project.root,
   );
   return [
-    `The environment is on for ${settingsFolder(project)}, from the next session.`,
+    `The environment is on for ${project.repository}, from the next session.`,
     ...sources.map(
       ({ id, because, location, problem }) =>
         `  ${SOURCE_NAMES[id]} (${relative(project.root, because)}): ${problem?.en ?? location ?? 'nothing to change'}`,
@@ -78,7 +78,7 @@ export function switchProject(
     rememberProject(engine.store.db, project, Date.now());
 
     const describe = feature === 'format' ? describeFormatting : describeEnvironment;
-    const off = `${feature === 'format' ? 'Formatting' : 'The environment'} is off for ${settingsFolder(project)}.`;
+    const off = `${feature === 'format' ? 'Formatting' : 'The environment'} is off for ${project.repository}.`;
     for (const line of enabled ? await describe(engine, project, path) : [off]) console.log(revealHidden(line));
   });
 }

@@ -18,11 +18,16 @@ export function gitFolder(root: string): string {
   return resolve(root, readLine(dotGit)?.replace(/^gitdir:\s*/, '') ?? '.git');
 }
 
+/** Any unpacked archive can claim to be a worktree and so take on a repository's rules. It must be named in turn. */
 function repositoryOf(root: string): string {
-  const folder = gitFolder(root);
-  const common = readLine(join(folder, 'commondir'));
+  const entry = gitFolder(root);
+  const common = readLine(join(entry, 'commondir'));
   if (common === undefined) return root;
-  const shared = resolve(folder, common);
+  const shared = realFolder(resolve(entry, common));
+  const isListed =
+    realFolder(dirname(entry)) === join(shared, 'worktrees') &&
+    realFolder(resolve(entry, readLine(join(entry, 'gitdir')) ?? '')) === join(root, '.git');
+  if (!isListed) return root;
   return basename(shared) === '.git' ? dirname(shared) : shared;
 }
 

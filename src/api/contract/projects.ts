@@ -9,8 +9,6 @@ import { call, noInput } from './call';
 
 export interface ProjectState extends Project {
   exists: boolean;
-  /** The repository whose switches a worktree shares, or else the root. */
-  settingsFolder: string;
   format: FormatSettings;
   environment: EnvironmentSettings;
   /** The latest run of a formatter, or the latest activation, went wrong. */

@@ -8,7 +8,7 @@ import { projectVariables, removeVariable, setVariable } from '../../features/en
 import { recentRuns, standingFailures } from '../../features/format/history';
 import { formatSection, TOOL_NAMES } from '../../features/format/settings';
 import type { FormatRun } from '../../features/format/types';
-import { projectSettings, settingsFolder, updateProjectSettings } from '../../store/project-settings';
+import { projectSettings, updateProjectSettings } from '../../store/project-settings';
 import { knownProjects } from '../../store/projects';
 import { Problem } from '../../text/problem';
 import type { ProjectState, projectsCalls } from '../contract/projects';
@@ -39,7 +39,6 @@ function stateOf(engine: Engine, project: Project): ProjectState {
   return {
     ...project,
     exists: existsSync(project.root),
-    settingsFolder: settingsFolder(project),
     format: projectSettings(config, formatSection, project),
     environment,
     needsAttention:
@@ -61,7 +60,7 @@ export const projectsHandlers: Handlers<typeof projectsCalls> = {
       runs: recentRuns(db, root, RUNS_SHOWN),
       failures: failuresOf(engine, project),
       activations: recentActivations(db, root, ACTIVATIONS_SHOWN),
-      variables: projectVariables(db, settingsFolder(project)),
+      variables: projectVariables(db, project.repository),
     };
   },
   'projects.detect': async (engine, { root }) => {
@@ -87,7 +86,7 @@ export const projectsHandlers: Handlers<typeof projectsCalls> = {
   },
   'projects.setVariable': (engine, { root, replaces, ...variable }) => {
     const { db } = engine.store;
-    const folder = settingsFolder(projectAt(engine, root));
+    const folder = projectAt(engine, root).repository;
     db.transaction(() => {
       if (replaces !== undefined) removeVariable(db, folder, replaces);
       setVariable(db, folder, variable);
@@ -95,7 +94,7 @@ export const projectsHandlers: Handlers<typeof projectsCalls> = {
     engine.changed('projects');
   },
   'projects.removeVariable': (engine, { root, name }) => {
-    removeVariable(engine.store.db, settingsFolder(projectAt(engine, root)), name);
+    removeVariable(engine.store.db, projectAt(engine, root).repository, name);
     engine.changed('projects');
   },
   'projects.forget': (engine, { root }) => {

@@ -6,7 +6,6 @@ import type { EnvironmentSettings } from '../../features/environment/settings';
 import { type LocatedSource, locateSources } from '../../features/environment/sources';
 import type { DetectedSource } from '../../features/environment/types';
 import { projectVariables } from '../../features/environment/variables';
-import { settingsFolder } from '../../store/project-settings';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
 import { postNotice } from '../notices';
@@ -41,7 +40,7 @@ async function activate(
   const at = Date.now();
   const around = surroundingsOf(engine, project, env);
   const sources = await evaluateSources(located, around);
-  const changes = combine(sources, projectVariables(db, settingsFolder(project)), around);
+  const changes = combine(sources, projectVariables(db, project.repository), around);
   const { variables, ...path } = changes;
   recordActivation(db, project.root, payload.session_id, {
     ...place,

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { environmentSection, SOURCE_NAMES } from '../../features/environment/settings';
 import { formatSection, LINTERS, TOOL_NAMES } from '../../features/format/settings';
 import { type Listing, surveyProject } from '../../store/project-files';
-import { hasProjectSettings, settingsFolder } from '../../store/project-settings';
+import { hasProjectSettings } from '../../store/project-settings';
 import { readState, writeState } from '../../store/state';
 import type { Localized } from '../../text/localized';
 import type { ProjectSection } from '../../text/project-section';
@@ -50,7 +50,7 @@ export async function offerOnce(feature: keyof typeof OFFERS, delivery: Delivery
   const { config, db, locations } = engine.store;
   const { project } = delivery;
   const { section, find, title } = OFFERS[feature];
-  const key = `offer:${feature}:${settingsFolder(project)}`;
+  const key = `offer:${feature}:${project.repository}`;
   if (hasProjectSettings(config, section, project) || readState(db, key)) return;
   const survey = surveys.get(delivery) ?? (await surveyProject(project.root, locations.home, FOLDERS_SURVEYED));
   surveys.set(delivery, survey);

@@ -11,7 +11,7 @@ import { detectTools } from '../../features/format/choose';
 import type { DetectedTool } from '../../features/format/types';
 import { programEnvironment, type Variables, withFoldersFirst } from '../../store/programs';
 import { type Listing, ownerOf, realPathOf, surveyProject } from '../../store/project-files';
-import { projectSettings, settingsFolder } from '../../store/project-settings';
+import { projectSettings } from '../../store/project-settings';
 import { Problem } from '../../text/problem';
 import type { ProjectSection } from '../../text/project-section';
 import type { Engine } from '../engine';
@@ -29,10 +29,7 @@ export function belongsTo(
   feature: ProjectSection<{ enabled: boolean }>,
 ): boolean {
   const owner = ownerOf(folder, project, store.locations.home);
-  return (
-    !!owner &&
-    (settingsFolder(owner) === settingsFolder(project) || projectSettings(store.config, feature, owner).enabled)
-  );
+  return !!owner && (owner.repository === project.repository || projectSettings(store.config, feature, owner).enabled);
 }
 
 /** The real path of a folder whose environment the project's switch covers. */
@@ -100,6 +97,6 @@ export function previewOf(engine: Engine, project: Project, client: ClientEnviro
   if (!folder) throw new Problem(`${path} is not a folder of this project.`, `${path} 不是此项目中的文件夹。`);
   const around = surroundingsOf(engine, project, client);
   const { enabled, off } = projectSettings(engine.store.config, environmentSection, project);
-  const own = projectVariables(engine.store.db, settingsFolder(project));
+  const own = projectVariables(engine.store.db, project.repository);
   return preview(folder, locateSources(folder, around, off), own, around, enabled);
 }
