@@ -32,7 +32,7 @@ const TABS = { format: FormatTab, environment: EnvironmentTab, data: DataTab };
 const TAB_NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
 
 export function ProjectDetail({ project }: { project: ProjectState }): ReactElement {
-  const { root } = project;
+  const { repository, root } = project;
   const text = useText(projectsText);
   const shortPath = useShortPath();
   const asked = usePlace().params.tab;

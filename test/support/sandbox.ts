@@ -13,8 +13,6 @@ export const CLI = join(ROOT, 'out/node/cli.cjs');
 /** Set for tests and not for benchmarks, where any V8 flag would slow Node's start. */
 export const HEAP_CAP = process.execArgv.filter((flag) => flag.startsWith('--max-old-space-size'));
 
-export type Sandbox = ReturnType<typeof createSandbox>;
-
 export function start(command, args, { input = '', ...options } = {}) {
   const child = spawn(command, args, options);
   const output = { stdout: '', stderr: '' };
