@@ -1,6 +1,7 @@
 import {
   chmodSync,
   closeSync,
+  constants,
   fchmodSync,
   fsyncSync,
   lchownSync,
@@ -9,6 +10,7 @@ import {
   renameSync,
   rmdirSync,
   rmSync,
+  type Stats,
   symlinkSync,
   unlinkSync,
   writeFileSync,
@@ -20,7 +22,7 @@ import { Problem, textOf } from '../../../text/problem';
 import { readBytes } from '../capture/record';
 import { draftName } from '../coverage';
 import { breathe, isOutOfBreath } from '../pace';
-import { hasDetour, onDisk, statOf } from '../paths';
+import { ancestorsOf, hasDetour, onDisk, statOf } from '../paths';
 import type { Transition } from '../store/changes';
 import { hasContent, loadContent } from '../store/contents';
 import { ABSENT, type State, typeOf } from '../store/entries';
@@ -83,6 +85,23 @@ function makeFolder(folder: string): void {
   keepOwner(onDisk(folder), dirname(folder));
 }
 
+/** Makes the read-only folders that hold these paths writable. Returns the mode that each had. */
+function unlockFolders(paths: string[]): Map<string, number> {
+  const modes = new Map<string, number>();
+  for (const parent of new Set(paths.map(dirname))) {
+    try {
+      const folder = [parent, ...ancestorsOf(parent)].find((each) => statOf(each)) as string;
+      const { mode } = statOf(folder) as Stats;
+      if (typeOf(mode) !== 'folder' || mode & constants.S_IWUSR || hasDetour(folder)) continue;
+      chmodSync(onDisk(folder), (mode & PERMISSIONS) | constants.S_IWUSR);
+      modes.set(folder, mode);
+    } catch {
+      // It is someone else's. The write that follows says so.
+    }
+  }
+  return modes;
+}
+
 export function removeDrafts(paths: string[], callId: number): void {
   for (const folder of new Set(paths.map(dirname))) {
     const draft = join(folder, draftName(callId));
@@ -115,6 +134,7 @@ export async function writeFiles(
   const needsRemoval = ({ before, after }: Transition): boolean =>
     after.mode === 0 || isFolder(before) !== isFolder(after);
 
+  const unlocked = unlockFolders(transitions.map(({ path }) => path));
   await each(innerFirst.filter(needsRemoval), ({ path, before, after }) => {
     if (holds(db, path, after) || holds(db, path, ABSENT)) return;
     assertHolds(db, path, before);
@@ -133,6 +153,9 @@ export async function writeFiles(
         transitions.length <= MAX_FLUSHED_FILES,
       );
   });
+  for (const [folder, mode] of unlocked) {
+    if (holds(db, folder, { mode, content: null })) chmodSync(onDisk(folder), mode & PERMISSIONS);
+  }
   await each(innerFirst, ({ path, after }) => {
     if (isFolder(after) && holds(db, path, after)) chmodSync(onDisk(path), after.mode & PERMISSIONS);
   });
