@@ -1,5 +1,5 @@
 import { stringAt } from '../text/json-value';
-import type { ToolCall } from './payload';
+import type { Payload, ToolCall } from './payload';
 
 const PATH_FIELD_OF_EDIT_TOOL = new Map([
   ['Write', 'file_path'],
@@ -14,9 +14,16 @@ export function editedPath(tool: ToolCall): string | undefined {
   return field === undefined ? undefined : stringAt(tool.input, field);
 }
 
-/** The command line of a Bash or PowerShell call. */
+const SHELL_TOOLS = new Set(['Bash', 'PowerShell', 'Monitor']);
+
+/** The command line of a call that runs one. A Monitor may watch a socket instead. */
 export function commandOf(tool: ToolCall): string | undefined {
-  return tool.name === 'Bash' || tool.name === 'PowerShell' ? stringAt(tool.input, 'command') : undefined;
+  return SHELL_TOOLS.has(tool.name) ? stringAt(tool.input, 'command') : undefined;
+}
+
+/** The id of the task, if the call's command goes on in the background. */
+export function backgroundTaskOf({ tool_name, tool_response }: Payload): string | undefined {
+  return stringAt(tool_response, tool_name === 'Monitor' ? 'taskId' : 'backgroundTaskId');
 }
 
 export function mcpToolOf(name: string): { server: string; tool: string } | undefined {

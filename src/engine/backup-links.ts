@@ -6,7 +6,7 @@ import { isWithin, realLocation, statOf } from '../features/backups/paths';
 import { backupsSection } from '../features/backups/settings';
 import { hasVault } from '../features/backups/store/vault-file';
 import { backups } from './backups/client';
-import { callOf, isSwitchedOn } from './backups/describe-call';
+import { callOf, isSwitchedOn, promptIdOf } from './backups/describe-call';
 import type { Delivery } from './delivery';
 import type { Engine } from './engine';
 
@@ -24,9 +24,9 @@ export function isCoveredByBackups({ store }: Engine, project: Project, path: st
 }
 
 /** The files that this prompt certainly changed, through Bash too, and left in place. */
-export async function filesChangedInTurn({ payload }: Delivery, engine: Engine): Promise<string[]> {
+export async function filesChangedInTurn(delivery: Delivery, engine: Engine): Promise<string[]> {
   if (!hasVault(engine.store.locations.data)) return [];
-  return backups(engine, 'filesOfPrompt', payload.session_id, payload.prompt_id ?? '');
+  return backups(engine, 'filesOfPrompt', delivery.payload.session_id, promptIdOf(delivery, engine));
 }
 
 /** Records what `work` does to the files as part of the calls of this prompt that last changed them. */

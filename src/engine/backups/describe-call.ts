@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { clientPid } from '../../claude/environment';
 import type { ToolCall } from '../../claude/payload';
 import { commandOf, editedPath } from '../../claude/tools';
 import type { CallReference, CallStart } from '../../features/backups/capture/capture';
@@ -7,6 +8,7 @@ import type { Target } from '../../features/backups/capture/targets';
 import { isWithin } from '../../features/backups/paths';
 import { backupsSection } from '../../features/backups/settings';
 import { findProject } from '../../store/projects';
+import { readState, writeState } from '../../store/state';
 import { truncate } from '../../text/excerpt';
 import { maskSecrets } from '../../text/secrets';
 import type { Delivery } from '../delivery';
@@ -22,6 +24,17 @@ export const referenceOf = ({ payload, tool }: Delivery): CallReference => ({
   useId: tool?.useId,
 });
 
+const promptKey = ({ payload }: Delivery): string => `backups.prompt.${payload.session_id}`;
+
+/** A client that gives prompts no id has the prompt's own delivery stand for it, until the session ends. */
+export function notePrompt(delivery: Delivery, { store }: Engine): void {
+  if (delivery.payload.prompt_id !== undefined) return;
+  writeState(store.db, promptKey(delivery), delivery.event === 'UserPromptSubmit' ? delivery.id : undefined);
+}
+
+export const promptIdOf = (delivery: Delivery, { store }: Engine): string =>
+  delivery.payload.prompt_id ?? readState<string>(store.db, promptKey(delivery)) ?? '';
+
 type Reach = Pick<CallStart, 'kind' | 'targets' | 'isKnown' | 'detaches'>;
 
 /** What a call says it will change. Undefined for a command that is known to change nothing. */
@@ -36,8 +49,11 @@ export async function reachOf(tool: ToolCall, cwd: string, engine: Engine): Prom
   const written = effects.paths.filter(({ access }) => access !== 'read');
   // A copy's destination is given both as itself and with what lands in it. If it is a folder, the rest of it is safe.
   const destinations = new Set(written.map(({ path }) => dirname(path)));
-  const targets: Target[] = written.map(({ path, isGlob, access, recursive }) => ({
+  // What is moved could be deleted under its new name.
+  const deletes = written.some(({ access, how }) => access === 'delete' && how !== 'move');
+  const targets: Target[] = written.map(({ path, isGlob, access, recursive, how }) => ({
     ...{ path, isGlob, isDelete: access === 'delete' },
+    keepsContents: how === 'create' || how === 'permissions' || (how === 'move' && !deletes),
     recursive: recursive && !destinations.has(path),
     // Such as the files that xargs will be given: any below a folder.
     isGuess: isGlob && access === 'write' && path.endsWith('/**/*'),
@@ -63,14 +79,12 @@ export function callOf(
   engine: Engine,
   details: Reach & Pick<CallStart, 'useId' | 'tool' | 'summary'>,
 ): CallStart {
-  const { payload, env } = delivery;
-  const pid = Number(env.CLAUDE_PID) > 0 ? Math.trunc(Number(env.CLAUDE_PID)) : null;
   return {
     ...referenceOf(delivery),
     ...details,
-    promptId: payload.prompt_id ?? '',
+    promptId: promptIdOf(delivery, engine),
     root: rootOf(delivery, engine),
-    pid,
+    pid: clientPid(delivery.env) ?? null,
   };
 }
 

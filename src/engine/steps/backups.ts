@@ -1,11 +1,11 @@
 import type { ConnectedEvent, ToolCall } from '../../claude/payload';
 import { stopCall } from '../../claude/reply';
+import { backgroundTaskOf } from '../../claude/tools';
 import type { Gap } from '../../features/backups/capture/targets';
 import { hasVault } from '../../features/backups/store/vault-file';
-import { stringAt } from '../../text/json-value';
 import { type Language, localized } from '../../text/localized';
 import { backups } from '../backups/client';
-import { describeCall, isSwitchedOn, reachOf, referenceOf } from '../backups/describe-call';
+import { describeCall, isSwitchedOn, notePrompt, reachOf, referenceOf } from '../backups/describe-call';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
 
@@ -61,11 +61,13 @@ const afterCall: Handler = async (delivery, engine) => {
   const ending = hasRun
     ? ({ how: 'ran', at, durationMs: payload.duration_ms } as const)
     : ({ how: 'never-ran' } as const);
-  await backups(engine, 'end', referenceOf(delivery), ending, stringAt(payload.tool_response, 'backgroundTaskId'));
+  await backups(engine, 'end', referenceOf(delivery), ending, backgroundTaskOf(payload));
   engine.changed('backups');
 };
 
-const afterTurn: Handler = async ({ event, payload }, engine) => {
+const afterTurn: Handler = async (delivery, engine) => {
+  const { event, payload } = delivery;
+  if (event === 'SessionEnd') notePrompt(delivery, engine);
   const { session_id: sessionId, agent_id: agentId = '', background_tasks: tasks } = payload;
   if (!hasVault(engine.store.locations.data) || (event === 'SubagentStop' && agentId === '')) return;
   await backups(engine, 'endTurn', {
@@ -89,6 +91,7 @@ const prepare: Handler = async ({ event, project }, engine) => {
 };
 
 const atPrompt: Handler = async (delivery, engine) => {
+  notePrompt(delivery, engine);
   const note = (await import('../backups/restored-files')).takeRestoredNote(engine, delivery.payload.session_id);
   if (note) delivery.reply.context.push(note);
   await prepare(delivery, engine);

@@ -101,9 +101,9 @@ test('a command that ends after the next call began, or whose client died, keeps
 });
 
 test('files moved in from a folder that is not backed up are not removed by an undo', async () => {
-  const rig = backupRig('once', { 'build/only-copy.txt': 'precious', 'src/a.txt': 'a' });
+  const rig = backupRig('once', { '.cache/only-copy.txt': 'precious', 'src/a.txt': 'a' });
   await sleep(50);
-  await rig.claude.bash('mv build results; mv src lib; echo more >> lib/a.txt');
+  await rig.claude.bash('mv .cache results; mv src lib; echo more >> lib/a.txt');
   expect(await rig.listed()).toEqual(
     expect.arrayContaining(['created results/only-copy.txt (moved-in)', 'created lib/a.txt']),
   );
@@ -179,4 +179,28 @@ test('the changes of an approved call whose end is reported very late are kept, 
   await sleep(1700);
   await call.end({ duration_ms: 10 });
   expect(await rig.listed()).toEqual(['modified a.txt (early)']);
+});
+
+test('a Monitor command is followed like any background command', async () => {
+  const rig = backupRig('once', FILES);
+  const { claude, sandbox } = rig;
+  await claude.run('Monitor', { command: './watch.sh' }, () => {}, { tool_response: { taskId: 'watch-1' } });
+  await claude.event('Stop', { background_tasks: [{ id: 'watch-1' }] });
+  sandbox.write('a.txt', 'later');
+  await claude.event('Stop', { background_tasks: [] });
+  sandbox.write('b.txt', 'by hand');
+  await claude.event('SessionEnd');
+  expect(await rig.listed()).toEqual(['modified a.txt (background)']);
+});
+
+test('a hand edit made while a request waits is kept even if the end gives no duration', async () => {
+  const rig = backupRig('serve', FILES);
+  const call = await rig.claude.start('Write', { file_path: join(rig.sandbox.project, 'a.txt') });
+  await call.ask();
+  shell(rig.sandbox, 'printf hand > ../draft; mv ../draft a.txt');
+  await expect.poll(rig.listed).toEqual(['modified a.txt (running)']);
+  shell(rig.sandbox, 'printf claude > ../draft; mv ../draft a.txt');
+  await call.end();
+  await rig.undo();
+  expect(rig.sandbox.read('a.txt')).toBe('hand');
 });

@@ -202,7 +202,14 @@ describe('limits', () => {
     const rig = backupRig('once', { 'data/big.bin': '', 'small.txt': 's' });
     const { sandbox, claude } = rig;
     truncateSync(join(sandbox.project, 'data/big.bin'), 100 * 2 ** 20 + 1);
-    for (const command of ['rm data/big.bin', 'rm -r data', 'echo > data/*.bin']) {
+    for (const command of [
+      'rm data/big.bin',
+      'rm -r data',
+      'echo > data/*.bin',
+      'mv small.txt data/big.bin',
+      'mv data/big.bin x && rm x',
+      'touch data/big.bin; echo > data/big.bin',
+    ]) {
       expect(askedFor(await claude.start('Bash', { command }))).toMatch(/big\.bin \(it is larger than 100 MB\)/);
     }
     expect(askedFor(await claude.start('Write', { file_path: join(sandbox.project, 'data/big.bin') }))).toMatch(
@@ -212,6 +219,13 @@ describe('limits', () => {
 
     for (const command of ['git ls-files | xargs sed -i s/a/b/', 'python3 train.py data/big.bin']) {
       expect((await claude.start('Bash', { command })).reply).toBeNull();
+    }
+    for (const command of ['chmod +x data/big.bin', 'touch data/big.bin', 'mv data/big.bin x', 'mv data old']) {
+      expect([command, (await claude.start('Bash', { command })).reply, rig.last.backedUp]).toEqual([
+        command,
+        null,
+        'some',
+      ]);
     }
     await claude.script('rm data/big.bin small.txt');
     expect(
@@ -255,6 +269,7 @@ describe('limits', () => {
     shell(rig.sandbox, 'mkdir ../many; cd ../many; seq 20001 | xargs touch');
     expect(askedFor(await rig.claude.start('Bash', { command: 'rm -r ../many' }))).toMatch(/more than 20000 files/);
     expect(askedFor(await rig.claude.start('Bash', { command: 'rm ../many/1*' }))).toMatch(/more than 20000 files/);
+    expect((await rig.claude.start('Bash', { command: 'mv ../many ../lots' })).reply).toBeNull();
     await rig.claude.event('Stop');
     expect(await rig.changes()).toEqual([]);
   });

@@ -207,7 +207,41 @@ test("the old shell hook's copies are listed and restored elsewhere, and their f
   expect(treeOf(folder)).toEqual(before);
 });
 
+/** Permissions do not hold root back, so root does `work` as another user. */
+async function asOrdinaryUser(sandbox, work) {
+  if (process.geteuid() !== 0) return work();
+  shell(sandbox, `chown -R 65534 '${sandbox.root}'`);
+  process.seteuid(65534);
+  return work().finally(() => process.seteuid(0));
+}
+
+test('read-only files and folders are undone, redone, and stay read-only', async () => {
+  const rig = backupRig('once', { 'locked/a': 'a', 'locked/gone/b': 'b', 'open/c': 'c', 'frozen.txt': 'f' });
+  const { sandbox } = rig;
+  sandbox.onCleanup(() => shell(sandbox, 'chmod -R u+w .'));
+  shell(sandbox, 'chmod 444 frozen.txt; chmod 555 locked/gone locked');
+  const before = rig.tree();
+  await rig.claude.script(`chmod -R u+w .; rm -r locked/gone; mkdir -p made/deep
+    for f in locked/a locked/new open/c made/deep/d frozen.txt; do echo 2 > $f; done; chmod -R a-w ./*`);
+  const after = rig.tree();
+  const undone = await asOrdinaryUser(sandbox, rig.undo);
+  expect([undone.failed, rig.tree()]).toEqual([[], before]);
+  const redone = await asOrdinaryUser(sandbox, () => rig.undo({ kind: 'call', callId: undone.callId }));
+  expect([redone.failed, rig.tree()]).toEqual([[], after]);
+});
+
 describe('the command line', () => {
+  test('undo --last-prompt tells prompts apart when the client gives them no ids', async () => {
+    const rig = backupRig();
+    const claude = rig.session('session-1', { prompt_id: undefined });
+    for (const name of ['first', 'second']) {
+      await claude.prompt();
+      await claude.write(name, 'x');
+    }
+    expect(await rig.sandbox.cli(['undo', '--yes', '--last-prompt'])).toMatchObject({ code: 0 });
+    expect(Object.keys(rig.tree())).toEqual(['/first']);
+  });
+
   test('lists and restores, and tells a live session once', async () => {
     const rig = backupRig('once', { 'a.txt': 'a', 'b.txt': 'b' });
     const { sandbox, claude } = rig;

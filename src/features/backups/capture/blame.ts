@@ -131,7 +131,14 @@ export function settle(db: Database, call: OpenCall, ending: Ending): void {
   );
   const leftInodes = new Set(changes.filter((change) => change.born_at === null).map((change) => change.inode));
   const latest = new Map<string, ClaimedChange>();
-  const verdicts = changes.map((change) => judge(call, ending, change, leftInodes));
+  // With no duration the start is unknown, and each version of a file but the last may be a hand edit from the wait.
+  const isStartUnknown = call.wasAsked && ending.how === 'ran' && ending.durationMs === undefined;
+  const lastOfPath = new Map(changes.map((change) => [change.path, change]));
+  const verdicts = changes.map(
+    (change) =>
+      judge(call, ending, change, leftInodes) ??
+      (isStartUnknown && lastOfPath.get(change.path) !== change ? 'early' : null),
+  );
   // If nothing changed after the supposed start, the end may just have been reported very late. Then nothing is dropped.
   const isStartConfirmed = verdicts.some((verdict) => verdict !== 'before-start' && verdict !== 'early');
   for (const [at, change] of changes.entries()) {

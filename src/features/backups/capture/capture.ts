@@ -97,16 +97,17 @@ export class Capture {
     });
     if (!isOpen) return this.begin({ targets, ...start });
 
-    const unsavedFolders = [...tooMany, ...resolved.tooMany];
+    const unsavedFolders = [...resolved.named.filter(({ path }) => tooMany.includes(path)), ...resolved.tooMany];
+    const unsaved = gapsIn(this.vault, named);
     const gaps = [
-      ...gapsIn(this.vault, named),
-      ...unsavedFolders.filter((path) => !isLeftOut(this.vault, start.root, path)).map(tooManyGap),
-    ];
+      ...unsaved,
+      ...unsavedFolders.filter(({ path }) => !isLeftOut(this.vault, start.root, path)).map(tooManyGap),
+    ].filter(({ keepsContents }) => !keepsContents);
     const isPartial =
-      gaps.length + unsavedFolders.length > 0 ||
+      unsaved.length + unsavedFolders.length > 0 ||
       named.some(({ path }) => isLeftOut(this.vault, start.root, path)) ||
       (status !== undefined && (status !== 'ready' || entriesBelow(db, start.root, 'unsaved').length > 0));
-    const savesNothing = !reach.isWide && named.every(({ path }) => gaps.some((gap) => gap.path === path));
+    const savesNothing = !reach.isWide && named.every(({ path }) => unsaved.some((gap) => gap.path === path));
     return { backedUp: savesNothing ? 'none' : isPartial ? 'some' : 'all', gaps };
   }
 

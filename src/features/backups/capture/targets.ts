@@ -22,6 +22,8 @@ export interface Target {
   recursive?: boolean;
   /** It may not be written at all, like an argument of an unknown program. */
   isGuess?: boolean;
+  /** Nothing in it is lost, as with `mv`, `chmod` and `touch`, so it is no reason to ask. */
+  keepsContents?: boolean;
 }
 
 type Reach = Pick<OpenCall, 'kind' | 'root' | 'isWide'>;
@@ -65,6 +67,7 @@ export interface Named {
   path: string;
   isDelete: boolean;
   isGuess: boolean;
+  keepsContents: boolean;
 }
 
 /** Targets as real paths. A write goes through a symlink, and makes the folders on its way. */
@@ -72,11 +75,12 @@ export async function resolveTargets(
   vault: Vault,
   reach: Reach,
   targets: Target[],
-): Promise<{ named: Named[]; tooMany: string[] }> {
+): Promise<{ named: Named[]; tooMany: Named[] }> {
   const isOffLimits = isExcluded(vault.settings, vault.locations);
   const named = new Map<string, Named>();
-  const tooMany: string[] = [];
-  for (const { path: given, isGlob = false, isDelete = false, isGuess = false, recursive } of targets) {
+  const tooMany: Named[] = [];
+  for (const target of targets) {
+    const { path: given, isGlob = false, isDelete = false, isGuess = false, keepsContents = false, recursive } = target;
     const isSwept = reach.isWide && isWithin(escaped(resolve(given)), reach.root);
     if (isGuess && isGlob && isSwept) continue;
     let places: string[] = [];
@@ -84,7 +88,7 @@ export async function resolveTargets(
       places = isGlob ? await expand(given, reach.root) : [realLocation(resolve(given))];
     } catch (error) {
       if (!(error instanceof TooManyFiles)) throw error;
-      if (!isSwept) tooMany.push(given);
+      if (!isSwept) tooMany.push({ path: given, isDelete, isGuess, keepsContents });
     }
     for (const place of places) {
       const stats = tryStat(place);
@@ -96,8 +100,13 @@ export async function resolveTargets(
           : [];
       for (const path of [...missing, ...ends]) {
         if (isOffLimits(path) || (isFolder(path) && !recursive && !isDelete)) continue;
-        const earlier = named.get(path) ?? { isDelete, isGuess };
-        named.set(path, { path, isDelete: isDelete || earlier.isDelete, isGuess: isGuess && earlier.isGuess });
+        const earlier = named.get(path) ?? { isDelete, isGuess, keepsContents: true };
+        named.set(path, {
+          path,
+          isDelete: isDelete || earlier.isDelete,
+          isGuess: isGuess && earlier.isGuess,
+          keepsContents: (keepsContents || isGuess) && earlier.keepsContents,
+        });
       }
     }
   }
@@ -147,13 +156,13 @@ export async function observeNamed(vault: Vault, { kind, root, isWide }: Reach, 
   return tooMany;
 }
 
-export interface Gap {
-  path: string;
+export interface Gap extends Pick<Named, 'path' | 'keepsContents'> {
   reason: Localized;
 }
 
-export const tooManyGap = (path: string): Gap => ({
+export const tooManyGap = ({ path, keepsContents }: Named): Gap => ({
   path,
+  keepsContents,
   reason: localized(`it holds more than ${MAX_NAMED_FILES} files`, `其中的文件超过 ${MAX_NAMED_FILES} 个`),
 });
 
@@ -163,21 +172,21 @@ export const isLeftOut = ({ db }: Vault, root: string, path: string): boolean =>
   !isEnteredFolder(readEntry(db, path).stamp) &&
   (path.split(sep).some(isNeverScanned) || mayBeGenerated(isWithin(path, root) ? root : dirname(path), path));
 
-/** The files that a call is about to overwrite or delete, and that could not be saved. */
+/** The files that a call is about to change, move or delete, and that could not be saved. */
 export function gapsIn(vault: Vault, named: Named[]): Gap[] {
   const { db, settings } = vault;
-  const doomed = named.flatMap(({ path, isDelete }) => {
-    if (!isFolder(path)) return [path];
-    return isDelete ? entriesBelow(db, path, 'unsaved') : [];
+  const doomed = named.flatMap(({ path, isDelete, keepsContents }) => {
+    if (!isFolder(path)) return [{ path, keepsContents }];
+    return isDelete ? entriesBelow(db, path, 'unsaved').map((below) => ({ path: below, keepsContents })) : [];
   });
   const limit = formatBytes(settings.maxFileMb * MB);
-  return doomed.flatMap((path) => {
+  return doomed.flatMap(({ path, keepsContents }) => {
     const stats = tryStat(path);
     if (stats === undefined || (stats !== UNREADABLE && isSaved(readEntry(db, path)))) return [];
     const isLarge = stats !== UNREADABLE && stats.size > settings.maxFileMb * MB;
     const reason = isLarge
       ? localized(`it is larger than ${limit}`, `它大于 ${limit}`)
       : localized('it cannot be read, or the project is past its size limit', '它不可读，或项目已超出大小上限');
-    return [{ path, reason }];
+    return [{ path, keepsContents, reason }];
   });
 }
