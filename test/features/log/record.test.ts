@@ -304,6 +304,7 @@ test('a project can be left out, with its worktrees, and so can everything', asy
   const { sandbox, engine, call, send } = setUp();
   const main = join(sandbox.home, 'main');
   sandbox.write(join(main, '.git/worktrees/w/commondir'), '../..');
+  sandbox.write(join(main, '.git/worktrees/w/gitdir'), join(sandbox.project, '.git'));
   sandbox.write('.git', `gitdir: ${main}/.git/worktrees/w`);
   for (const [index, log] of [
     { excludedProjects: [main] },
