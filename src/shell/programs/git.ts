@@ -65,6 +65,7 @@ export const git: Program = (outer) => {
       return (operands.length > 0 ? operands : ['.']).map(listedBy).join('\n');
     case 'diff':
     case 'log':
+      if (options.has('--no-index') && !options.has('--quiet --stat --name*')) call.touch('read', operands);
       return call.touch('write', options.value('--output'));
     case 'show':
       return call.touch(

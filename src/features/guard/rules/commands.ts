@@ -16,7 +16,7 @@ const COMMANDS: Partial<Record<BuiltInId, Record<string, string[]>>> = {
     'terraform tofu terragrunt': [
       'destroy',
       '{run,run-all} destroy',
-      'apply {-destroy,--destroy}',
+      'apply {-destroy,--destroy,-replace,--replace}',
       'state rm',
       'workspace delete',
     ],
@@ -30,7 +30,7 @@ const COMMANDS: Partial<Record<BuiltInId, Record<string, string[]>>> = {
     virsh: ['{undefine,vol-delete,pool-delete}'],
     'kafka-topics kafka-topics.sh': ['--delete'],
     's3cmd mc': ['{rm,del,rb}'],
-    'kubectl oc': ['{delete,drain}', 'replace --force'],
+    'kubectl oc': ['{delete,drain}', 'replace --force', 'apply --prune'],
     helm: ['{uninstall,delete,del,un}'],
     'docker podman nerdctl': [
       'volume {rm,remove,prune}',
