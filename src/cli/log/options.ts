@@ -60,7 +60,7 @@ function sessionId(db: Database, start: string): string {
   return first.id;
 }
 
-const TOOL_NAME = /^(?:bash|powershell|write|multiedit|notebookedit|mcp__.+)$/i;
+const TOOL_NAME = /^(?:bash|powershell|monitor|write|multiedit|notebookedit|mcp__.+)$/i;
 
 function toolFilter(text = 'shell'): string | undefined {
   if (text === 'all') return undefined;

@@ -1,4 +1,5 @@
 import type { Payload } from '../../claude/payload';
+import { backgroundTaskOf } from '../../claude/tools';
 import { stringAt, valueAt } from '../../text/json-value';
 import { type CallResult, CERTAINTY } from './entries';
 import { outputEnd, readOutputFile } from './output';
@@ -6,8 +7,9 @@ import type { LogKind } from './types';
 
 type Reading = Omit<CallResult, 'certainty' | 'durationMs'>;
 
-function shellSuccess({ tool_response: response, tool_name: tool }: Payload): Reading {
-  const taskId = stringAt(response, 'backgroundTaskId');
+function shellSuccess(payload: Payload): Reading {
+  const { tool_response: response, tool_name: tool } = payload;
+  const taskId = backgroundTaskOf(payload);
   if (taskId !== undefined) return { outcome: 'background', taskId };
   // Of a long output, the payload has only the start.
   const file = stringAt(response, 'persistedOutputPath');

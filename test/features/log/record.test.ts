@@ -316,3 +316,9 @@ test('a project can be left out, with its worktrees, and so can everything', asy
   }
   expect(logged(engine)).toMatchObject([{ command: 'command 2' }]);
 });
+
+test('a Monitor goes on in the background', async () => {
+  const { call, send, outcomes } = setUp();
+  await send(call('a', 'tail -f app.log', { tool: 'Monitor' }).post({ taskId: 'b1' }));
+  expect(outcomes()).toEqual(['background']);
+});
