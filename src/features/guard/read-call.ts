@@ -36,8 +36,7 @@ export type CallReading = Pick<Reading, 'runs' | 'touches' | 'created' | 'unread
 
 /** Every tool in the shell reader's terms, so that one set of rules holds for them all. */
 export async function readCall(tool: ToolCall, situation: Situation): Promise<CallReading> {
-  // Monitor runs a shell command too, and streams its output to Claude.
-  const command = tool.name === 'Monitor' ? stringAt(tool.input, 'command') : commandOf(tool);
+  const command = commandOf(tool);
   if (command === undefined) {
     if (tool.name === 'Bash' || tool.name === 'PowerShell') throw new Error('it has no command');
     return { runs: [], touches: fileTouches(tool, situation), created: [] };
