@@ -29,6 +29,10 @@ describe('paths', () => {
     ['find src -name "*.o" -delete', ['delete /p/src/**/*.o']],
     ['find . -maxdepth 1 -name "a*" -print0 | xargs -0 rm -r', ['delete -r /p/a*']],
     ['sed -i.bak -e s/a/b/ x; sed -i "" s/a/b/ y; sed -n 1p z', ['write /p/x', 'write /p/y', 'read /p/z']],
+    ['uniq -f 1 a b; xxd -r -c 8 c d; xxd -ps e', ['read /p/a', 'write /p/b', 'read /p/c', 'write /p/d', 'read /p/e']],
+    ['iconv -f gbk -t utf8 -o a b; sdiff -o c d', ['read /p/b', 'write /p/a', 'read /p/d', 'write /p/c']],
+    ['tree -o a; ls | less -o b; sort -o c', ['write /p/a', 'write /p/b', 'write /p/c']],
+    ['git log --output a; git diff --output=b; git show --output c', ['write /p/a', 'write /p/b', 'write /p/c']],
     ['perl -pi -e s/a/b/ x', ['write /p/x']],
     ['mv a b/', ['delete -r /p/a', 'write /p/b/a']],
     ['cp a b', ['read /p/a', 'write /p/b', 'write /p/b/a']],
@@ -87,3 +91,8 @@ test.each([
   ],
   ['nohup ls', { detaches: true }],
 ])('what else is known of %j', (command, expected) => expect(commandEffects(command, context)).toMatchObject(expected));
+
+test.each(['rg --pre ./x a', 'sort --compress-program=./x a', 'git grep -O./x a'])(
+  '%j starts another program, so it is not read-only',
+  (command) => expect(commandEffects(command, context).readOnly).toBe(false),
+);

@@ -16,6 +16,9 @@ const VALUED: Record<string, string> = {
   worktree: '-b -B',
   stash: '-m --message',
   config: '-f --file',
+  log: '--output',
+  diff: '--output',
+  show: '--output',
 };
 
 const READ_ONLY =
@@ -67,7 +70,10 @@ export const git: Program = (outer) => {
     case 'log':
       if (options.has('--no-index') && !options.has('--quiet --stat --name*')) call.touch('read', operands);
       return call.touch('write', options.value('--output'));
+    case 'grep':
+      return options.has('-O --open*') ? call.mayChangeAnything() : undefined;
     case 'show':
+      call.touch('write', options.value('--output'));
       return call.touch(
         'read',
         operands.flatMap((word) => /^[^:]*:(.+)/.exec(word)?.[1] ?? []),

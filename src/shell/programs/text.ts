@@ -11,21 +11,32 @@ const narrowed = ({ run }: Call): string | undefined => run.stdin && someOf(run.
 
 /** Prints its files, or else its input. */
 const printer =
-  (valued = ''): Program =>
+  (valued = '', output = ''): Program =>
   (call) => {
-    const options = call.options(valued);
+    const options = call.options(`${valued} ${output}`);
     const files = options.operands.filter((word) => word !== '-');
     call.touch('read', files);
-    if (call.run.program === 'sort') call.touch('write', options.value('-o --output'));
+    call.touch('write', options.values(output));
+    if (options.has('--compress*')) call.mayChangeAnything();
     if (files.length > 0) return files.map((file) => call.contentOf(file) ?? UNKNOWN).join('');
-    return /^(?:cat|sort|uniq|tac)$/.test(call.run.program) ? call.run.stdin : narrowed(call);
+    return /^(?:cat|sort|tac)$/.test(call.run.program) ? call.run.stdin : narrowed(call);
   };
 
 /** Reads its files and prints something else. */
 const reader =
-  (valued = ''): Program =>
-  (call) =>
-    call.touch('read', call.options(valued).operands);
+  (valued = '', output = ''): Program =>
+  (call) => {
+    const options = call.options(`${valued} ${output}`);
+    call.touch('read', options.operands);
+    call.touch('write', options.values(output));
+  };
+
+/** Reads its first operand and writes its second. Returns the first. */
+function convert(call: Call, { operands: [input, output] }: Options): string | undefined {
+  call.touch('read', input);
+  call.touch('write', output);
+  return input;
+}
 
 /** The first operand is a script, unless an option gave one. The rest are files, which `inPlace` rewrites. */
 function edit(call: Call, options: Options, scriptOptions: string, inPlace: boolean): void {
@@ -35,11 +46,12 @@ function edit(call: Call, options: Options, scriptOptions: string, inPlace: bool
 
 const SEARCH_VALUED =
   '-e -f -m -A -B -C -d --regexp --file --include --exclude --exclude-dir --max-count --context --after-context --before-context';
-const RIPGREP_VALUED = `${SEARCH_VALUED} -g --glob --iglob -t --type -T --type-not -r --replace -j -M --max-depth --sort`;
+const RIPGREP_VALUED = `${SEARCH_VALUED} -g --glob --iglob -t --type -T --type-not -r --replace -j -M --max-depth --sort --pre`;
 
 const grep: Program = (call) => {
   const isGrep = call.run.program.endsWith('grep');
   const options = call.options(isGrep ? SEARCH_VALUED : RIPGREP_VALUED);
+  if (options.has('--pre')) call.mayChangeAnything();
   const paths = options.operands.slice(options.has('-e -f --regexp --file --files') ? 0 : 1);
   const recursive = isGrep ? options.has('-r -R --recursive') : paths.length > 0 || call.run.stdin === undefined;
   if (paths.length === 0 && !recursive) return narrowed(call);
@@ -76,10 +88,22 @@ const eachOperand =
     `${change(call.options().operands[0] ?? UNKNOWN, call)}\n`;
 
 export const TEXT_PROGRAMS: Record<string, Program> = {
-  'cat tac bat batcat less more zcat': printer(),
+  'cat tac bat batcat more zcat': printer(),
+  less: printer('', '-o -O --log-file --LOG-FILE'),
   'head tail': printer('-n -c --lines --bytes'),
-  'sort uniq': printer('-k -t -o --output -S -T'),
-  'nl od xxd hexdump strings rev fold column paste join comm expand iconv diff sdiff colordiff': reader(),
+  sort: printer('-k -t -S -T', '-o --output'),
+  uniq: (call) => {
+    const input = convert(call, call.options('-f -s -w --skip-fields --skip-chars --check-chars'));
+    return input === undefined || input === '-' ? call.run.stdin : call.contentOf(input);
+  },
+  xxd: (call) => {
+    // Its options are words, so -ps is no cluster.
+    const args = call.args.filter((word) => !/^-p/.test(word));
+    convert(call, new Options(args, '-c -cols -g -groupsize -l -len -s -seek -o -n -name -R'));
+  },
+  'iconv sdiff': reader('-f -t --from-code --to-code', '-o --output'),
+  tree: (call) => call.touch('write', call.options('-o -I -P -L').values('-o')),
+  'nl od hexdump strings rev fold column paste join comm expand diff colordiff': reader(),
   cut: reader('-d -f -c -b'),
   base64: (call) => {
     const options = call.options('-w -i -o');
@@ -136,6 +160,6 @@ export const TEXT_PROGRAMS: Record<string, Program> = {
   },
   'date uuidgen seq hostname uname id nproc wc': () => `${SOME}\n`,
   'true false : test [ sleep wait exit return break continue shopt setopt unsetopt umask ulimit hash alias': () => '',
-  'type whereis stat file du df tree ps pgrep lsof printenv tr cmp md5 md5sum shasum sha1sum sha256sum sha512sum cksum free uptime groups locale getconf expr bc cal man tput yes jobs':
+  'type whereis stat file du df ps pgrep lsof printenv tr cmp md5 md5sum shasum sha1sum sha256sum sha512sum cksum free uptime groups locale getconf expr bc cal man tput yes jobs':
     () => {},
 };
