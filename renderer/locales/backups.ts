@@ -93,7 +93,7 @@ export const backupsText = localized(
     limits: {
       keepDays: ['Keep for (days)', 'Pinned versions and those of live sessions always stay.'],
       maxTotalMb: ['Total size (MB)', 'Past it, large binary versions go first, then the oldest prompts.'],
-      maxFileMb: ['Largest file (MB)', 'You are asked before a call that names a larger one.'],
+      maxFileMb: ['Largest file (MB)', 'You are asked before a call overwrites or deletes a larger one.'],
       maxProjectMb: ['Project size (MB)', 'Past it, the largest files of a project are left out.'],
       maxProjectFiles: ['Files in a project', 'Past it, only the files that a call names are saved.'],
     },
@@ -209,7 +209,7 @@ export const backupsText = localized(
     limits: {
       keepDays: ['保留天数', '已固定的版本和进行中会话的版本始终保留。'],
       maxTotalMb: ['总大小（MB）', '超出后先清理大型二进制版本，再清理最早的提示。'],
-      maxFileMb: ['最大文件（MB）', '调用指名更大的文件时，会先询问你。'],
+      maxFileMb: ['最大文件（MB）', '调用将覆盖或删除更大的文件时，会先询问你。'],
       maxProjectMb: ['项目大小（MB）', '超出后，项目中最大的文件不会被保存。'],
       maxProjectFiles: ['项目文件数', '超出后，只保存调用指名的文件。'],
     },

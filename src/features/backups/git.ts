@@ -32,9 +32,9 @@ export async function headOf(root: string): Promise<string | null> {
   return end < 0 ? null : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
 }
 
-/** False too when git cannot tell. The slash lets a pattern that is only for folders match. */
+/** False too when git cannot tell. With a trailing slash, a pattern for only some files in it could match. */
 export const isIgnoredFolder = async (repository: string, folder: string): Promise<boolean> =>
-  (await git(repository, 'check-ignore', '--quiet', '--no-index', '--', `${folder}/`)) !== undefined;
+  (await git(repository, 'check-ignore', '--quiet', '--no-index', '--', folder)) !== undefined;
 
 export function indexStamp(repository: string): string {
   const stats = statOf(join(gitFolder(repository), 'index'));

@@ -102,6 +102,7 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
     const rig = backupRig(host, {
       ...Object.fromEntries(files.map((file) => [file, 'x'])),
       'ignored/.gitignore': 'out/',
+      'web/.gitignore': 'build/*\r\n\r\n!build/webpack.js\r\n',
     });
     shell(rig.sandbox, setup);
     await rig.claude.script('true');
