@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const NEEDS_MORE_THAN_NODE = ['terminal', 'ui', 'desktop', 'tools', 'package'];
@@ -7,6 +8,8 @@ export default defineConfig({
     setupFiles: ['test/support/setup.ts'],
     // Every limit is tried past its edge within this much heap. `sandbox.cli` and `startApp` have the same cap.
     execArgv: ['--max-old-space-size=512'],
+    // Most tests wait for other processes, so two run at once even on two cores.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 15_000, interval: 25 } },

@@ -4,7 +4,7 @@ import type { LogJobs } from '../features/log/jobs';
 import type { LogTarget } from '../features/log/types';
 import { isUpkeepDue, retentionOf } from '../features/log/upkeep';
 import { JobWorker } from '../store/job-worker';
-import { forgetCommands } from './backup-links';
+import { forgetCommands } from './backups/links';
 import { type Engine, perEngine } from './engine';
 import { reportFault } from './faults';
 

@@ -9,7 +9,7 @@ import type { Engine } from '../engine';
 
 export function situationOf(engine: Engine, project: Project, cwd: string, env: ClientEnvironment = {}): Situation {
   const isBackedUp = async (path: string): Promise<boolean> =>
-    (await import('../backup-links')).isCoveredByBackups(engine, project, path);
+    (await import('../backups/links')).isCoveredByBackups(engine, project, path);
   return { cwd, project, env, locations: engine.store.locations, isBackedUp };
 }
 

@@ -18,7 +18,7 @@ import { type FormatRun, failureTitle, isFailure } from '../../features/format/t
 import { uncommitted } from '../../features/format/uncommitted';
 import { isInside, realPathOf } from '../../store/project-files';
 import { stringAt } from '../../text/json-value';
-import { filesChangedInTurn, withBackup } from '../backup-links';
+import { filesChangedInTurn, withBackup } from '../backups/links';
 import type { Delivery } from '../delivery';
 import { type Engine, perEngine } from '../engine';
 import { reportFault } from '../faults';

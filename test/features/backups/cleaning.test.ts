@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { forgetCommands } from '../../../src/engine/backup-links';
+import { forgetCommands } from '../../../src/engine/backups/links';
 import { clean } from '../../../src/features/backups/cleaning';
 import { loadContent, pack, saveContent } from '../../../src/features/backups/store/contents';
 import { Vault } from '../../../src/features/backups/store/vault';

@@ -1,14 +1,14 @@
 import { dirname, resolve } from 'node:path';
-import type { Project } from '../claude/project';
-import { excludedPaths, isHomeOrAbove, isScanned } from '../features/backups/coverage';
-import type { CommandFilter } from '../features/backups/keeping';
-import { isWithin, realLocation, statOf } from '../features/backups/paths';
-import { backupsSection } from '../features/backups/settings';
-import { hasVault } from '../features/backups/store/vault-file';
-import { backups } from './backups/client';
-import { callOf, isSwitchedOn, promptIdOf } from './backups/describe-call';
-import type { Delivery } from './delivery';
-import type { Engine } from './engine';
+import type { Project } from '../../claude/project';
+import { excludedPaths, isHomeOrAbove, isScanned } from '../../features/backups/coverage';
+import type { CommandFilter } from '../../features/backups/keeping';
+import { isWithin, realLocation, statOf } from '../../features/backups/paths';
+import { backupsSection } from '../../features/backups/settings';
+import { hasVault } from '../../features/backups/store/vault-file';
+import type { Delivery } from '../delivery';
+import type { Engine } from '../engine';
+import { backups } from './client';
+import { callOf, isSwitchedOn, promptIdOf } from './describe-call';
 
 /**
  * Whether a path of the project is saved before a command deletes it, going by its place alone. What turns out to be
