@@ -13,7 +13,8 @@ const entries = Object.fromEntries(
     .map((file) => [basename(file, '.entry.ts'), join(root, 'src', file)]),
 );
 
-function nodeBundle(folder: string, input: Record<string, string>, isMinified = false): EnvironmentOptions {
+function nodeBundle(folder: string, input: Record<string, string>): EnvironmentOptions {
+  const isOneFile = Object.keys(input).length === 1;
   return {
     consumer: 'server',
     // `module` first: jsonc-parser's main file is UMD, whose requires a bundler cannot follow.
@@ -27,9 +28,9 @@ function nodeBundle(folder: string, input: Record<string, string>, isMinified = 
         external: ['electron'],
         output: {
           format: 'cjs',
-          // Text that is all ASCII is read without being decoded.
-          ...(isMinified && { minify: { compress: true, mangle: true, codegen: { asciiOnly: true } } }),
-          codeSplitting: Object.keys(input).length > 1,
+          // Text that is all ASCII is read without being decoded. Names stay, for the stack traces in diagnostics.
+          ...(isOneFile && { minify: { compress: true, mangle: false, codegen: { asciiOnly: true } } }),
+          codeSplitting: !isOneFile,
           entryFileNames: '[name].cjs',
           chunkFileNames: '[name]-[hash].cjs',
           // `import()` would start Node's ES module loader, which costs every run-once hook milliseconds.
@@ -68,7 +69,7 @@ export default defineConfig({
     node: nodeBundle('node', entries),
     // One file, since each further one costs a hook a third of a millisecond. Its modules still start on demand.
     once: nodeBundle('once', { engine: join(root, 'src/engine/once.ts') }),
-    doctor: nodeBundle('doctor', { doctor: join(root, 'src/cli/doctor.ts') }, true),
+    doctor: nodeBundle('doctor', { doctor: join(root, 'src/cli/doctor.ts') }),
     // A sandboxed preload cannot require shared chunks.
     preload: nodeBundle('preload', { preload: join(root, 'src/desktop/preload.ts') }),
   },

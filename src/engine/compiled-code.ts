@@ -20,7 +20,7 @@ function readCache(file: string, stamp: string): Cache {
 }
 
 /**
- * Loads a CommonJS bundle with the code that V8 compiled for it in earlier runs; compiling is most of a short run.
+ * Loads an ASCII CommonJS bundle with the code that V8 compiled for it in earlier runs, which is most of a short run.
  * `learn` saves that code again after a kind of run that it has not seen. Node's own cache needs Node 22.
  */
 export function loadCompiled<Exports>(
@@ -29,7 +29,7 @@ export function loadCompiled<Exports>(
 ): { exports: Exports; learn(kind: string): void } {
   const { ino, size, ctimeMs } = statSync(file);
   const { stamp, kinds, code } = readCache(cacheFile, `${ino} ${size} ${ctimeMs} ${process.versions.v8}`);
-  const source = `(function (exports, require, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`;
+  const source = `(function (exports, require, __filename, __dirname) {${readFileSync(file, 'latin1')}\n})`;
   const script = new Script(source, { filename: file, cachedData: code });
   const exports = {} as Exports;
   script.runInThisContext()(exports, require, file, dirname(file));
