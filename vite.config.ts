@@ -55,6 +55,7 @@ export default defineConfig({
   base: './',
   publicDir: false,
   logLevel: 'warn',
+  resolve: { alias: [{ find: /^node-gyp-build$/, replacement: join(root, 'src/store/sqlite-binding.ts') }] },
   plugins: [react(), tailwindcss(), lazyNodeModules],
   environments: {
     client: {

@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import type * as Sqlite from '@photostructure/sqlite';
 import { Problem } from '../text/problem';
 import { isDamage, setAside } from './database-damage';
@@ -40,7 +39,7 @@ export class Database {
     schema: Schema = MAIN_SCHEMA,
   ) {
     // Loaded here, so that a guard verdict needs neither the time nor the success of this.
-    const { DatabaseSync } = createRequire(__filename)('@photostructure/sqlite') as typeof Sqlite;
+    const { DatabaseSync } = require('@photostructure/sqlite') as typeof Sqlite;
     this.inode = inodeOf(file);
     this.connection = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
     try {
