@@ -7,7 +7,7 @@ import { createWorld, readTable } from '../support/guard-world';
 import { payloadOf } from '../support/hooks';
 import { median, race, report, time } from './support/measure';
 
-const TABLES = ['with-the-rules', 'after-the-rules', 'after-the-fixes', 'independent', 'from-the-review'];
+const TABLES = ['with-the-rules', 'after-the-rules', 'after-the-fixes', 'independent', 'edge-cases'];
 
 /** A hundred path rules of every form, and a hundred command rules. */
 const RULES = Array.from({ length: 50 }, (_, n) => [

@@ -11,7 +11,7 @@ const KNOWN_MISSES = {
     "stop, not pass: curl -X DELETE 'http://localhost:9200/_all'",
   ],
   independent: [],
-  'from-the-review': [],
+  'edge-cases': [],
 };
 
 test.each(Object.keys(KNOWN_MISSES))('every command in %s gets its label', async (name) => {
@@ -23,7 +23,7 @@ test.each(Object.keys(KNOWN_MISSES))('every command in %s gets its label', async
     const isRight = label === 'stop' ? decision !== null : (decision ?? 'pass') === label;
     if (!isRight) wrong.push(`${label}, not ${findings[0]?.rule ?? 'pass'}: ${command}`);
   }
-  expect(entries.length).toBeGreaterThan(name === 'from-the-review' ? 60 : 100);
+  expect(entries.length).toBeGreaterThan(name === 'edge-cases' ? 60 : 100);
   expect(wrong).toEqual(KNOWN_MISSES[name]);
 });
 
