@@ -2,6 +2,7 @@ import { FolderGit2, History, Inbox, type LucideIcon, Settings, Shield, SquareTe
 import { type ComponentType, useEffect } from 'react';
 import { create } from 'zustand';
 import { VIEWS, type View } from '../../src/features/inbox/types';
+import { call } from '../bridge/call';
 import { attempt } from '../components/toast';
 import InboxView from '../inbox/inbox-view';
 
@@ -15,6 +16,15 @@ export const VIEW_TABLE: Record<View, { icon: LucideIcon; load(): Promise<{ defa
   settings: { icon: Settings, load: () => import('../settings/settings-view') },
 };
 
+/** The engine ends its workers when they are idle. These calls start them before a view has to wait for one. */
+function wakeWorkers(): void {
+  Promise.allSettled([
+    call('backups.snapshotsUnderWay'),
+    call('log.list', { filter: {}, limit: 1 }),
+    call('hooks.overview', {}),
+  ]);
+}
+
 const PRELOAD_AFTER_MS = 300;
 
 const useLoaded = create<Partial<Record<View, ComponentType>>>(() => ({ inbox: InboxView }));
@@ -27,8 +37,12 @@ async function load(view: View): Promise<void> {
 export function useView(view: View): ComponentType | undefined {
   useEffect(() => void attempt(load(view)), [view]);
   useEffect(() => {
-    const timer = setTimeout(() => Promise.allSettled(VIEWS.map(load)), PRELOAD_AFTER_MS);
-    return () => clearTimeout(timer);
+    const timer = setTimeout(() => Promise.allSettled(VIEWS.map(load)).then(wakeWorkers), PRELOAD_AFTER_MS);
+    addEventListener('focus', wakeWorkers);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener('focus', wakeWorkers);
+    };
   }, []);
   return useLoaded((loaded) => loaded[view]);
 }

@@ -17,6 +17,9 @@ import { isReachable, isWatching } from './person';
 import { type Ask, requestDesk } from './request-desk';
 import { clientOf, isOvertaken, noteTurn } from './turns';
 
+/** The notification and the sound use the same processes as the popup, and would hold up its first picture. */
+const POPUP_HEAD_START_MS = 80;
+
 const openCalls = perEngine(() => new OpenCalls());
 
 /** The guard is asked again about a call that this engine did not see, such as one from just before it started. */
@@ -74,8 +77,7 @@ export async function askPerson(delivery: Delivery, tool: ToolCall, occasion: Oc
         handBackAt: terminalTakesOver ? null : Date.now() + handBackSeconds * 1000,
         isHeadless: headless,
       });
-    // After the popup's push, so that the notification's work does not delay it.
-    setImmediate(() => desk.isOpen(ask) && raiseAlert(engine, occasion));
+    setTimeout(() => desk.isOpen(ask) && raiseAlert(engine, occasion), POPUP_HEAD_START_MS);
     await answered;
   }
   if (headless) desk.close(ask);
