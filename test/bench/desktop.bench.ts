@@ -16,7 +16,7 @@ const IDLE_SECONDS = 30;
 /** An empty tray app with one hidden window. With `--time`, it prints how long each of some new windows takes. */
 const EMPTY_APP = `
   const { app, BrowserWindow, Tray } = require('electron');
-  app.disableHardwareAcceleration();
+  if (!process.argv.includes('--stock')) app.disableHardwareAcceleration();
   app.on('window-all-closed', () => {});
   const open = async (show) => {
     const window = new BrowserWindow({ show, width: 560, height: 300 });
@@ -63,8 +63,12 @@ const cpuSeconds = (pid) =>
 
 test('from a request to the painted popup', async () => {
   const sandbox = await createSandbox().install();
-  const { stdout } = await launch(sandbox, sandbox.write('empty.cjs', EMPTY_APP), '--time').done;
-  const reference = median(stdout.trim().split('\n').map(Number));
+  const newWindow = async (...flags) => {
+    const { stdout } = await launch(sandbox, sandbox.write('empty.cjs', EMPTY_APP), '--time', ...flags).done;
+    return median(stdout.trim().split('\n').map(Number));
+  };
+  const reference = await newWindow();
+  report("A new empty window with Electron's stock graphics", await newWindow('--stock'));
   const tray = await startTray(sandbox);
   await tray.popup.evaluate(() => {
     const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
@@ -73,10 +77,12 @@ test('from a request to the painted popup', async () => {
         const observer = new MutationObserver(async () => {
           if (!document.querySelector('section')) return;
           observer.disconnect();
+          const rendered = Date.now();
           // The main process answers this only after it has shown the window.
           await globalThis.hooktray.invoke('desktop.status');
+          const shown = Date.now();
           await frame().then(frame);
-          resolve(Date.now());
+          resolve({ rendered, shown, painted: Date.now() });
         });
         observer.observe(document.body, { childList: true, subtree: true });
       });
@@ -84,23 +90,30 @@ test('from a request to the painted popup', async () => {
   sandbox.write('a.txt', `${'a line of an ordinary file\n'.repeat(2_000)}hello\n`);
   await sleep(2_000);
   for (const name of ['Bash', 'Edit', 'ExitPlanMode']) {
-    const samples = [];
+    const [samples, stages] = [[], []];
     for (let round = 0; round < 11; round++) {
       await tray.popup.evaluate(() => {
         globalThis.painted = globalThis.whenPainted();
       });
+      const request = recorded(sandbox, `PermissionRequest.${name}`);
+      await sendHook(sandbox, { ...request, hook_event_name: 'PreToolUse', tool_use_id: `${name}-${round}` });
       xdotool('key', 'shift');
       const started = Date.now();
-      const hook = startHook(sandbox, recorded(sandbox, `PermissionRequest.${name}`));
-      samples.push((await tray.popup.evaluate(() => globalThis.painted)) - started);
+      const hook = startHook(sandbox, request);
+      const { rendered, shown, painted } = await tray.popup.evaluate(() => globalThis.painted);
+      samples.push(painted - started);
+      stages.push([rendered - started, shown - rendered, painted - shown]);
       await tray.call('requests.handBackAll');
       await hook.done;
-      await sendHook(sandbox, recorded(sandbox, `PermissionRequest.${name}`, { hook_event_name: 'Interrupt' }));
+      await sendHook(sandbox, { ...request, hook_event_name: 'Interrupt' });
       await sleep(1_200);
     }
     const against = { reference, against: 'a new empty window' };
     report(`${name} request to painted popup`, median(samples), { ...against, atMost: 0.5 });
     report(`${name} request to painted popup, the first one`, samples[0], against);
+    for (const [index, stage] of ['hook, engine and rendering', 'showing the window', 'two frames'].entries()) {
+      report(`  of which ${stage}`, median(stages.map((times) => times[index])));
+    }
   }
 });
 
