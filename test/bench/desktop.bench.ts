@@ -16,7 +16,7 @@ const IDLE_SECONDS = 30;
 /** An empty tray app with one hidden window. With `--time`, it prints how long each of some new windows takes. */
 const EMPTY_APP = `
   const { app, BrowserWindow, Tray } = require('electron');
-  if (!process.argv.includes('--stock')) app.disableHardwareAcceleration();
+  app.disableHardwareAcceleration();
   app.on('window-all-closed', () => {});
   const open = async (show) => {
     const window = new BrowserWindow({ show, width: 560, height: 300 });
@@ -63,12 +63,8 @@ const cpuSeconds = (pid) =>
 
 test('from a request to the painted popup', async () => {
   const sandbox = await createSandbox().install();
-  const newWindow = async (...flags) => {
-    const { stdout } = await launch(sandbox, sandbox.write('empty.cjs', EMPTY_APP), '--time', ...flags).done;
-    return median(stdout.trim().split('\n').map(Number));
-  };
-  const reference = await newWindow();
-  report("A new empty window with Electron's stock graphics", await newWindow('--stock'));
+  const { stdout } = await launch(sandbox, sandbox.write('empty.cjs', EMPTY_APP), '--time').done;
+  const reference = median(stdout.trim().split('\n').map(Number));
   const tray = await startTray(sandbox);
   await tray.popup.evaluate(() => {
     const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -83,7 +83,7 @@ test("a day's work: connect, three sessions, approvals, a wrecked project, a bro
     '.prettierrc': '{}\n',
     '.gitignore': 'node_modules\n.env\n',
   });
-  symlinkSync(join(ROOT, 'node_modules'), join(shop, 'node_modules'));
+  cpSync(join(ROOT, 'node_modules/prettier'), join(shop, 'node_modules/prettier'), { recursive: true });
   sandbox.write('docs/draft.md', 'Never committed.\n');
   const api = repository(sandbox, 'billing-api', 'main', { 'app.py': 'RATE = 0.2\n' });
   const site = repository(sandbox, 'website', 'redesign', { 'index.html': '<h1>Shop</h1>\n' });
@@ -154,10 +154,14 @@ test("a day's work: connect, three sessions, approvals, a wrecked project, a bro
     ['en', 'light'],
     ['zh', 'dark'],
   ]);
-  for (const view of ['Hooks', 'Backups', 'Guard', 'Projects']) {
-    await open(view);
-    await illustrate(window, view.toLowerCase());
-  }
+  await open('Hooks');
+  await window.getByRole('radio', { name: 'Lifecycle' }).click();
+  await illustrate(window, 'hooks');
+  await open('Backups');
+  await illustrate(window, 'backups');
+  await open('Projects');
+  await window.getByRole('option', { name: /^shop/ }).click();
+  await illustrate(window, 'projects');
 
   await open('Inbox');
   await window
@@ -171,6 +175,7 @@ test("a day's work: connect, three sessions, approvals, a wrecked project, a bro
   await expect.poll(() => sandbox.read('docs/draft.md')).toBe('Never committed.\n');
   await expect.poll(() => sandbox.read(file_path)).toContain('item.quantity');
 
+  await window.getByRole('status').getByRole('button', { name: 'Close' }).click();
   await open('Log');
   await window.getByRole('option', { name: /git reset/ }).click();
   await illustrate(window, 'log');
