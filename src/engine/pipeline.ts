@@ -1,7 +1,9 @@
 import { ENGINE_DEADLINE_SECONDS } from '../claude/deadlines';
+import type { ClientEnvironment } from '../claude/environment';
 import { type ConnectedEvent, isConnectedEvent, parsePayload } from '../claude/payload';
 import { PROBE_TYPE } from '../claude/probe';
 import { type Reply, serializeReply, stopCall } from '../claude/reply';
+import { withDrive } from '../shell/paths';
 import { findProject } from '../store/projects';
 import { messageOf, Problem } from '../text/problem';
 import { type Frame, MAX_PAYLOAD_BYTES } from './channel/frame';
@@ -13,10 +15,18 @@ async function report(engine: Engine, where: string, error: unknown): Promise<vo
   (await import('./faults')).reportFault(engine, where, error);
 }
 
+/** Node would take Git Bash's /c/work for C:\c\work. A list of folders is left for `foldersOfPath`. */
+function inSystemForm(env: ClientEnvironment): ClientEnvironment {
+  if (process.platform !== 'win32') return env;
+  return Object.fromEntries(
+    Object.entries(env).map(([name, value]) => [name, value && !name.endsWith('PATH') ? withDrive(value) : value]),
+  );
+}
+
 function toDelivery(engine: Engine, frame: Frame, event: ConnectedEvent, signal: AbortSignal, reply: Reply): Delivery {
   if (frame.payload === null) throw new Error(`the payload is larger than ${MAX_PAYLOAD_BYTES / 2 ** 20} MB`);
   const parsed = parsePayload(event, frame.payload);
-  const { env } = frame;
+  const env = inSystemForm(frame.env);
   const { home } = engine.store.locations;
   const cwd = parsed.payload.cwd ?? env.CLAUDE_PROJECT_DIR ?? home;
   const project = findProject(env.CLAUDE_PROJECT_DIR ?? cwd, home);

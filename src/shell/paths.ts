@@ -7,12 +7,15 @@ const DRIVE = /^[a-z]:(?:[\\/]|$)/i;
 const isWindowsPath = (path: string): boolean => DRIVE.test(path) || path.startsWith('\\\\');
 export const withSlashes = (path: string): string => (isWindowsPath(path) ? path.replaceAll('\\', '/') : path);
 
+/** Git Bash writes C:\ as /c/. */
+export const withDrive = (path: string): string =>
+  path.replace(/^\/([a-z])(?:\/|$)/i, (_, drive) => `${drive.toUpperCase()}:/`);
+
 /** Absolute, with `.` and `..` still in it. A word that starts with unknown text may be absolute, so it stays. */
 export function joinPath(cwd: string, word: string): string {
   if (word[0] === UNKNOWN || word[0] === DOWNLOAD) return word;
   if (!DRIVE.test(cwd)) return word[0] === '/' || DRIVE.test(word) ? withSlashes(word) : `${cwd}/${word}`;
-  // Git Bash writes C:\ as /c/.
-  const path = word.replaceAll('\\', '/').replace(/^\/([a-z])(?:\/|$)/i, (_, drive) => `${drive.toUpperCase()}:/`);
+  const path = withDrive(word.replaceAll('\\', '/'));
   return path[0] === '/' || DRIVE.test(path) ? path : `${cwd}/${path}`;
 }
 

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { ClientEnvironment } from '../claude/environment';
+import { foldersOfGitBashPath } from './git-bash';
 
 export type Variables = Record<string, string>;
 
@@ -26,10 +27,7 @@ const NO_DOWNLOADS: Variables = {
 
 /** The absolute folders of a PATH. Git Bash writes it the POSIX way on Windows too. */
 export function foldersOfPath(path = ''): string[] {
-  const folders =
-    IS_WINDOWS && path.startsWith('/')
-      ? path.split(':').map((folder) => folder.replace(/^\/([a-z])\//i, '$1:/'))
-      : path.split(delimiter);
+  const folders = IS_WINDOWS && /^\/[^;]*$/.test(path) ? foldersOfGitBashPath(path) : path.split(delimiter);
   return folders.filter((folder) => isAbsolute(folder));
 }
 

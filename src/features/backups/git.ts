@@ -9,9 +9,15 @@ import { stampOf } from './store/entries';
 /** Reads only. A repository's own `core.fsmonitor` would name a program to run. */
 async function git(root: string, ...words: string[]): Promise<Buffer | undefined> {
   const { execFile } = await import('node:child_process');
+  // Given a bare name, Windows would run a git.exe that lies in the project.
+  const program =
+    process.platform === 'win32'
+      ? (await import('../../store/programs')).findProgram('git', { PATH: process.env.PATH ?? '' })
+      : 'git';
+  if (program === undefined) return undefined;
   const options = { cwd: root, encoding: 'buffer', maxBuffer: 2 ** 30, windowsHide: true } as const;
   return new Promise((done) => {
-    execFile('git', ['-c', 'core.fsmonitor=false', ...words], options, (error, output) =>
+    execFile(program, ['-c', 'core.fsmonitor=false', ...words], options, (error, output) =>
       done(error ? undefined : output),
     );
   });

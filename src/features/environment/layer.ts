@@ -1,5 +1,5 @@
-import { delimiter } from 'node:path';
-import type { Ran, Variables } from '../../store/programs';
+import { delimiter, resolve } from 'node:path';
+import { foldersOfPath, type Ran, type Variables } from '../../store/programs';
 import { oneLine } from '../../text/excerpt';
 import type { Localized } from '../../text/localized';
 import { maskSecrets } from '../../text/secrets';
@@ -28,7 +28,11 @@ export function programFailed(name: string, { stderr, code }: Ran): Layer {
   return problem(`${name} failed: ${said}`, `${name} 运行失败：${said}`);
 }
 
-const entriesOf = (path = ''): string[] => path.split(delimiter).filter(Boolean);
+/** On Windows, a script run by Git Bash gives the same folders back in another spelling. */
+const entriesOf = (path = ''): string[] =>
+  process.platform === 'win32'
+    ? foldersOfPath(path).map((folder) => resolve(folder))
+    : path.split(delimiter).filter(Boolean);
 
 /** Turns a program's idea of the whole PATH into additions, so that other hooks' additions survive. */
 export function changesFrom({ PATH: path, ...variables }: Changes['variables'], base: Variables): Changes {

@@ -62,7 +62,8 @@ export async function runOnCopy(job: Job, argsFor: (copy: string) => string[]): 
   janitor.stdin.on('error', () => {});
   try {
     await writeFile(copy, source, { flag: 'wx', mode: 0o600 });
-    const onStart = (pid: number): unknown => janitor.stdin.write(`${pid}\n`);
+    // Git Bash numbers processes in its own way, so a Windows id would name some other program's group.
+    const onStart = (pid: number): unknown => janitor.stdin.write(process.platform === 'win32' ? '\n' : `${pid}\n`);
     const ran = await runProgram(program, argsFor(copy), { cwd, env, timeoutMs, input: source, onStart });
     const stderr = (ran.stderr.trim() || ran.stdout).replaceAll(prefix, '');
     return { ...ran, stderr, stdout: ran.code === 0 ? await readFile(copy, 'utf8') : '' };

@@ -2,10 +2,11 @@ import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { PROBE_TYPE } from '../../../claude/probe';
 import { diagnosticsFile } from '../../../store/diagnostics';
+import { findGitBash } from '../../../store/git-bash';
 import type { Locations } from '../../../store/locations';
 import { Problem } from '../../../text/problem';
 import { handlerFor } from './handlers';
-import { findGitBash, helperPlace } from './place';
+import { helperPlace } from './place';
 
 const PROBE_TIMEOUT_MS = 20_000;
 
