@@ -120,6 +120,20 @@ test('a replay ends after 5,000 commands or 10 seconds, and says how many it tri
   expect(stopped).toBe(total);
 });
 
+test("ESLint gets three times a formatter's 10 seconds", async () => {
+  const sandbox = createSandbox();
+  const hang = "require('fs').writeFileSync('started', ''); setTimeout(() => {}, 100_000);";
+  sandbox.write('eslint.config.js', '');
+  sandbox.write('node_modules/eslint/package.json', '{}');
+  sandbox.write('node_modules/eslint/bin/eslint.js', hang);
+  switchOn(sandbox, { format: { timing: 'turn', lintFixes: true } });
+  const session = directSession(sandbox);
+  await session.edit('a.js', 'let a;');
+  vi.spyOn(Date, 'now').mockReturnValue(Date.now());
+  await outlast(sandbox, 30_000, () => session.send('Stop'));
+  expect(session.runs()).toMatchObject([{ tool: 'eslint --fix', outcome: 'timeout' }]);
+});
+
 test('a formatter that hung twice in a row rests for 5 minutes', () => {
   const { db } = createSandbox().engine().store;
   const run = { at: 0, file: '/app/a.go', tool: 'gofmt', outcome: 'timeout', message: '', durationMs: 10_000 };
