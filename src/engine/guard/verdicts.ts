@@ -5,6 +5,7 @@ import { judge } from '../../features/guard/judge';
 import { type Policy, policyFor, readRulebook } from '../../features/guard/policy';
 import type { Situation } from '../../features/guard/scene';
 import type { Verdict } from '../../features/guard/types';
+import type { Caution } from '../../features/inbox/types';
 import type { Engine } from '../engine';
 
 export function situationOf(engine: Engine, project: Project, cwd: string, env: ClientEnvironment = {}): Situation {
@@ -19,3 +20,14 @@ export const policyOf = (engine: Engine, project: Project): Policy =>
 /** What the rules say, whether or not the guard is paused. */
 export const verdictOn = (engine: Engine, tool: ToolCall, situation: Situation): Promise<Verdict> =>
   judge(tool, situation, policyOf(engine, situation.project));
+
+/** `call` lets a link open the recorded stop, where there is one. */
+export function cautionsOf({ findings }: Verdict, call?: string): Caution[] {
+  return findings.map(({ rule, title, matched }) => ({
+    source: 'guard',
+    ruleId: rule,
+    title,
+    matched,
+    link: { view: 'guard', params: { rule, ...(call !== undefined && { call }) } },
+  }));
+}

@@ -10,7 +10,7 @@ import type { Caution } from '../../features/inbox/types';
 import { textOf } from '../../text/problem';
 import type { Delivery } from '../delivery';
 import { type Engine, perEngine } from '../engine';
-import { situationOf, verdictOn } from '../guard/verdicts';
+import { cautionsOf, situationOf, verdictOn } from '../guard/verdicts';
 import { type Occasion, raiseAlert } from './alerts';
 import { isSameCall, isSameConversation, OpenCalls } from './open-calls';
 import { isReachable, isWatching } from './person';
@@ -26,17 +26,9 @@ const openCalls = perEngine(() => new OpenCalls());
 async function cautionsFor({ call, delivery }: Ask, tool: ToolCall, engine: Engine): Promise<Caution[]> {
   if (call && (call.delivery.cautions.length > 0 || isSameCall(call.delivery, delivery))) return call.delivery.cautions;
   const situation = situationOf(engine, delivery.project, delivery.cwd, delivery.env);
-  return verdictOn(engine, tool, situation).then(
-    ({ findings }) =>
-      findings.map(({ rule, title, matched }) => ({
-        source: 'guard',
-        ruleId: rule,
-        title,
-        matched,
-        link: { view: 'guard', params: { rule } },
-      })),
-    (error: unknown) => [{ source: 'guard', title: textOf(error) }],
-  );
+  return verdictOn(engine, tool, situation).then(cautionsOf, (error: unknown) => [
+    { source: 'guard', title: textOf(error) },
+  ]);
 }
 
 /** Alerts, and holds the hook for an answer from the popup, unless nobody would see it or the terminal is in front. */

@@ -4,7 +4,7 @@ import { pausedUntil } from '../../features/guard/pause';
 import { readRulebook } from '../../features/guard/policy';
 import type { Delivery } from '../delivery';
 import type { Engine } from '../engine';
-import { situationOf, verdictOn } from '../guard/verdicts';
+import { cautionsOf, situationOf, verdictOn } from '../guard/verdicts';
 
 export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
   const { tool, project, cwd, env } = delivery;
@@ -15,9 +15,6 @@ export async function handle(delivery: Delivery, engine: Engine): Promise<void> 
   const verdict = await verdictOn(engine, tool, situationOf(engine, project, cwd, env));
   if (verdict.decision === null || pausedUntil(engine.store.locations.data) !== null) return;
   stopCall(delivery.reply, verdict.decision, reasonOf(verdict));
-  for (const { rule, title, matched } of verdict.findings) {
-    const link = { view: 'guard', params: { rule, call: tool.useId ?? delivery.id } } as const;
-    delivery.cautions.push({ source: 'guard', ruleId: rule, title, matched, link });
-  }
+  delivery.cautions.push(...cautionsOf(verdict, tool.useId ?? delivery.id));
   (await import('../guard/records')).recordVerdict(delivery, engine, verdict);
 }
