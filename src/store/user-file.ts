@@ -4,14 +4,22 @@ import { codeOf, messageOf, Problem } from '../text/problem';
 
 const MAX_LINKS = 40;
 
+/** The path, then each link's target in turn. A loop is cut off after more links than any system follows. */
+export function linkChain(path: string): string[] {
+  const chain = [path];
+  let link = path;
+  while (chain.length <= MAX_LINKS + 1 && lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    link = resolve(realpathSync(dirname(link)), readlinkSync(link));
+    chain.push(link);
+  }
+  return chain;
+}
+
 /** The file that a chain of symlinks ends at, whether or not it exists. */
 export function followLinks(path: string): string {
-  let target = path;
-  for (let links = 0; lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink(); links++) {
-    if (links === MAX_LINKS) throw new Problem(`${path} is a loop of symlinks.`, `${path} 是循环的符号链接。`);
-    target = resolve(realpathSync(dirname(target)), readlinkSync(target));
-  }
-  return target;
+  const [, ...targets] = linkChain(path);
+  if (targets.length > MAX_LINKS) throw new Problem(`${path} is a loop of symlinks.`, `${path} 是循环的符号链接。`);
+  return targets.at(-1) ?? path;
 }
 
 /** The exact text of a file that a person also edits, byte order mark included, or null if there is none. */

@@ -1,19 +1,10 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
+import { linkChain } from './user-file';
 
 /** Long enough for an editor's save to finish, and for the events that chokidar throttles. */
 const SETTLE_MS = 80;
-
-/** The path, then each link on the way to the real file. */
-function linkChain(path: string): string[] {
-  const chain = [path];
-  for (let link = path; lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink(); chain.push(link)) {
-    link = resolve(realpathSync(dirname(link)), readlinkSync(link));
-    if (chain.includes(link)) break;
-  }
-  return chain;
-}
 
 function existingFolderOf(path: string): string {
   const folder = dirname(path);
@@ -42,7 +33,7 @@ export function watchFile(path: string, onChange: () => void, onError: (error: u
   };
 
   const aim = (): void => {
-    const files = linkChain(path);
+    const files = [...new Set(linkChain(path))];
     const folders = files.map(existingFolderOf);
     if (watched === JSON.stringify([files, folders])) return;
     watched = JSON.stringify([files, folders]);
