@@ -31,7 +31,6 @@ const desktopHandlers: Handlers<typeof desktopCalls, Desktop & { window: Browser
   },
   'desktop.revealPath': (_, { path }) => shell.showItemInFolder(path),
   'desktop.fitPopup': ({ popup }, { height }) => popup.fit(height),
-  'desktop.focusPopup': ({ popup }) => popup.focus(),
   'desktop.openWindow': (_, link) => openMainWindow(link),
   'desktop.status': ({ hotkeys }) => ({ startsAtLogin: startsAtLogin(), unusableHotkeys: hotkeys.unusable }),
   'desktop.setStartAtLogin': ({ changed }, { enabled }) => {

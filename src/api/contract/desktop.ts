@@ -11,7 +11,6 @@ export const desktopCalls = {
   ).returns<string | null>(),
   /** Shows the popup at the height of its content, without focus. Zero hides it. Gives the most its screen allows. */
   'desktop.fitPopup': call(z.object({ height: z.number().check(z.gte(0)) })).returns<number>(),
-  'desktop.focusPopup': call(noInput).returns<void>(),
   'desktop.openWindow': call(
     z.object({ view: z.enum(VIEWS), params: z.optional(z.record(z.string(), z.string())) }),
   ).returns<void>(),
