@@ -5,6 +5,7 @@ import { diagnosticsReport } from '../../engine/diagnostics-report';
 import { surroundings } from '../../engine/inbox/person';
 import { findProject, knownProjects, rememberProject } from '../../store/projects';
 import { appearanceSection } from '../../text/appearance';
+import { expandHome } from '../../text/home-path';
 import { Problem } from '../../text/problem';
 import type { appCalls } from '../contract/app';
 import type { Handlers } from './handlers';
@@ -29,7 +30,7 @@ export const appHandlers: Handlers<typeof appCalls> = {
   'app.projects': (engine) => knownProjects(engine.store.db),
   'app.addProject': (engine, { folder }) => {
     const { home } = engine.store.locations;
-    const path = resolve(home, folder.replace(/^~(?=$|[\\/])/, '.'));
+    const path = resolve(home, expandHome(folder, home));
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
       throw new Problem(`There is no folder at ${path}.`, `${path} 不是文件夹。`);
     }

@@ -1,5 +1,6 @@
 import { delimiter, resolve } from 'node:path';
 import { findProgram, runProgram, type Variables, withFoldersFirst } from '../../store/programs';
+import { expandHome } from '../../text/home-path';
 import { type Layer, PROGRAM_TIMEOUT_MS, type Surroundings } from './layer';
 import { exportLines } from './script';
 import { type LocatedSource, SOURCES } from './sources';
@@ -23,12 +24,7 @@ function ownLayer(own: readonly Variable[], { root, home }: Surroundings): Layer
   const { PATH: path = '', ...variables } = Object.fromEntries(own.map(({ name, value }) => [name, value]));
   const folders = path.split(delimiter).filter((folder) => !/^(\$PATH|\$\{PATH\})?$/.test(folder));
   return {
-    pathFirst: folders.map((folder) =>
-      resolve(
-        root,
-        folder.replace(/^~(?=$|[\\/])/, () => home),
-      ),
-    ),
+    pathFirst: folders.map((folder) => resolve(root, expandHome(folder, home))),
     variables,
   };
 }

@@ -4,6 +4,7 @@ import { escapeWildcards, markWildcards } from '../../shell/marks';
 import { withSlashes } from '../../shell/paths';
 import type { Config } from '../../store/config';
 import type { SectionValues } from '../../text/config-section';
+import { expandHome } from '../../text/home-path';
 import { type Localized, localized } from '../../text/localized';
 import { Problem, textOf } from '../../text/problem';
 import { MASK } from '../../text/secrets';
@@ -126,9 +127,7 @@ export function readRulebook(config: Config): Rulebook {
 
 function buildPolicy(rulebook: Rulebook, repository: string): Policy {
   const holds = ({ project }: { project?: string }): boolean =>
-    project === undefined ||
-    project === repository ||
-    resolve(project.replace(/^~(?=[\\/]|$)/, homedir)) === repository;
+    project === undefined || project === repository || resolve(expandHome(project, homedir())) === repository;
   const levels = new Map([
     ...Object.entries(rulebook.levels),
     ...Object.entries(rulebook.projectLevels[repository] ?? {}),

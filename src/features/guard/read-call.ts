@@ -4,6 +4,7 @@ import { withoutMarks } from '../../shell/marks';
 import { joinPath, normalizePath, withSlashes } from '../../shell/paths';
 import { searchTargets } from '../../shell/search';
 import type { Access, Reading, Run, ShellContext, Touch, TouchDetails } from '../../shell/types';
+import { expandHome } from '../../text/home-path';
 import { stringAt } from '../../text/json-value';
 import type { Situation } from './scene';
 
@@ -22,7 +23,7 @@ function touchOf(run: Run, access: Access, word: string, details: TouchDetails =
 function fileTouches(tool: ToolCall, { cwd, locations }: Situation): Touch[] {
   const edited = editedPath(tool);
   const source = edited ?? stringAt(tool.input, tool.name === 'Read' ? 'file_path' : 'path') ?? '.';
-  const path = withoutMarks(source).replace(/^~(?=[\\/]|$)/, () => locations.home);
+  const path = expandHome(withoutMarks(source), locations.home);
   const run: Run = { program: tool.name, args: [], cwd: withSlashes(cwd), place: 'here', source };
   if (edited !== undefined) return [touchOf(run, 'write', path)];
   if (tool.name !== 'Read' && tool.name !== 'Grep') return [];

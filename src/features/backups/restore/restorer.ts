@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Database } from '../../../store/database';
 import { findProject } from '../../../store/projects';
 import { groupBy } from '../../../text/group-by';
+import { expandHome } from '../../../text/home-path';
 import { localized } from '../../../text/localized';
 import { Problem } from '../../../text/problem';
 import type { Capture } from '../capture/capture';
@@ -120,7 +121,7 @@ export class Restorer {
 
   private placeFor(destination: string, name: string): string {
     const { locations } = this.vault;
-    const given = destination.replace(/^~(?=$|[\\/])/, () => locations.home);
+    const given = expandHome(destination, locations.home);
     if (!isAbsolute(given)) throw new Problem('Give the whole path, from / or ~.', '请提供以 / 或 ~ 开头的完整路径。');
     const folder = realPath(resolve(given));
     const place = statOf(folder)?.isDirectory() ? join(folder, name) : realLocation(resolve(given));
