@@ -170,8 +170,8 @@ test('export, deletion and settings', async () => {
   await page.getByText('Run the cart tests').waitFor();
   await page.keyboard.press('Delete');
   await confirm('1 entry will be deleted');
+  await expect.poll(() => rows.first().textContent()).toContain('git push --force');
   await expect.poll(() => rows.first().getAttribute('aria-selected')).toBe('true');
-  expect(await rows.first().textContent()).toContain('git push --force');
   await pick('Entry actions', 'Delete this session…');
   await confirm('7 entries will be deleted');
   await expectTotal('600 entries');
