@@ -39,8 +39,12 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactElement {
 
   const move = (event: KeyboardEvent): void => {
     const steps: Record<string, number> = {
-      ...{ ArrowDown: 1, ArrowUp: -1, PageDown: PAGE_ROWS, PageUp: -PAGE_ROWS },
-      ...{ End: items.length, Home: -items.length },
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: PAGE_ROWS,
+      PageUp: -PAGE_ROWS,
+      End: items.length,
+      Home: -items.length,
     };
     const step = steps[event.key];
     const index = Math.max(0, Math.min(items.length - 1, selected + (step ?? 0)));

@@ -90,7 +90,9 @@ export function EntryDetail({
   const { id, kind, tool, command, description, outcome, exitCode, sessionId, project, output, prompt } = entry;
   const deleting = (deletion: Deletion) => ({
     label: `${text.deleteActions[deletion.name]}…`,
-    ...{ icon: Trash2, danger: true, onSelect: () => onDelete(deletion) },
+    icon: Trash2,
+    danger: true,
+    onSelect: () => onDelete(deletion),
   });
   return (
     <>

@@ -108,11 +108,16 @@ export default function LogView(): ReactElement {
         { label: `${text.settings}…`, icon: Settings2, onSelect: () => setShowsSettings(true) },
         {
           label: `${text.deleteActions.matching}…`,
-          ...{ icon: Trash2, danger: true, disabled, onSelect: () => setDeletion(matchingNow(filter)) },
+          icon: Trash2,
+          danger: true,
+          disabled,
+          onSelect: () => setDeletion(matchingNow(filter)),
         },
         {
           label: `${text.deleteActions.everything}…`,
-          ...{ icon: Trash2, danger: true, disabled: !isIdle },
+          icon: Trash2,
+          danger: true,
+          disabled: !isIdle,
           onSelect: () => setDeletion({ name: 'everything', target: { whole: {} } }),
         },
       ]}

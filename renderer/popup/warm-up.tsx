@@ -10,8 +10,18 @@ const CONTENTS: RequestContent[] = [
 ];
 
 const sample = (content: RequestContent): PendingRequest => ({
-  ...{ id: '', at: 0, sessionId: '', project: '', cwd: '', tool: '', content, otherArguments: {} },
-  ...{ suggestions: [], cautions: [], handBackAt: null, isHeadless: false },
+  id: '',
+  at: 0,
+  sessionId: '',
+  project: '',
+  cwd: '',
+  tool: '',
+  content,
+  otherArguments: {},
+  suggestions: [],
+  cautions: [],
+  handBackAt: null,
+  isHeadless: false,
 });
 
 /** Lays out each kind of request once, unseen, so that the first real one finds fonts loaded and code compiled. */

@@ -61,13 +61,16 @@ export const HANDLER_SHAPES: Record<HandlerType, HandlerShape> = {
   command: {
     required: ['command'],
     fields: {
-      ...{ command: KINDS.text, args: KINDS.texts, shell: oneOf('bash', 'powershell'), ...COMMON, onFailure },
-      ...{
-        async: KINDS.flag,
-        asyncRewake: KINDS.flag,
-        rewakeMessage: KINDS.filledText,
-        rewakeSummary: KINDS.filledText,
-      },
+      command: KINDS.text,
+      args: KINDS.texts,
+      shell: oneOf('bash', 'powershell'),
+      ...COMMON,
+      onFailure,
+
+      async: KINDS.flag,
+      asyncRewake: KINDS.flag,
+      rewakeMessage: KINDS.filledText,
+      rewakeSummary: KINDS.filledText,
     },
     timeout: 600,
   },

@@ -15,8 +15,13 @@ async function askToDiscard(window: BrowserWindow): Promise<void> {
     trayText[languageOfLocale(await window.webContents.executeJavaScript('document.documentElement.lang'))];
   bringUp(window);
   const { response } = await dialog.showMessageBox(window, {
-    ...{ type: 'warning', title: 'Hooktray', message: unsaved },
-    ...{ buttons: [keepEditing, discard], defaultId: 0, cancelId: 0, noLink: true },
+    type: 'warning',
+    title: 'Hooktray',
+    message: unsaved,
+    buttons: [keepEditing, discard],
+    defaultId: 0,
+    cancelId: 0,
+    noLink: true,
   });
   if (response === 1) window.destroy();
   else afterClose = undefined;

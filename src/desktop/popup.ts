@@ -16,8 +16,16 @@ export class Popup {
     private readonly onVisibility: (isVisible: boolean) => void,
   ) {
     this.window = createWindow('popup.html', {
-      ...{ width: WIDTH, height: 300, frame: false, resizable: false, skipTaskbar: true, alwaysOnTop: true },
-      ...{ minimizable: false, maximizable: false, fullscreenable: false, acceptFirstMouse: true },
+      width: WIDTH,
+      height: 300,
+      frame: false,
+      resizable: false,
+      skipTaskbar: true,
+      alwaysOnTop: true,
+      minimizable: false,
+      maximizable: false,
+      fullscreenable: false,
+      acceptFirstMouse: true,
       ...(process.platform === 'darwin' && { type: 'panel' }),
       webPreferences: { backgroundThrottling: false },
     });

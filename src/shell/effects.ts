@@ -70,7 +70,8 @@ export function commandEffects(command: string, { cwd, home, dialect, isBrief }:
       };
     });
   const effects = {
-    ...{ readOnly, detaches },
+    readOnly,
+    detaches,
     paths: paths.length > MAX_REPEATED_PATHS ? withoutRepeats(paths) : paths,
     isComplete: isComplete && touches.every(({ path, access }) => access === 'read' || !isUnknown(path)),
     mentioned: isComplete ? [] : [...new Set(runs.flatMap(pathArguments))],

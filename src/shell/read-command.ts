@@ -14,8 +14,13 @@ const DIALECTS = { bash: readBash, powershell: readPowerShell, cmd: readCmd };
 /** The variables that are the same for everyone. */
 const SYSTEM = new Scope('/', 'here');
 for (const [name, value] of Object.entries({
-  ...{ SHELL: '/bin/bash', IFS: ' ', SYSTEMDRIVE: 'C:', SYSTEMROOT: 'C:/Windows', WINDIR: 'C:/Windows' },
-  ...{ PROGRAMFILES: 'C:/Program Files', PROGRAMDATA: 'C:/ProgramData' },
+  SHELL: '/bin/bash',
+  IFS: ' ',
+  SYSTEMDRIVE: 'C:',
+  SYSTEMROOT: 'C:/Windows',
+  WINDIR: 'C:/Windows',
+  PROGRAMFILES: 'C:/Program Files',
+  PROGRAMDATA: 'C:/ProgramData',
 })) {
   SYSTEM.set(name, [value]);
 }

@@ -24,7 +24,11 @@ export function recordSession(db: Database, { id, project, startDir, pid, at }: 
     db.run(
       `INSERT INTO sessions (id, project, start_dir, pid, started_at) VALUES (?, ?, ?, ?, ?)
        ON CONFLICT (id) DO UPDATE SET pid = excluded.pid, ended_at = NULL`,
-      ...[id, project.root, startDir, pid, at],
+      id,
+      project.root,
+      startDir,
+      pid,
+      at,
     );
   });
   return true;

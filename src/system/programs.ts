@@ -15,8 +15,19 @@ const PIPE_GRACE_MS = 500;
 /** These describe the account and the system, so they are the same for the app as for the client. */
 const SYSTEM_VARIABLES = IS_WINDOWS
   ? [
-      ...['SystemRoot', 'SystemDrive', 'ComSpec', 'PATHEXT', 'ProgramData', 'ProgramFiles', 'USERNAME', 'USERPROFILE'],
-      ...['APPDATA', 'LOCALAPPDATA', 'TEMP', 'TMP', 'NVM_HOME'],
+      'SystemRoot',
+      'SystemDrive',
+      'ComSpec',
+      'PATHEXT',
+      'ProgramData',
+      'ProgramFiles',
+      'USERNAME',
+      'USERPROFILE',
+      'APPDATA',
+      'LOCALAPPDATA',
+      'TEMP',
+      'TMP',
+      'NVM_HOME',
     ]
   : ['USER', 'LOGNAME'];
 

@@ -51,12 +51,15 @@ async function filledLog(count) {
   const [now, span, chunk] = [Date.now() - 1_000, 170 * 86_400_000, Math.min(count, 20_000)];
   for (let start = 0; start < count; start += chunk) {
     const entries = Array.from({ length: chunk }, (_, offset) => start + offset).map((n) => ({
-      ...{ command: commandAt(n), at: now - span + (span * n) / count, description: 'Run the next step' },
-      ...{
-        sessionId: `${1e7 + Math.floor(n / 200)}-33ea-4a02-9a65-0fd7682b45ee`,
-        useId: `toolu_${noise(24, n + 1)}${n}`,
-      },
-      ...{ project: `/home/dev/code/${WORDS[Math.floor(n / 200) % 7]}`, durationMs: n % 5_000, output: 'ok' },
+      command: commandAt(n),
+      at: now - span + (span * n) / count,
+      description: 'Run the next step',
+
+      sessionId: `${1e7 + Math.floor(n / 200)}-33ea-4a02-9a65-0fd7682b45ee`,
+      useId: `toolu_${noise(24, n + 1)}${n}`,
+      project: `/home/dev/code/${WORDS[Math.floor(n / 200) % 7]}`,
+      durationMs: n % 5_000,
+      output: 'ok',
       ...(n % 13 === 0 ? { outcome: 'failed', exitCode: 1 } : { exitCode: 0 }),
     }));
     seedLog(db, entries);
@@ -172,7 +175,9 @@ function timeExport({ sandbox }, limit) {
   );
   const started = performance.now();
   const { stderr } = spawnSync(process.execPath, ['-r', peak, CLI, 'log', '--jsonl', '-n', String(limit)], {
-    ...{ env: sandbox.env, encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe'] },
+    env: sandbox.env,
+    encoding: 'utf8',
+    stdio: ['ignore', 'ignore', 'pipe'],
   });
   return { seconds: (performance.now() - started) / 1_000, megabytes: Number(stderr) };
 }

@@ -36,7 +36,8 @@ test('--json is an array, newest first, also when empty', async () => {
 
 test('in a pipe, each entry is one line of fields', async () => {
   expect(await setUp().log('-n', '2')).toEqual({
-    ...{ code: 0, stderr: '' },
+    code: 0,
+    stderr: '',
     stdout:
       '2026-12-13 12:00:00\tsucceeded\t\t\taab-2\t/code/app\techo a\\tb\\nclear ⟨U+001B⟩[2J\n' +
       '2026-12-11 12:00:00\tfailed\t1\t30\taab-2\t/code/app\tnpm test\n',

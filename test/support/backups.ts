@@ -90,7 +90,10 @@ export function sessionOf(sandbox, send, id = 'session-1', fields = {}) {
     return call;
   };
   return {
-    ...{ id, event, start, run },
+    id,
+    event,
+    start,
+    run,
     prompt(prompt = 'go') {
       prompts++;
       return event('UserPromptSubmit', { prompt });
@@ -137,7 +140,11 @@ export function backupRig(host = 'once', files = {}, sandbox = createSandbox()) 
     if (!rig.expectsFaults) expect.soft(faults()).toEqual([]);
   });
   return Object.assign(rig, {
-    ...{ sandbox, engine, call, preview, faults },
+    sandbox,
+    engine,
+    call,
+    preview,
+    faults,
     claude: sessionOf(sandbox, send),
     session: (id, fields = {}) => sessionOf(sandbox, send, id, fields),
     tree: (skip) => treeOf(sandbox.project, skip),

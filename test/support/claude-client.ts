@@ -60,7 +60,9 @@ export async function startHeadless(sandbox, { prompt = 'go', mode = 'default', 
       .filter((line) => line.startsWith('{'))
       .map((line) => JSON.parse(line));
     return {
-      ...{ code, stderr, events },
+      code,
+      stderr,
+      events,
       sessionId: events.find((event) => event.session_id)?.session_id,
       hooks: events.filter((event) => event.subtype === 'hook_response'),
       results: model.results(),
@@ -80,8 +82,23 @@ export async function startInteractive(sandbox, { mode = 'default', args = [], .
     execFileSync('tmux', ['-u', '-S', socket, '-f', '/dev/null', ...words], { encoding: 'utf8', env }).trimEnd();
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const [pid, pane] = tmux(
-    ...['new-session', '-d', '-P', '-F', '#{pane_pid} #{pane_id}', '-x', '140', '-y', '60', '-c', cwd],
-    ...['env', ...variables, CLIENT, '--permission-mode', mode, ...args],
+    'new-session',
+    '-d',
+    '-P',
+    '-F',
+    '#{pane_pid} #{pane_id}',
+    '-x',
+    '140',
+    '-y',
+    '60',
+    '-c',
+    cwd,
+    'env',
+    ...variables,
+    CLIENT,
+    '--permission-mode',
+    mode,
+    ...args,
   ).split(' ');
   sandbox.onCleanup(async () => {
     if (isRunning(Number(pid))) process.kill(Number(pid), 'SIGKILL');
@@ -91,7 +108,12 @@ export async function startInteractive(sandbox, { mode = 'default', args = [], .
   const waitFor = (pattern) => expect.poll(screen, { timeout: 30_000, interval: 100 }).toMatch(pattern);
   await waitFor(/❯/);
   return {
-    ...{ model, tmux, socket, pane, screen, waitFor },
+    model,
+    tmux,
+    socket,
+    pane,
+    screen,
+    waitFor,
     pid: Number(pid),
     keys: (...keys) => tmux('send-keys', '-t', pane, ...keys),
     async prompt(text) {

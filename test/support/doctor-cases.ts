@@ -60,13 +60,12 @@ export const BORDER_CASES = [
     group(ok),
   ].map(under),
   ...[[], null, 'x', ['x'], [groups], [{ event: 'Stop', command: 'x' }]].map(under),
-  ...[
-    { PreToolUse: groups },
-    { PreToolUse: [] },
-    { Stop: groups },
-    { mcpServers: { PreToolUse: groups } },
-    { permissions: { PreToolUse: groups } },
-  ],
+
+  { PreToolUse: groups },
+  { PreToolUse: [] },
+  { Stop: groups },
+  { mcpServers: { PreToolUse: groups } },
+  { permissions: { PreToolUse: groups } },
   ...[
     { PreToolUse: groups },
     { PostToolUse: groups },
@@ -80,13 +79,12 @@ export const BORDER_CASES = [
   ...SETTING_KINDS.filter(([name]) => name !== 'env')
     .map(([name, kind]) => nest(name.split('.'), kind.accepts(7) ? 'x' : 7))
     .map((value) => (value.statusLine?.padding ? { statusLine: { ...ok, padding: 'x' } } : value)),
-  ...[
-    { permissions: { defaultMode: 'allowEdits' } },
-    { permissions: { defaultMode: 'manual', allow: [1, 'bad('] } },
-    { cleanupPeriodDays: 0 },
-    { attribution: false },
-    { unknown: 1 },
-  ],
+
+  { permissions: { defaultMode: 'allowEdits' } },
+  { permissions: { defaultMode: 'manual', allow: [1, 'bad('] } },
+  { cleanupPeriodDays: 0 },
+  { attribution: false },
+  { unknown: 1 },
 ];
 
 /** The same for the text of a file. `ENV` stands for the member by which a test sees that the file has loaded. */

@@ -34,7 +34,11 @@ export async function openEditor(files, { params = {}, prepare = async (_sandbox
     await page.getByRole('dialog').waitFor({ state: 'detached' });
   };
   return {
-    ...{ sandbox, app, page, click, confirm },
+    sandbox,
+    app,
+    page,
+    click,
+    confirm,
     see: (text) => page.getByText(text).first().waitFor(),
     fill: (label, value) => page.getByRole('textbox', { name: label, exact: true }).fill(value),
     tab: (name) => click(new RegExp(`^${name}`), 'radio'),

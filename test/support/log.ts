@@ -39,8 +39,14 @@ export function seedLog(db, entries) {
         ...fields
       } = typeof given === 'string' ? { command: given } : given;
       const entry = {
-        ...{ at: start + index, kind: 'shell', tool: 'Bash', sessionId: 'seeded', useId: `seeded-${seeded++}` },
-        ...{ project: '/code/app', cwd: fields.project ?? '/code/app', ...fields },
+        at: start + index,
+        kind: 'shell',
+        tool: 'Bash',
+        sessionId: 'seeded',
+        useId: `seeded-${seeded++}`,
+        project: '/code/app',
+        cwd: fields.project ?? '/code/app',
+        ...fields,
       };
       const { at, project, sessionId } = entry;
       const { changes } = db.run(

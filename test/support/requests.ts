@@ -14,7 +14,10 @@ export async function attendedApp(config = {}) {
     return shown();
   };
   return {
-    ...{ sandbox, app, shown, nextRequest },
+    sandbox,
+    app,
+    shown,
+    nextRequest,
     alerts: () => pushes.flatMap((push) => push.alert ?? []),
     async answerNext(answer) {
       const request = await nextRequest();

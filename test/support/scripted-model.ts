@@ -57,7 +57,10 @@ export async function startScriptedModel(
       return calls.at(-1);
     });
     const message = {
-      ...{ id: `msg_${requests.length}`, type: 'message', role: 'assistant', model: body.model },
+      id: `msg_${requests.length}`,
+      type: 'message',
+      role: 'assistant',
+      model: body.model,
       stop_reason: content.some((block) => block.type === 'tool_use') ? 'tool_use' : 'end_turn',
       usage: { input_tokens: 10, output_tokens: 5 },
     };

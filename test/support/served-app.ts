@@ -10,7 +10,11 @@ export async function startApp(sandbox, { env = {}, args = ['serve'] } = {}) {
   const [url, origin, token] = /(http:\S+)\/#token=(\S+)/.exec(output.stdout);
   const headers = { authorization: `Bearer ${token}` };
   return {
-    ...{ url, origin, token, child, output },
+    url,
+    origin,
+    token,
+    child,
+    output,
 
     /** One call of the contract. Throws its error. */
     async call(name, input?) {

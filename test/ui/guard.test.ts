@@ -64,7 +64,8 @@ test('a rule is tried on the log, saved by keyboard, enforced, edited and remove
 
 test('a linked stop becomes an exception in one click, and a project overrides a level', async () => {
   const { page, hook, button, sandbox } = await setUp({
-    ...{ config: { rules: RULES }, commands: STOPPED },
+    config: { rules: RULES },
+    commands: STOPPED,
     params: { rule: 'discard-history', call: 'call-1' },
   });
   await page.locator('article[aria-current=true]').getByRole('button', { name: 'Make an exception' }).click();
@@ -195,8 +196,11 @@ test('every flow works by keyboard alone, and the focus is never lost', async ()
 
 test('damage is named, in Chinese and at the smallest size', async () => {
   const { page } = await setUp({
-    ...{ config: { rules: [...RULES, { kind: 'command', pattern: '--x' }] }, commands: STOPPED },
-    ...{ locale: 'zh-CN', viewport: { width: 760, height: 480 }, params: { rule: 'env-files' } },
+    config: { rules: [...RULES, { kind: 'command', pattern: '--x' }] },
+    commands: STOPPED,
+    locale: 'zh-CN',
+    viewport: { width: 760, height: 480 },
+    params: { rule: 'env-files' },
   });
   await page.getByRole('alert').getByText('guard.rules[2]').waitFor();
   await page.getByText('rm -r services').waitFor();

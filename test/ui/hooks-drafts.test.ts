@@ -61,7 +61,9 @@ test('a switch that was saved elsewhere is not offered again', async () => {
   await click('Cancel');
   await see('Unsaved changes');
   const change = {
-    ...{ path: sandbox.settingsFile, before: pretty(stops('a', 'b')), after: pretty(stops('b')) },
+    path: sandbox.settingsFile,
+    before: pretty(stops('a', 'b')),
+    after: pretty(stops('b')),
     switchOff: [{ event: 'Stop', handler: command('a'), place: { group: 0 } }],
   };
   await app.call('hooks.save', { changes: [change], cause: 'edit' });

@@ -31,7 +31,10 @@ async function withKeyboard(files, options = {}) {
     await expectFocusKept(page);
   };
   return {
-    ...{ ...editor, role, press, confirm },
+    ...editor,
+    role,
+    press,
+    confirm,
     save: () => press('Review and save').then(confirm),
     type: (name, text) => tabTo(role('textbox', name), 'Control+a').then(() => page.keyboard.type(text)),
     menu: (name) => press('More actions').then(() => arrowTo(role('menuitem', name), 'ArrowDown')),

@@ -39,11 +39,13 @@ async function openLog({ isFilled = true, prepare = (_sandbox) => {}, ...options
       { command: 'rm -rf node_modules/.cache', outcome: 'interrupted', agentId: 'a1f', agentType: 'Explore' },
       { command: 'git push --force origin main', outcome: 'denied' },
       {
-        ...{ command: 'npm test -- cart.test.ts', description: 'Run the cart tests', outcome: 'failed', exitCode: 1 },
-        ...{
-          durationMs: 4_210,
-          output: 'FAIL cart.test.ts > adds tax\nExpected: 108\nReceived: 100\n\nTests: 1 failed, 11 passed',
-        },
+        command: 'npm test -- cart.test.ts',
+        description: 'Run the cart tests',
+        outcome: 'failed',
+        exitCode: 1,
+
+        durationMs: 4_210,
+        output: 'FAIL cart.test.ts > adds tax\nExpected: 108\nReceived: 100\n\nTests: 1 failed, 11 passed',
       },
     ];
     seedLog(
@@ -61,7 +63,11 @@ async function openLog({ isFilled = true, prepare = (_sandbox) => {}, ...options
   });
   const rows = page.getByRole('listbox').getByRole('option');
   return {
-    ...{ sandbox, engine, app, page, rows },
+    sandbox,
+    engine,
+    app,
+    page,
+    rows,
     detail: page.getByRole('region', { name: 'Entry' }),
     expectRows: (...texts) =>
       expect.poll(() => rows.allTextContents()).toEqual(texts.map((text) => expect.stringContaining(text))),
@@ -302,7 +308,10 @@ test('the empty view says what will come, and offers the old history', async () 
 
 test('a link opens its call, in Chinese, dark and at the smallest size', async () => {
   const { page } = await openLog({
-    ...{ params: { call: 'the-edit' }, locale: 'zh-CN', colorScheme: 'dark', viewport: { width: 760, height: 480 } },
+    params: { call: 'the-edit' },
+    locale: 'zh-CN',
+    colorScheme: 'dark',
+    viewport: { width: 760, height: 480 },
   });
   await expect.poll(() => page.getByRole('region', { name: '记录' }).textContent()).toContain('src/cart.ts');
   await page.getByText('608 条记录').waitFor();

@@ -12,7 +12,10 @@ async function openPage(options = {}) {
   await page.getByRole('heading', { level: 1 }).waitFor();
   const card = page.getByRole('region', { name: /Request from Claude|来自 Claude 的请求/ });
   return {
-    ...{ sandbox, app, page, card },
+    sandbox,
+    app,
+    page,
+    card,
     button: (name) => card.getByRole('button', { name, exact: true }),
     /** Resolves when the request is shown. `decision` is what the hook then prints. */
     async ask(name, overrides = {}, options = {}) {

@@ -48,7 +48,9 @@ test("the bench runs a program from a session's PATH, and stops one that hangs",
   const project = onWindows(sandbox.project);
   const run = (program, args, more = {}) =>
     app.call('hooks.runTrial', {
-      ...{ id: '', payload: '{"a": "你好"}', project },
+      id: '',
+      payload: '{"a": "你好"}',
+      project,
       hook: { event: 'PreToolUse', handler: command(program, { args, ...more }) },
     });
   const echo = 'process.stdin.pipe(process.stderr); console.log(process.argv[1]); process.exitCode = 2';

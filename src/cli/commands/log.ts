@@ -33,7 +33,11 @@ export function registerLog(program: Command): void {
     ]),
     new Option('-f, --follow', 'print the last ten, then new ones as they come; --json gives JSON Lines'),
     new Option('--import [file]', 'import ~/.claude/command-history.log, or a file like it').conflicts([
-      ...['delete', 'follow', 'limit', 'jsonl', 'csv'],
+      'delete',
+      'follow',
+      'limit',
+      'jsonl',
+      'csv',
       ...FILTER_OPTIONS,
     ]),
     new Option('--delete', 'delete what matches, for good').conflicts(['follow', 'limit', ...FORMAT_OPTIONS]),

@@ -7,8 +7,13 @@ import { revealHidden } from '../../text/hidden-characters';
 
 const [RED, GREEN, YELLOW, CYAN, DIM] = [31, 32, 33, 36, 2];
 const COLOURS: Record<LogOutcome, number> = {
-  ...{ succeeded: GREEN, failed: RED, denied: YELLOW, interrupted: YELLOW },
-  ...{ running: CYAN, background: CYAN, unknown: DIM },
+  succeeded: GREEN,
+  failed: RED,
+  denied: YELLOW,
+  interrupted: YELLOW,
+  running: CYAN,
+  background: CYAN,
+  unknown: DIM,
 };
 const PROJECT_WIDTH = 16;
 

@@ -30,7 +30,9 @@ export function targetsOf({ paths, mentioned }: CommandEffects, cwd: string, isB
   const targets = [...written, ...(isFollowed ? writesOntoMoved(written) : [])].map((effect): Target => {
     const { path, isGlob, access, recursive, how } = effect;
     return {
-      ...{ path, isGlob, isDelete: access === 'delete' },
+      path,
+      isGlob,
+      isDelete: access === 'delete',
       keepsContents: !destroys(effect) && !(how === 'move' && risksMoved),
       recursive: recursive && !destinations.has(path),
       // Such as the files that xargs will be given: any below a folder.

@@ -61,7 +61,12 @@ export async function askPerson(delivery: Delivery, tool: ToolCall, occasion: Oc
       popups &&
       desk.hold(ask, {
         ...shown,
-        ...{ id: randomUUID(), at, cwd, sessionId: occasion.sessionId, project: project.root, tool: tool.name },
+        id: randomUUID(),
+        at,
+        cwd,
+        sessionId: occasion.sessionId,
+        project: project.root,
+        tool: tool.name,
         agentType: payload.agent_id ? (payload.agent_type ?? payload.agent_id) : undefined,
         suggestions: readSuggestions(payload.permission_suggestions),
         cautions,

@@ -49,8 +49,14 @@ export const STEPS: readonly StepEntry[] = [
     name: 'backups',
     load: () => import('./backups'),
     events: [
-      ...['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PermissionRequest', 'PermissionDenied'],
-      ...['PostToolUse', 'PostToolUseFailure', ...TURN_ENDS],
+      'SessionStart',
+      'UserPromptSubmit',
+      'PreToolUse',
+      'PermissionRequest',
+      'PermissionDenied',
+      'PostToolUse',
+      'PostToolUseFailure',
+      ...TURN_ENDS,
     ] as ConnectedEvent[],
     wants: mayChangeFiles,
     askOnFailure: ({ event, tool }) =>

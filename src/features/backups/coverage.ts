@@ -7,10 +7,38 @@ import type { BackupSettings } from './settings';
 
 /** Folders that a tool can make again. Their files are left out, except those beside a file that git tracks. */
 const GENERATED_FOLDERS = new Set([
-  ...['node_modules', 'bower_components', '.pnpm-store', '.venv', 'site-packages', 'elm-stuff', '.stack-work'],
-  ...['.terraform', '.gradle', '.dart_tool', '.direnv', '.pixi', '.tox', '.nox', '.angular', '.zig-cache'],
-  ...['.cache', '__pycache__', '.mypy_cache', '.pytest_cache', '.ruff_cache', '.parcel-cache', '.turbo', '.vite'],
-  ...['.nyc_output', 'htmlcov', 'DerivedData', 'zig-out', '.next', '.nuxt', '.output', '.svelte-kit'],
+  'node_modules',
+  'bower_components',
+  '.pnpm-store',
+  '.venv',
+  'site-packages',
+  'elm-stuff',
+  '.stack-work',
+  '.terraform',
+  '.gradle',
+  '.dart_tool',
+  '.direnv',
+  '.pixi',
+  '.tox',
+  '.nox',
+  '.angular',
+  '.zig-cache',
+  '.cache',
+  '__pycache__',
+  '.mypy_cache',
+  '.pytest_cache',
+  '.ruff_cache',
+  '.parcel-cache',
+  '.turbo',
+  '.vite',
+  '.nyc_output',
+  'htmlcov',
+  'DerivedData',
+  'zig-out',
+  '.next',
+  '.nuxt',
+  '.output',
+  '.svelte-kit',
 ]);
 
 /**
@@ -57,7 +85,10 @@ export const isHomeOrAbove = (root: string, { home }: Locations): boolean => isW
 export const excludedPaths = ({ exclude }: BackupSettings, { data, home }: Locations): string[] => [
   ...exclude.filter((path) => path !== '').map((path) => realPath(expandHome(path, home))),
   realPath(data),
-  ...['/proc', '/sys', '/dev/fd', '/dev/pts'],
+  '/proc',
+  '/sys',
+  '/dev/fd',
+  '/dev/pts',
 ];
 
 export function isExcluded(settings: BackupSettings, locations: Locations): (path: string) => boolean {

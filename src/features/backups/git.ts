@@ -38,7 +38,8 @@ export async function trackedFolders(db: Database, repository: string): Promise<
   if (stamp === '') return new Set();
   const known = db.get<{ folders: string }>(
     'SELECT folders FROM tracked_folders WHERE repository = ? AND stamp = ?',
-    ...[repository, stamp],
+    repository,
+    stamp,
   );
   if (known) return new Set(JSON.parse(known.folders));
   const listing = await readGit(repository, ['ls-files', '-z']);

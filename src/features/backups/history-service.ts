@@ -58,7 +58,8 @@ export function createHistoryCalls({ vault, capture }: CaptureService) {
       db.all<{ sessionId: string; path: string }>(
         `SELECT DISTINCT session_id AS sessionId, path FROM changes JOIN calls ON calls.id = call_id JOIN turns ON turns.id = turn_id
          WHERE path IN (SELECT value FROM json_each(?)) AND session_id IN (SELECT value FROM json_each(?))`,
-        ...[JSON.stringify(paths), JSON.stringify(sessionIds)],
+        JSON.stringify(paths),
+        JSON.stringify(sessionIds),
       ),
   };
 }

@@ -54,7 +54,9 @@ export async function forget(vault: Vault, path: string): Promise<number> {
     const { changes } = db.run(
       `DELETE FROM changes WHERE path IN (?, ?, ?, ?) OR (path >= ? AND path < ?)
          OR call_id IN (SELECT calls.id FROM calls JOIN turns ON turns.id = turn_id WHERE project = ?)`,
-      ...[...filesOfDatabase(path), ...rangeBelow(path), path],
+      ...filesOfDatabase(path),
+      ...rangeBelow(path),
+      path,
     );
     dropEmptyCalls(db, Date.now());
     return changes;

@@ -47,11 +47,23 @@ function toChange(row: JoinedRow): Change {
   const { id, path, size, doubt, tool, summary, toolUseId, sessionId, promptId, project } = row;
   const type = typeOf(row.before_mode || row.after_mode) ?? 'file';
   return {
-    ...{ id, path, savedAt: row.at, type, size, doubt },
+    id,
+    path,
+    savedAt: row.at,
+    type,
+    size,
+    doubt,
     action: row.before_mode === 0 ? 'created' : row.after_mode === 0 ? 'deleted' : 'modified',
     isRestorable: row.before_mode === 0 || type === 'folder' || size !== null,
-    ...{ isPinned: row.is_pinned === 1, isUndone: row.is_undone === 1, callId: row.call_id },
-    ...{ tool, summary, toolUseId, sessionId, promptId, project },
+    isPinned: row.is_pinned === 1,
+    isUndone: row.is_undone === 1,
+    callId: row.call_id,
+    tool,
+    summary,
+    toolUseId,
+    sessionId,
+    promptId,
+    project,
   };
 }
 
@@ -75,7 +87,8 @@ export function listChanges(
          (SELECT size FROM contents WHERE id = before_content AND hash IS NOT NULL) AS size
        FROM changes JOIN calls ON calls.id = call_id JOIN turns ON turns.id = turn_id
        WHERE ${conditions} ORDER BY changes.id DESC LIMIT ?`,
-      ...[...values, limit],
+      ...values,
+      limit,
     )
     .map(toChange);
 }
@@ -97,7 +110,8 @@ export function listTurns(
     `SELECT id, session_id AS sessionId, prompt_id AS promptId, project, at,
        (SELECT count(DISTINCT path) ${CHANGES_OF_TURN} AND NOT ${isFolderSql('(before_mode | after_mode)')}) AS files
      FROM turns WHERE ${conditions} ORDER BY id DESC LIMIT ?`,
-    ...[...values, limit],
+    ...values,
+    limit,
   );
 }
 
@@ -114,7 +128,8 @@ export function listFiles(db: Database, { project, query, limit }: ListFilter): 
            GROUP BY path ORDER BY newest DESC LIMIT ?)
      JOIN changes ON changes.id = newest JOIN calls ON calls.id = call_id JOIN turns ON turns.id = turn_id
      ORDER BY newest DESC`,
-    ...[...values, limit],
+    ...values,
+    limit,
   );
   return rows.map(({ mode, ...file }) => ({ ...file, type: typeOf(mode) ?? 'file' }));
 }
@@ -125,7 +140,8 @@ export function filesOfPrompt(db: Database, sessionId: string, promptId: string)
     .all<{ path: string; after_mode: number }>(
       `SELECT path, after_mode, max(changes.id) FROM turns JOIN calls ON turn_id = turns.id JOIN changes ON call_id = calls.id
        WHERE session_id = ? AND prompt_id = ? AND doubt IS NULL AND NOT is_companion AND NOT is_undone GROUP BY path`,
-      ...[sessionId, promptId],
+      sessionId,
+      promptId,
     )
     .filter((row) => typeOf(row.after_mode) === 'file')
     .map((row) => row.path);
@@ -143,7 +159,10 @@ export function coverageOf({ db, settings, locations }: Vault, root: string): Co
     ...rangeBelow(root),
   );
   return {
-    ...{ status, progress: null, files: saved?.files ?? 0, unsavedCount: unsaved.length },
+    status,
+    progress: null,
+    files: saved?.files ?? 0,
+    unsavedCount: unsaved.length,
     unsaved: unsaved.reverse().slice(0, EXAMPLES),
     skippedFolders: entriesBelow(db, root, 'skipped').reverse().slice(0, EXAMPLES),
   };

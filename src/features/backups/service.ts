@@ -32,7 +32,8 @@ export function createCaptureService(store: Store, isLive: boolean, onProgress?:
              AND turn_id = (SELECT turn_id FROM calls WHERE id = folded.call_id)
            ORDER BY changes.id DESC LIMIT 1), call_id)
          WHERE call_id IN (SELECT calls.id FROM calls JOIN turns ON turns.id = turn_id WHERE use_id = ? AND session_id = ?)`,
-        ...[useId, sessionId],
+        useId,
+        sessionId,
       );
     },
   };

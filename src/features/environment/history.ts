@@ -15,7 +15,9 @@ const parse = ({ activation }: Row): Activation => JSON.parse(activation) as Act
 export function recordActivation(db: Database, project: string, sessionId: string, activation: Activation): void {
   const { id } = db.run(
     'INSERT INTO activations (project, session_id, activation) VALUES (?, ?, ?)',
-    ...[project, sessionId, JSON.stringify(activation)],
+    project,
+    sessionId,
+    JSON.stringify(activation),
   );
   db.run('DELETE FROM activations WHERE id <= ?', id - RUNS_KEPT);
 }

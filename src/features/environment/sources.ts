@@ -28,8 +28,15 @@ const isFound = ({ problem }: Layer): boolean => problem === undefined;
 export const SOURCES: Record<SourceId, Source> = {
   mise: {
     names: [
-      ...['mise.toml', '.mise.toml', 'mise.local.toml', '.mise.local.toml'],
-      ...['mise/config.toml', '.mise/config.toml', '.config/mise.toml', '.config/mise/config.toml', '.tool-versions'],
+      'mise.toml',
+      '.mise.toml',
+      'mise.local.toml',
+      '.mise.local.toml',
+      'mise/config.toml',
+      '.mise/config.toml',
+      '.config/mise.toml',
+      '.config/mise/config.toml',
+      '.tool-versions',
     ],
     // .tool-versions is also asdf's, whose shims need no activation.
     holds: (path, around) => (path.endsWith('.toml') ? existsSync(path) : findManager('mise', around) !== undefined),

@@ -11,7 +11,14 @@ export function recordRun(db: Database, project: string, sessionId: string, run:
   const { id } = db.run(
     `INSERT INTO format_runs (project, session_id, at, file, tool, outcome, message, duration_ms)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[project, sessionId, run.at, run.file, run.tool, run.outcome, run.message, run.durationMs],
+    project,
+    sessionId,
+    run.at,
+    run.file,
+    run.tool,
+    run.outcome,
+    run.message,
+    run.durationMs,
   );
   if (id % 100 === 0) db.run('DELETE FROM format_runs WHERE id <= ?', id - RUNS_KEPT);
 }
@@ -39,7 +46,9 @@ export function lastRunOn(db: Database, project: string, sessionId: string, file
   return db.get(
     `SELECT ${RUN} FROM format_runs WHERE project = ? AND session_id = ? AND file = ? AND outcome IN ('syntax', 'formatted')
      ORDER BY id DESC LIMIT 1`,
-    ...[project, sessionId, file],
+    project,
+    sessionId,
+    file,
   );
 }
 
@@ -47,7 +56,9 @@ export function lastRunOn(db: Database, project: string, sessionId: string, file
 export function isPaused(db: Database, project: string, sessionId: string, tool: string, now: number): boolean {
   const runs = db.all<FormatRun & { sessionId: string }>(
     `SELECT ${RUN}, session_id AS sessionId FROM format_runs WHERE project = ? AND tool = ? ORDER BY id DESC LIMIT ?`,
-    ...[project, tool, TIMEOUTS_BEFORE_PAUSE],
+    project,
+    tool,
+    TIMEOUTS_BEFORE_PAUSE,
   );
   const hangs = runs.filter((run) => run.outcome === 'timeout' && run.sessionId === sessionId);
   return hangs.length === TIMEOUTS_BEFORE_PAUSE && hangs.some(({ at }) => now - at < PAUSE_MS);

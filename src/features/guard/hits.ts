@@ -15,17 +15,18 @@ export function recordHits(db: Database, deliveryId: string, hits: readonly Omit
       db.run(
         `INSERT INTO guard_hits (key, at, rule, decision, project, repository, session_id, call, matched, subject, path)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING`,
-        ...[
-          `${deliveryId} ${index}`,
-          hit.at,
-          hit.rule,
-          hit.decision,
-          hit.project,
-          hit.repository,
-          hit.sessionId,
-          hit.call,
-        ],
-        ...[storable(hit.matched), storable(hit.subject), hit.path && storable(hit.path)],
+
+        `${deliveryId} ${index}`,
+        hit.at,
+        hit.rule,
+        hit.decision,
+        hit.project,
+        hit.repository,
+        hit.sessionId,
+        hit.call,
+        storable(hit.matched),
+        storable(hit.subject),
+        hit.path && storable(hit.path),
       );
     }
     db.run('DELETE FROM guard_hits WHERE id <= (SELECT max(id) FROM guard_hits) - ?', MAX_HITS);
@@ -39,7 +40,9 @@ export function listHits(db: Database, filter: { rule?: string; repository?: str
   return db.all(
     `SELECT ${COLUMNS} FROM guard_hits
      WHERE rule = coalesce(?, rule) AND repository = coalesce(?, repository) ORDER BY id DESC LIMIT ?`,
-    ...[filter.rule ?? null, filter.repository ?? null, filter.limit],
+    filter.rule ?? null,
+    filter.repository ?? null,
+    filter.limit,
   );
 }
 
@@ -59,6 +62,7 @@ export function countHits(db: Database, repository?: string): Map<string, number
 export function deleteHits(db: Database, { sessionId, project }: { sessionId?: string; project?: string }): void {
   db.run(
     'DELETE FROM guard_hits WHERE session_id = coalesce(?, session_id) AND project = coalesce(?, project)',
-    ...[sessionId ?? null, project ?? null],
+    sessionId ?? null,
+    project ?? null,
   );
 }

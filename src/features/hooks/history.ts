@@ -35,7 +35,11 @@ export function recordVersion(db: Database, path: string, content: string | null
     const settings = content === null ? undefined : tryJsonObject(content);
     db.run(
       'INSERT INTO settings_versions (path, content, cause, at, hook_count) VALUES (?, ?, ?, ?, ?)',
-      ...[path, content, cause, Date.now(), settings ? hooksIn(settings).length : null],
+      path,
+      content,
+      cause,
+      Date.now(),
+      settings ? hooksIn(settings).length : null,
     );
     db.run(
       `DELETE FROM settings_versions WHERE path = :path

@@ -22,7 +22,9 @@ export function openActivity(db: Database, sessionId: string, terminal: Terminal
   db.run(
     `INSERT INTO session_activity (session_id, status, changed_at, terminal) VALUES (?, 'ready', ?, ?)
      ON CONFLICT (session_id) DO UPDATE SET terminal = excluded.terminal`,
-    ...[sessionId, at, JSON.stringify(terminal)],
+    sessionId,
+    at,
+    JSON.stringify(terminal),
   );
 }
 

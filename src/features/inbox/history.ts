@@ -25,8 +25,15 @@ export function addNotice(db: Database, notice: NewNotice, at: number = Date.now
   const { changes, id } = db.run(
     `INSERT INTO notices (key, at, kind, title_en, title_zh, body, project, session_id, link)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING`,
-    ...[notice.key, at, notice.kind, storable(notice.title.en), storable(notice.title.zh), storable(notice.body ?? '')],
-    ...[notice.project ?? null, notice.sessionId ?? null, notice.link ? JSON.stringify(notice.link) : null],
+    notice.key,
+    at,
+    notice.kind,
+    storable(notice.title.en),
+    storable(notice.title.zh),
+    storable(notice.body ?? ''),
+    notice.project ?? null,
+    notice.sessionId ?? null,
+    notice.link ? JSON.stringify(notice.link) : null,
   );
   if (changes === 0) return null;
   db.run('DELETE FROM notices WHERE id <= ?', id - MAX_NOTICES);
@@ -50,7 +57,12 @@ export function listNotices(db: Database, { query = '', sessionId, unreadOnly, l
     { query, session: sessionId ?? null, unreadOnly: Number(unreadOnly ?? false), limit },
   );
   return rows.map(({ title_en, title_zh, session_id, link, unread, id, at, kind, body, project, outcome }) => ({
-    ...{ id, at, kind, body, project, outcome },
+    id,
+    at,
+    kind,
+    body,
+    project,
+    outcome,
     title: { en: title_en, zh: title_zh },
     sessionId: session_id,
     link: link === null ? null : (JSON.parse(link) as ViewLink),
@@ -83,7 +95,9 @@ export function deleteNotices(db: Database, { sessionId, project }: { sessionId?
 export function hasNoticeSince(db: Database, sessionId: string, kinds: NoticeKind[], since: number): boolean {
   const found = db.get(
     'SELECT 1 FROM notices WHERE session_id = ? AND at >= ? AND kind IN (SELECT value FROM json_each(?))',
-    ...[sessionId, since, JSON.stringify(kinds)],
+    sessionId,
+    since,
+    JSON.stringify(kinds),
   );
   return found !== undefined;
 }

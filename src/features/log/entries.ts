@@ -58,7 +58,9 @@ export function addEntry(db: Database, entry: NewEntry, outcome: LogOutcome = 'r
       `INSERT INTO log_entries (id, kind, outcome, tool, session_id, use_id, project, cwd, command, folded,
          description, prompt_id, agent_id, agent_type, permission_mode, certainty)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ${CERTAINTY.started}) ON CONFLICT (id) DO NOTHING`,
-      ...[id, ...values, ...optional.map((value) => value ?? null)],
+      id,
+      ...values,
+      ...optional.map((value) => value ?? null),
     );
     if (changes === 0) continue;
     queueForIndex(db, id);
@@ -79,7 +81,13 @@ export function settleEntry(db: Database, id: number, result: CallResult): void 
     const { changes } = db.run(
       `UPDATE log_entries SET outcome = ?, certainty = ?, exit_code = ?, duration_ms = ?, task_id = coalesce(?, task_id)
        WHERE id = ? AND certainty < ?`,
-      ...[outcome, certainty, exitCode, durationMs, taskId, id, certainty],
+      outcome,
+      certainty,
+      exitCode,
+      durationMs,
+      taskId,
+      id,
+      certainty,
     );
     if (changes > 0 && output) db.run('INSERT OR REPLACE INTO log_outputs (id, output) VALUES (?, ?)', id, output);
   });

@@ -12,8 +12,24 @@ const PAGE_SIZE = 500;
 const MAX_CELL_LENGTH = 32_000;
 
 const FIELDS = [
-  ...['command', 'outcome', 'exitCode', 'durationMs', 'tool', 'description', 'project', 'cwd', 'sessionId'],
-  ...['agentId', 'agentType', 'toolUseId', 'prompt', 'output', 'permissionMode', 'verdict', 'answeredBy', 'answer'],
+  'command',
+  'outcome',
+  'exitCode',
+  'durationMs',
+  'tool',
+  'description',
+  'project',
+  'cwd',
+  'sessionId',
+  'agentId',
+  'agentType',
+  'toolUseId',
+  'prompt',
+  'output',
+  'permissionMode',
+  'verdict',
+  'answeredBy',
+  'answer',
 ] as const satisfies readonly (keyof LogEntry)[];
 
 const COLUMNS = ['startedAt', ...FIELDS, 'reasons'];

@@ -61,7 +61,8 @@ export function findNewest<Row extends { id: number }>(
   if (!filter.query || !isShortQuery(fold(filter.query))) return find(filter, limit, true);
   const edge = db.get<{ id: number }>(
     `SELECT id FROM log_entries WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1 OFFSET ${SCANNED_FIRST}`,
-    ...[filter.from ?? 0, filter.before ?? Number.MAX_SAFE_INTEGER],
+    filter.from ?? 0,
+    filter.before ?? Number.MAX_SAFE_INTEGER,
   )?.id;
   if (edge === undefined) return find(filter, limit, false);
   const rows = find({ ...filter, from: edge }, limit, false);
@@ -75,8 +76,12 @@ const asJson = (fields: Record<string, string>): string =>
   `json_object(${Object.entries(fields).map(([name, sql]) => `'${name}', ${sql}`)})`;
 
 const SHARED_FIELDS = {
-  ...{ id: 'e.id', kind: 'kind', outcome: 'outcome' },
-  ...{ exitCode: 'exit_code', durationMs: 'duration_ms', agentType: 'agent_type' },
+  id: 'e.id',
+  kind: 'kind',
+  outcome: 'outcome',
+  exitCode: 'exit_code',
+  durationMs: 'duration_ms',
+  agentType: 'agent_type',
 };
 const lineJson = (preview: string): string => `${asJson({ ...SHARED_FIELDS, project: 'project', preview })} AS json`;
 /** One character more than is shown, which tells a cut from an end. */
@@ -101,9 +106,17 @@ export function parseLines(text: string): LogLine[] {
 
 const ENTRY = asJson({
   ...SHARED_FIELDS,
-  ...{ command: 'command', description: 'description', tool: 'tool', agentId: 'agent_id' },
-  ...{ project: "nullif(project, '')", cwd: "nullif(cwd, '')", sessionId: "nullif(session_id, '')" },
-  ...{ permissionMode: 'permission_mode', verdict: 'verdict', answeredBy: 'answered_by', answer: 'answer' },
+  command: 'command',
+  description: 'description',
+  tool: 'tool',
+  agentId: 'agent_id',
+  project: "nullif(project, '')",
+  cwd: "nullif(cwd, '')",
+  sessionId: "nullif(session_id, '')",
+  permissionMode: 'permission_mode',
+  verdict: 'verdict',
+  answeredBy: 'answered_by',
+  answer: 'answer',
   toolUseId: "iif(session_id = '', NULL, use_id)",
   cautions: "json(coalesce(cautions, '[]'))",
   prompt: '(SELECT text FROM prompts p WHERE p.session_id = e.session_id AND p.id = e.prompt_id)',

@@ -66,17 +66,19 @@ function toEntry({ id, at, payload, cwd, project }: CallEvent, tool: ToolCall, k
   const description = kind === 'shell' ? stringAt(tool.input, 'description') : undefined;
   const command = TEXT_OF[kind](tool);
   return {
-    ...{
-      at,
-      kind,
-      command,
-      cwd,
-      tool: tool.name,
-      project: project.root,
-      description: description && note(description),
-    },
-    ...{ sessionId: payload.session_id, useId: tool.useId ?? id, promptId: payload.prompt_id },
-    ...{ agentId: payload.agent_id, agentType: payload.agent_type, permissionMode: payload.permission_mode },
+    at,
+    kind,
+    command,
+    cwd,
+    tool: tool.name,
+    project: project.root,
+    description: description && note(description),
+    sessionId: payload.session_id,
+    useId: tool.useId ?? id,
+    promptId: payload.prompt_id,
+    agentId: payload.agent_id,
+    agentType: payload.agent_type,
+    permissionMode: payload.permission_mode,
   };
 }
 
@@ -102,7 +104,9 @@ function recordAnswer(db: Database, id: number, call: CallEvent): void {
   const answer = decision?.behavior === 'allow' && decision.updatedPermissions ? 'always' : decision?.behavior;
   db.run(
     'UPDATE log_entries SET answered_by = ?, answer = ? WHERE id = ? AND answer IS NULL',
-    ...[answeredBy, answer ?? null, id],
+    answeredBy,
+    answer ?? null,
+    id,
   );
   if (decision?.behavior !== 'deny') return;
   settleEntry(db, id, { outcome: 'denied', certainty: CERTAINTY.inferred, output: note(decision.message ?? '') });
@@ -114,7 +118,10 @@ function requestedEntry(db: Database, { sessionId, agentId, tool, command }: New
     `SELECT id FROM log_entries INDEXED BY log_outcome
      WHERE outcome <> 'succeeded' AND outcome = 'running' AND session_id = ? AND agent_id IS ? AND tool = ?
      ORDER BY command = ? DESC, id DESC LIMIT 1`,
-    ...[sessionId, agentId ?? null, tool, command],
+    sessionId,
+    agentId ?? null,
+    tool,
+    command,
   )?.id;
 }
 

@@ -64,7 +64,8 @@ function settleNotified(db: Database, { session_id, prompt = '' }: Payload): voi
     const code = /exit code (-?\d{1,10})\)?$/.exec(summary)?.[1];
     const output = basename(file) === `${taskId}.output` ? readOutputFile(file) : undefined;
     settleEntry(db, entry.id, {
-      ...{ outcome, certainty: CERTAINTY.reported },
+      outcome,
+      certainty: CERTAINTY.reported,
       exitCode: code === undefined ? undefined : Number(code),
       output: output && outputEnd(output, entry.command),
     });

@@ -24,7 +24,8 @@ function expiredEntries(db: Database, cutoff: number): { id: number }[] {
   // Through the projects, so as not to step over every imported entry.
   return db.all(
     `SELECT id FROM projects CROSS JOIN log_entries INDEXED BY log_project ON project = root WHERE id < ? LIMIT ?`,
-    ...[cutoff, BATCH_SIZE],
+    cutoff,
+    BATCH_SIZE,
   );
 }
 

@@ -22,7 +22,8 @@ export interface Request {
 /** The HTTP request that a run makes, if its program is a client for that. */
 export function requestOf({ program, args, stdin = '' }: Run): Request | undefined {
   const request = (method: string | undefined, urls: string[], body: string[]): Request => ({
-    ...{ urls, method: method?.toUpperCase() ?? 'GET' },
+    urls,
+    method: method?.toUpperCase() ?? 'GET',
     body: [...body, stdin].join('\n'),
   });
   if (program === 'curl') {

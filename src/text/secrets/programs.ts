@@ -20,9 +20,18 @@ const optionOf = (programs: string, option: string, value: string = VALUE): Rule
 
 /** Commands with a secret among their plain arguments, and how many arguments come before it. */
 const ARGUMENTS: Record<string, number> = {
-  ...{ 'add-authtoken': 0, 'cargo login': 0, 'operator unseal': 0, 'reset-admin-password': 0 },
-  ...{ 'rabbitmqctl add_user': 1, 'rabbitmqctl change_password': 1, 'rabbitmqctl authenticate_user': 1 },
-  ...{ 'net user': 1, wpa_passphrase: 1, 'user-secrets set': 1, 'set --secret': 1, 'mc alias set': 3 },
+  'add-authtoken': 0,
+  'cargo login': 0,
+  'operator unseal': 0,
+  'reset-admin-password': 0,
+  'rabbitmqctl add_user': 1,
+  'rabbitmqctl change_password': 1,
+  'rabbitmqctl authenticate_user': 1,
+  'net user': 1,
+  wpa_passphrase: 1,
+  'user-secrets set': 1,
+  'set --secret': 1,
+  'mc alias set': 3,
 };
 
 /** Commands in which an argument that looks like a password is one. */
@@ -32,18 +41,23 @@ const PASSWORD_TAKERS =
 const PAIR_TAKERS = 'vault kv put, vault kv patch, vault write, create secret, secrets set';
 
 const SECRET_READERS = [
-  ...[
-    '--password-stdin',
-    '--with-token',
-    '--passphrase-fd',
-    '--token-stdin',
-    'sudo -s',
-    'passwd',
-    'cryptsetup',
-    'kinit',
-  ],
-  ...['secret set', 'secret put', 'secret create', 'secrets create', 'secrets versions add', 'secret-tool store'],
-  ...['vercel env add', 'pass insert', 'convertto-securestring'],
+  '--password-stdin',
+  '--with-token',
+  '--passphrase-fd',
+  '--token-stdin',
+  'sudo -s',
+  'passwd',
+  'cryptsetup',
+  'kinit',
+  'secret set',
+  'secret put',
+  'secret create',
+  'secrets create',
+  'secrets versions add',
+  'secret-tool store',
+  'vercel env add',
+  'pass insert',
+  'convertto-securestring',
 ];
 const READER = `(?:${SECRET_READERS.join('|')})`;
 const ECHO = `\\b(?:echo|printf)${BLANKS}(?:-[ne] |["']?%s(?:\\\\n)?["']? )?`;

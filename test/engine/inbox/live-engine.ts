@@ -15,7 +15,10 @@ export function liveEngine(alerts = {}) {
     return result.value;
   };
   return {
-    ...{ sandbox, engine, call, leave },
+    sandbox,
+    engine,
+    call,
+    leave,
     send: (event, fields = {}, options = {}) => deliver(engine, payloadOf(sandbox, event, fields), options),
     pushed: (type) => pushes.filter((push) => push.type === type),
     alerts: () => pushes.flatMap((push) => push.alert ?? []),

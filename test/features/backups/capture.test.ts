@@ -95,9 +95,18 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
     ],
   ])('tells source in a folder called build from output, with %s', async (_, setup, generated) => {
     const files = [
-      ...['src/build/deep/plan.py', 'dist/install.sh', 'vendor/model.py', 'cmd/target/main.go', 'assets/obj/cube.obj'],
-      ...['web/package.json', 'web/build/webpack.js', 'web/dist/app.js', 'android/build.gradle', 'android/build/a.apk'],
-      ...['cmake/build/CMakeCache.txt', 'ignored/out/a.o'],
+      'src/build/deep/plan.py',
+      'dist/install.sh',
+      'vendor/model.py',
+      'cmd/target/main.go',
+      'assets/obj/cube.obj',
+      'web/package.json',
+      'web/build/webpack.js',
+      'web/dist/app.js',
+      'android/build.gradle',
+      'android/build/a.apk',
+      'cmake/build/CMakeCache.txt',
+      'ignored/out/a.o',
     ];
     const rig = backupRig(host, {
       ...Object.fromEntries(files.map((file) => [file, 'x'])),

@@ -6,8 +6,15 @@ import { createSandbox } from '../../support/sandbox';
 import { startApp } from '../../support/served-app';
 
 const PROGRAMS = [
-  ...['.venv/bin/python', '.venv/bin/ruff', 'bin/direnv', 'bin/mise', 'bin/node', 'bin/gofmt', '.envrc'],
-  ...['data/.conda/bin/python', 'data/.conda/etc/conda/activate.d/a.sh'],
+  '.venv/bin/python',
+  '.venv/bin/ruff',
+  'bin/direnv',
+  'bin/mise',
+  'bin/node',
+  'bin/gofmt',
+  '.envrc',
+  'data/.conda/bin/python',
+  'data/.conda/etc/conda/activate.d/a.sh',
 ];
 const SIGNS = ['.venv/pyvenv.cfg', 'data/.conda/conda-meta/history', 'mise.toml', '.nvmrc', 'ruff.toml', 'go.mod'];
 

@@ -12,8 +12,13 @@ function setUp(idleMs = undefined) {
   sandbox.onCleanup(() => pool.close());
   const format = (source = 'if (a) {b("c")}', { file = 'a.js', timeoutMs = 30_000 } = {}) =>
     pool.format({
-      ...{ source, timeoutMs, file: join(sandbox.project, file), folder: sandbox.project, root: sandbox.project },
-      ...{ program: join(ROOT, 'node_modules/prettier'), env: sandbox.env },
+      source,
+      timeoutMs,
+      file: join(sandbox.project, file),
+      folder: sandbox.project,
+      root: sandbox.project,
+      program: join(ROOT, 'node_modules/prettier'),
+      env: sandbox.env,
     });
   return { sandbox, pool, format, pids: () => sandbox.read('pids').trim().split(' ').map(Number) };
 }

@@ -236,7 +236,8 @@ test('a new rule is replayed over the log', async () => {
   for (const command of ['npm publish', 'npm test', 'echo npm publish', 'cd x && npm publish', 'rm -rf ~'])
     await send(command);
   expect(await api('guard.replay', { kind: 'command', pattern: 'npm publish' })).toEqual({
-    ...{ stopped: 2, total: 5 },
+    stopped: 2,
+    total: 5,
     examples: ['cd x && npm publish', 'npm publish'],
   });
   expect(await api('guard.replay', { kind: 'command', pattern: 'npm', project: '/elsewhere' })).toMatchObject({

@@ -33,11 +33,17 @@ test('a skill is found where the client finds it', async () => {
 test('only what the client runs counts, with its arguments filled in', async () => {
   const { sandbox, matched } = setUp();
   const lines = [
-    ...['\uFEFF---', 'name: "reset"', 'arguments: [folder]', '---'],
+    '\uFEFF---',
+    'name: "reset"',
+    'arguments: [folder]',
+    '---',
     'Never run `rm -rf /`. Careful!`git clean -fd`',
     '!`cd /tmp`',
     '!`rm -r $folder` and !`git $1 $ARGUMENTS[2]`',
-    ...['```!', '# first', 'cat .env', '```'],
+    '```!',
+    '# first',
+    'cat .env',
+    '```',
   ];
   sandbox.write('.claude/skills/start-over/SKILL.md', lines.join('\r\n'));
   expect(await matched('reset', 'dist log -1')).toEqual(['cat .env']);

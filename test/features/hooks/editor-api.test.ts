@@ -23,7 +23,10 @@ function setUp(host = 'once') {
   const engine = sandbox.engine(host);
   const api = apiOf(engine);
   return {
-    ...{ sandbox, engine, api, path: sandbox.settingsFile },
+    sandbox,
+    engine,
+    api,
+    path: sandbox.settingsFile,
     save: (...changes) => api('hooks.save', { changes, cause: 'edit' }),
     state: async (scope) =>
       (await api('hooks.overview', { project: sandbox.project })).sources.find((source) => source.scope === scope),

@@ -29,7 +29,9 @@ function setUp() {
   };
   sandbox.onCleanup(() => expect(engine.store.db.all("SELECT body FROM notices WHERE kind = 'problem'")).toEqual([]));
   return {
-    ...{ sandbox, engine, send },
+    sandbox,
+    engine,
+    send,
     call: (useId, command, options?) => callEvents(sandbox, useId, command, options),
     event: (name, fields?) => payloadOf(sandbox, name, fields),
     outcomes: () => logged(engine).map((entry) => entry.outcome),
@@ -43,8 +45,11 @@ test('a command is recorded with everything around it', async () => {
   const { sandbox, engine, call, event, send, sendAll } = setUp();
   const command = 'git commit -m "fix" && git push';
   const events = call('call-1', command, {
-    ...{ input: { command, description: 'Publish' }, cwd: join(sandbox.project, 'sub') },
-    ...{ agent_id: 'a1', agent_type: 'Explore', permission_mode: 'default' },
+    input: { command, description: 'Publish' },
+    cwd: join(sandbox.project, 'sub'),
+    agent_id: 'a1',
+    agent_type: 'Explore',
+    permission_mode: 'default',
   });
   const started = Date.now();
   await sendAll(event('UserPromptSubmit', { prompt: 'ship it' }), events.pre);
@@ -54,9 +59,21 @@ test('a command is recorded with everything around it', async () => {
 
   const [entry] = logged(engine);
   expect(entry).toMatchObject({
-    ...{ command, description: 'Publish', tool: 'Bash', outcome: 'succeeded', exitCode: 0, durationMs: 12 },
-    ...{ project: sandbox.project, cwd: join(sandbox.project, 'sub'), sessionId: 'session-1', toolUseId: 'call-1' },
-    ...{ agentId: 'a1', agentType: 'Explore', prompt: 'ship it', output: 'pushed\na warning', verdict: null },
+    command,
+    description: 'Publish',
+    tool: 'Bash',
+    outcome: 'succeeded',
+    exitCode: 0,
+    durationMs: 12,
+    project: sandbox.project,
+    cwd: join(sandbox.project, 'sub'),
+    sessionId: 'session-1',
+    toolUseId: 'call-1',
+    agentId: 'a1',
+    agentType: 'Explore',
+    prompt: 'ship it',
+    output: 'pushed\na warning',
+    verdict: null,
   });
   expect(entry.id - started).toBeGreaterThanOrEqual(0);
   expect(entry.id).toBeLessThanOrEqual(Date.now());
@@ -129,8 +146,14 @@ test('events in any order, and any number of times, give the same entries', asyn
       const [good, bad, detached] = ['good', 'bad', 'detached'].map((name) => call(name, name, { session_id }));
       const refused = call('refused', 'refused', { session_id });
       const events = [
-        ...[good.pre, good.post({ stdout: 'fine' }, { cwd: '/after' }), bad.pre, bad.failure('Exit code 3\nno')],
-        ...[detached.pre, detached.post({ backgroundTaskId: 't1' }), refused.pre, refused.denied('rule')],
+        good.pre,
+        good.post({ stdout: 'fine' }, { cwd: '/after' }),
+        bad.pre,
+        bad.failure('Exit code 3\nno'),
+        detached.pre,
+        detached.post({ backgroundTaskId: 't1' }),
+        refused.pre,
+        refused.denied('rule'),
         event('Stop', { session_id, background_tasks: [{ id: 't1' }] }),
       ];
       await sendAll(...order.map((index) => events[index % events.length]));
@@ -262,8 +285,10 @@ describe('secrets', () => {
     const mcp = call('b', '', { tool: 'mcp__db__connect', input: { password: PASSWORD, note: `a\n${stripe}` } });
     await sendAll(
       event('UserPromptSubmit', { prompt: `use ${anthropic}` }),
-      ...[shell.pre, shell.post({ stdout: `${github.slice(0, 4)}\u001b[31m${github.slice(4)}\u001b[0m` })],
-      ...[mcp.pre, mcp.failure(`bad token ${npm}`)],
+      shell.pre,
+      shell.post({ stdout: `${github.slice(0, 4)}\u001b[31m${github.slice(4)}\u001b[0m` }),
+      mcp.pre,
+      mcp.failure(`bad token ${npm}`),
     );
     indexBatch(engine.store.db, 2);
     expect(filesHolding(sandbox, 'curl -u me:[masked] example.com')).not.toEqual([]);

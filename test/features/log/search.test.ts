@@ -34,26 +34,23 @@ test.each(['waiting for the index', 'indexed'])('any substring is taken literall
   );
   if (state === 'indexed') expect(indexBatch(db, 5_000)).toBe(true);
   const cases = [
-    ...[
-      ['rm', 0],
-      ['RM -R', 0],
-      ['%', 1],
-      ['00%', 1],
-      ['_', 3],
-      ['a_b', 3],
-      ['*', 5],
-      ['*.t', 5],
-    ],
-    ...[
-      ['"', 6],
-      ['"hi" OR \'', 6],
-      ['删除', 7],
-      ['文件', 7],
-      ['件', 7],
-      ['école', 8],
-      ['οδος', 8],
-      ['🙂', 9],
-    ],
+    ['rm', 0],
+    ['RM -R', 0],
+    ['%', 1],
+    ['00%', 1],
+    ['_', 3],
+    ['a_b', 3],
+    ['*', 5],
+    ['*.t', 5],
+
+    ['"', 6],
+    ['"hi" OR \'', 6],
+    ['删除', 7],
+    ['文件', 7],
+    ['件', 7],
+    ['école', 8],
+    ['οδος', 8],
+    ['🙂', 9],
   ];
   for (const [query, index] of cases) expect(found(db, query), query).toEqual([COMMANDS[index]]);
   for (const query of ['rm build', 'NEAR(', "' OR 1=1 --", '\\', 'grams:', '\0', '\ud83e'])

@@ -128,7 +128,8 @@ export function settle(db: Database, call: OpenCall, ending: Ending): void {
        (SELECT max(rank) FROM claims WHERE sighting = own.sighting AND change_id != own.change_id) AS rival
      FROM changes JOIN claims AS own ON change_id = id
      WHERE call_id = ? AND doubt = ? ORDER BY id`,
-    ...[call.id, call.kind === 'background' ? 'background' : 'running'],
+    call.id,
+    call.kind === 'background' ? 'background' : 'running',
   );
   const leftInodes = new Set(changes.filter((change) => change.born_at === null).map((change) => change.inode));
   const latest = new Map<string, ClaimedChange>();
@@ -169,7 +170,10 @@ export function settle(db: Database, call: OpenCall, ending: Ending): void {
     if (isUncontested) latest.set(change.path, settled);
     db.run(
       'UPDATE changes SET doubt = ?, before_mode = ?, before_content = ? WHERE id = ?',
-      ...[doubt, settled.before_mode, settled.before_content, change.id],
+      doubt,
+      settled.before_mode,
+      settled.before_content,
+      change.id,
     );
   }
   if (changes.length > 0) addCompanions(db, call.id);

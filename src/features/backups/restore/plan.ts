@@ -141,7 +141,11 @@ function stepOf(path: string, outcome: Outcome, rows: ChangeRow[]): Step[] {
   const item: PlanItem = {
     // A choice made for a clean item does not carry over if it has become a conflict since.
     key: `${doubt ? '?' : ''}${isConflict ? '!' : ''}:${path}`,
-    ...{ path, doubt, isConflict, effect: effectOf(main), type: typeOf(main.after.mode || main.before.mode) ?? 'file' },
+    path,
+    doubt,
+    isConflict,
+    effect: effectOf(main),
+    type: typeOf(main.after.mode || main.before.mode) ?? 'file',
     obstacle: outcome.writes.length > 1 && isInUse(outcome.writes.map((write) => write.path)) ? 'in-use' : null,
   };
   return [{ item, writes, undoes: rows.map((row) => row.id) }];

@@ -43,12 +43,22 @@ export function addCall(db: Database, call: CallIdentity, head: string | null): 
   const turn = db.get<{ id: number }>(
     `INSERT INTO turns (session_id, prompt_id, project, at) VALUES (?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET at = excluded.at RETURNING id`,
-    ...[call.sessionId, call.promptId, call.root, now],
+    call.sessionId,
+    call.promptId,
+    call.root,
+    now,
   ) as { id: number };
   const added = db.get<{ id: number }>(
     `INSERT INTO calls (turn_id, use_id, tool, summary, kind, root, head, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET summary = excluded.summary RETURNING id`,
-    ...[turn.id, call.useId, call.tool, call.summary, call.kind, call.root, head, now],
+    turn.id,
+    call.useId,
+    call.tool,
+    call.summary,
+    call.kind,
+    call.root,
+    head,
+    now,
   ) as { id: number };
   return added.id;
 }

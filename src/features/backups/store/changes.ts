@@ -36,7 +36,14 @@ export function addChange(
   return db.run(
     `INSERT INTO changes (call_id, path, at, before_mode, before_content, after_mode, after_content, doubt)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[callId, path, Date.now(), before.mode, before.content, after.mode, after.content, doubt],
+    callId,
+    path,
+    Date.now(),
+    before.mode,
+    before.content,
+    after.mode,
+    after.content,
+    doubt,
   ).id;
 }
 

@@ -68,7 +68,11 @@ export function saveContent(db: Database, { bytes, hash, data, parts }: Packed):
   const stored = parts || bytes.length === 0 ? null : (data ?? compress(bytes));
   return db.run(
     'INSERT INTO contents (hash, kind, size, parts, data) VALUES (?, ?, ?, ?, ?)',
-    ...[hash, kindOf(bytes), bytes.length, partIds, stored],
+    hash,
+    kindOf(bytes),
+    bytes.length,
+    partIds,
+    stored,
   ).id;
 }
 

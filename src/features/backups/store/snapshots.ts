@@ -22,10 +22,7 @@ export function writeSnapshot(
   status: Snapshot['status'],
   progress: number | null = null,
 ): void {
-  db.run(
-    'INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)',
-    ...[root, status, progress, process.pid, Date.now()],
-  );
+  db.run('INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)', root, status, progress, process.pid, Date.now());
 }
 
 /** Why a project is never saved as a whole, if that is so. */

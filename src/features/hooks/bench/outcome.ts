@@ -39,8 +39,13 @@ const EFFECTS: Record<Effect, Localized> = {
 };
 
 const EFFECT_OF_BLOCK: Record<Blocking, Effect> = {
-  ...{ blocks: 'blocks', feedback: 'feedback', continues: 'continues', endsTurn: 'endsTurn' },
-  ...{ decision: 'proceeds', none: 'proceeds', unknown: 'unknown' },
+  blocks: 'blocks',
+  feedback: 'feedback',
+  continues: 'continues',
+  endsTurn: 'endsTurn',
+  decision: 'proceeds',
+  none: 'proceeds',
+  unknown: 'unknown',
 };
 const EFFECT_OF_DECISION = new Map<unknown, Effect>([
   ['deny', 'blocks'],

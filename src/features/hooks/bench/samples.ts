@@ -92,13 +92,11 @@ export function samplePayload({ event, matcher: text, handler }: Hook, folder: s
     candidatesOf(event).find((name) => matches(matcher, name)) ??
     (matcher.kind === 'names' ? matcher.names[0] : text?.replace(/\.\*/g, 'example').replace(/[^\w.-]/g, ''));
   return {
-    ...{
-      session_id: 'hooktray-test-bench',
-      transcript_path: '',
-      cwd: folder,
-      permission_mode: 'default',
-      hook_event_name: event,
-    },
+    session_id: 'hooktray-test-bench',
+    transcript_path: '',
+    cwd: folder,
+    permission_mode: 'default',
+    hook_event_name: event,
     ...(field === 'tool_name' && { tool_name: value, tool_input: toolInput(value ?? '', folder, condition?.pattern) }),
     ...(isEventName(event) && fieldsIn(folder)[event]),
     ...(field && value && matcher.kind !== 'all' && { [field]: value }),

@@ -120,8 +120,11 @@ export async function runTrial(hook: Hook, payloadText: string, place: TrialPlac
     writeFileSync(envFile, '');
     const env = {
       ...place.env,
-      ...{ CLAUDECODE: '1', CLAUDE_CODE_ENTRYPOINT: 'cli', CLAUDE_PID: undefined },
-      ...{ CLAUDE_PROJECT_DIR: place.folder, CLAUDE_PLUGIN_ROOT: place.pluginRoot },
+      CLAUDECODE: '1',
+      CLAUDE_CODE_ENTRYPOINT: 'cli',
+      CLAUDE_PID: undefined,
+      CLAUDE_PROJECT_DIR: place.folder,
+      CLAUDE_PLUGIN_ROOT: place.pluginRoot,
       // Not the plugin's real data, which a trial should not change.
       CLAUDE_PLUGIN_DATA: place.pluginRoot && scratch,
       CLAUDE_CODE_SESSION_ID: stringAt(payload, 'session_id'),

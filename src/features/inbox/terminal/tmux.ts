@@ -32,8 +32,19 @@ export async function selectPane(address: InTmux): Promise<number | undefined> {
   const { pane } = address.tmux;
   const sessionId = await tmux(
     address,
-    ...['select-window', '-t', pane, ';', 'select-pane', '-t', pane, ';'],
-    ...['display-message', '-p', '-t', pane, '#{session_id}'],
+    'select-window',
+    '-t',
+    pane,
+    ';',
+    'select-pane',
+    '-t',
+    pane,
+    ';',
+    'display-message',
+    '-p',
+    '-t',
+    pane,
+    '#{session_id}',
   );
   const clients = await tmuxClients(address);
   const client = clients.find((candidate) => candidate.sessionId === sessionId) ?? clients[0];
