@@ -1,4 +1,4 @@
-# Windows shows notifications only under this id, which src/desktop/app-id.ts repeats.
+# Windows shows notifications only under this id, which src/hosts/desktop/app-id.ts repeats.
 appId: app.hooktray
 productName: Hooktray
 icon: assets/icons/app.png

@@ -54,7 +54,7 @@ const lazyNodeModules: Plugin = {
 const withoutLiveStep: Plugin = {
   name: 'without-live-step',
   applyToEnvironment: ({ name }) => name === 'once',
-  load: (id) => (id.endsWith('/src/engine/steps/hooks.ts') ? 'export {};' : null),
+  load: (id) => (id.endsWith('/src/features/hooks/step.ts') ? 'export {};' : null),
 };
 
 export default defineConfig({
@@ -76,9 +76,9 @@ export default defineConfig({
     },
     node: nodeBundle('node', entries),
     // One file, since each further one costs a hook a third of a millisecond. Its modules still start on demand.
-    once: nodeBundle('once', { engine: join(root, 'src/engine/once.ts') }),
-    doctor: nodeBundle('doctor', { doctor: join(root, 'src/cli/doctor.ts') }),
+    once: nodeBundle('once', { engine: join(root, 'src/hosts/hook/once.ts') }),
+    doctor: nodeBundle('doctor', { doctor: join(root, 'src/features/hooks/cli/doctor.ts') }),
     // A sandboxed preload cannot require shared chunks.
-    preload: nodeBundle('preload', { preload: join(root, 'src/desktop/preload.ts') }),
+    preload: nodeBundle('preload', { preload: join(root, 'src/hosts/desktop/preload.ts') }),
   },
 });

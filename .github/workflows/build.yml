@@ -54,7 +54,7 @@ jobs:
             npx vitest run test/desktop/any-system
           fi
       - name: Test the parts that need no POSIX tools
-        run: npx vitest run test/text test/claude test/shell
+        run: npx vitest run test/lib/text test/lib/shell
       - run: npm run dist -- -c.extraMetadata.homepage="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-artifact@v4
         with:

@@ -1,11 +1,11 @@
 import { create } from 'zustand';
 import icon from '../../assets/icons/notification.png';
-import type { WindowPush } from '../../src/api/contract/bridge';
+import type { WindowPush } from '../../src/core/api/bridge';
 import { call, onPush } from '../bridge/call';
 import { useLink } from '../bridge/http-bridge';
-import { shellText } from '../locales/shell';
 import { useLanguage } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
+import { shellText } from '../shell/texts';
 import { speakInBrowser } from './browser-voices';
 import { playSound } from './sounds';
 

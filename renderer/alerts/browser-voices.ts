@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import type { Utterance, Voice } from '../../src/features/inbox/types';
-import { languageOfLocale } from '../../src/text/localized';
+import type { Utterance, Voice } from '../../src/features/alerts/types';
+import { languageOfLocale } from '../../src/lib/text/localized';
 
 const synthesis: SpeechSynthesis | undefined = window.speechSynthesis;
 

@@ -1,4 +1,4 @@
-import type { Sound } from '../../src/features/inbox/preferences';
+import type { Sound } from '../../src/features/alerts/settings';
 
 type Note = [hertz: number, startSeconds: number, lengthSeconds: number];
 

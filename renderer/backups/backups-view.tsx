@@ -7,7 +7,6 @@ import { ViewFrame } from '../components/layout';
 import { ProjectPicker } from '../components/project-picker';
 import { Segmented } from '../components/segmented';
 import { Callout, Progress } from '../components/status';
-import { backupsText } from '../locales/backups';
 import { useText } from '../shell/appearance';
 import { navigate, setParams, usePlace } from '../shell/navigation';
 import { FilesTab } from './files-tab';
@@ -15,6 +14,7 @@ import { OlderTab } from './older-tab';
 import { nameOf, reportRestore } from './restoring';
 import { SessionsTab } from './sessions-tab';
 import { StorageTab } from './storage-tab';
+import { backupsText } from './texts';
 
 const TABS = { sessions: SessionsTab, files: FilesTab, older: OlderTab, storage: StorageTab };
 const TAB_NAMES = Object.keys(TABS) as (keyof typeof TABS)[];

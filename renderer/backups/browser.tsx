@@ -1,11 +1,11 @@
 import { History, SearchX } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import type { Localized } from '../../src/text/localized';
+import type { Localized } from '../../src/lib/text/localized';
 import { Panes } from '../components/layout';
 import { EmptyState, ErrorNote } from '../components/status';
 import { VirtualList } from '../components/virtual-list';
-import { backupsText } from '../locales/backups';
 import { useText } from '../shell/appearance';
+import { backupsText } from './texts';
 
 const ROWS_AT_FIRST = 60;
 

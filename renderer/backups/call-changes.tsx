@@ -1,15 +1,15 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
-import type { Input } from '../../src/api/contract';
+import type { Input } from '../../src/core/api/contract';
 import type { Change } from '../../src/features/backups/types';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
 import { Card, Section } from '../components/layout';
 import { Path } from '../components/path';
 import { ErrorNote } from '../components/status';
-import { backupsText } from '../locales/backups';
-import { commonText } from '../locales/common';
+import { commonText } from '../components/texts';
 import { useText } from '../shell/appearance';
 import { ChangeRow } from './change-row';
+import { backupsText } from './texts';
 import { UndoButton } from './undo-dialog';
 
 const CHANGES_AT_FIRST = 100;

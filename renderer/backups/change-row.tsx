@@ -9,12 +9,12 @@ import { Menu } from '../components/menu';
 import { Segmented } from '../components/segmented';
 import { Badge, ErrorNote, type Tone } from '../components/status';
 import { attempt } from '../components/toast';
-import { backupsText } from '../locales/backups';
 import { useLanguage, useText } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
 import { ComparisonView } from './comparison-view';
 import { RestoreToDialog } from './path-dialogs';
 import { nameOf, reportRestore } from './restoring';
+import { backupsText } from './texts';
 
 const TONES: Record<Change['action'], Tone> = { created: 'success', modified: 'accent', deleted: 'danger' };
 

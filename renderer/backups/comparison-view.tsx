@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import type { Comparison, Side } from '../../src/features/backups/types';
-import { formatBytes } from '../../src/text/bytes';
-import { revealHidden } from '../../src/text/hidden-characters';
+import { formatBytes } from '../../src/lib/text/bytes';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { DiffView } from '../components/diff-view';
-import { backupsText } from '../locales/backups';
 import { useText } from '../shell/appearance';
+import { backupsText } from './texts';
 
 const textIn = (side: Side): string | undefined =>
   side.kind === 'text' ? side.text : side.kind === 'absent' ? '' : undefined;

@@ -5,7 +5,6 @@ import { CodeBlock } from '../components/code';
 import { Card, Scroller } from '../components/layout';
 import { Path } from '../components/path';
 import { Time } from '../components/time';
-import { backupsText } from '../locales/backups';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { type BrowseProps, Browser, usePaging } from './browser';
@@ -13,6 +12,7 @@ import { useChanges } from './call-changes';
 import { ChangeRow } from './change-row';
 import { ForgetButton } from './path-dialogs';
 import { nameOf } from './restoring';
+import { backupsText } from './texts';
 
 function Versions({ path }: { path: string }): ReactElement {
   const text = useText(backupsText);

@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import type { OlderBackup } from '../../src/features/backups/types';
-import { formatBytes } from '../../src/text/bytes';
+import { formatBytes } from '../../src/lib/text/bytes';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
@@ -9,11 +9,11 @@ import { Scroller } from '../components/layout';
 import { Path } from '../components/path';
 import { ErrorNote } from '../components/status';
 import { Time } from '../components/time';
-import { backupsText } from '../locales/backups';
 import { useText } from '../shell/appearance';
 import { type BrowseProps, Browser, usePaging } from './browser';
 import { useSideName } from './comparison-view';
 import { RestoreToDialog } from './path-dialogs';
+import { backupsText } from './texts';
 
 function Detail({ backup: { id, name }, project }: { backup: OlderBackup; project: string | undefined }): ReactElement {
   const text = useText(backupsText);

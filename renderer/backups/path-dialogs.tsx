@@ -7,9 +7,9 @@ import { Checkbox } from '../components/fields';
 import { Path } from '../components/path';
 import { PathInput } from '../components/path-input';
 import { attempt, toast } from '../components/toast';
-import { backupsText } from '../locales/backups';
 import { useText } from '../shell/appearance';
 import { nameOf, reportRestore } from './restoring';
+import { backupsText } from './texts';
 
 interface RestoreToProps {
   suggestion: string;

@@ -1,14 +1,14 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Project } from '../../src/claude/project';
 import { MB } from '../../src/features/backups/sizes';
 import type { CoverageStatus } from '../../src/features/backups/types';
-import { formatBytes } from '../../src/text/bytes';
+import { formatBytes } from '../../src/lib/text/bytes';
+import type { Project } from '../../src/store/project';
 import { useQuery } from '../bridge/use-query';
 import { Row } from '../components/layout';
 import { useShortPath } from '../components/path';
 import { Badge, Progress, type Tone } from '../components/status';
-import { backupsText } from '../locales/backups';
 import { useLanguage, useText } from '../shell/appearance';
+import { backupsText } from './texts';
 
 const TONES: Record<CoverageStatus, Tone> = {
   none: 'neutral',

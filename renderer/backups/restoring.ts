@@ -1,12 +1,12 @@
-import { projectName } from '../../src/claude/project';
 import { isChosenByDefault, type RestoreResult } from '../../src/features/backups/types';
 import { OBSTACLES } from '../../src/features/backups/wording';
-import { revealHidden } from '../../src/text/hidden-characters';
-import { localized } from '../../src/text/localized';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
+import { localized } from '../../src/lib/text/localized';
+import { projectName } from '../../src/store/project';
 import { call } from '../bridge/call';
 import { attempt, toast } from '../components/toast';
-import { backupsText } from '../locales/backups';
 import { useLanguage } from '../shell/appearance';
+import { backupsText } from './texts';
 
 export const nameOf = (path: string): string => revealHidden(projectName(path));
 

@@ -1,9 +1,9 @@
 import { Ellipsis, MessageSquare, Pin, PinOff, Terminal, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { projectName } from '../../src/claude/project';
 import type { Change, Turn } from '../../src/features/backups/types';
-import { oneLine } from '../../src/text/excerpt';
-import { groupBy } from '../../src/text/group-by';
+import { oneLine } from '../../src/lib/text/excerpt';
+import { groupBy } from '../../src/lib/text/group-by';
+import { projectName } from '../../src/store/project';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { IconButton } from '../components/button';
@@ -14,11 +14,11 @@ import { Menu } from '../components/menu';
 import { Time } from '../components/time';
 import { attempt } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
-import { backupsText } from '../locales/backups';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { type BrowseProps, Browser, usePaging } from './browser';
 import { FEW_CHANGES, FilesOfCall, useChanges } from './call-changes';
+import { backupsText } from './texts';
 import { UndoButton } from './undo-dialog';
 
 /** A session's own row, or the row of one of its prompts. */
@@ -46,7 +46,7 @@ function useTitle(): (entry: Entry) => string {
   };
 }
 
-function Call({ changes, startsOpen }: { changes: Change[]; startsOpen: boolean }): ReactElement {
+function ToolCallRow({ changes, startsOpen }: { changes: Change[]; startsOpen: boolean }): ReactElement {
   const text = useText(backupsText);
   const { callId, tool, summary, savedAt, sessionId } = changes[0] as Change;
   return (
@@ -104,7 +104,7 @@ function Detail({ entry, query }: { entry: Entry; query: string }): ReactElement
       </div>
       <Scroller label={text.details}>
         {[...groupBy(changes, (change) => String(change.callId))].map(([callId, own], at) => (
-          <Call
+          <ToolCallRow
             key={callId}
             changes={own}
             startsOpen={changes.length <= FEW_CHANGES || (at === 0 && own.length <= FEW_CHANGES)}

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { BackupSettings } from '../../src/features/backups/settings';
 import { LARGEST_FILE_MB, MB } from '../../src/features/backups/sizes';
-import { formatBytes } from '../../src/text/bytes';
+import { formatBytes } from '../../src/lib/text/bytes';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
@@ -10,11 +10,11 @@ import { Card, Row, Scroller, Section } from '../components/layout';
 import { Path } from '../components/path';
 import { ErrorNote, Progress } from '../components/status';
 import { attempt, toast } from '../components/toast';
-import { backupsText } from '../locales/backups';
 import { useText } from '../shell/appearance';
 import type { BrowseProps } from './browser';
 import { ForgetButton } from './path-dialogs';
 import { ProjectCoverage } from './project-coverage';
+import { backupsText } from './texts';
 
 const LIMITS = ['keepDays', 'maxTotalMb', 'maxFileMb', 'maxProjectMb', 'maxProjectFiles'] as const;
 

@@ -8,9 +8,9 @@ import {
   type Scope,
 } from '../../src/features/backups/types';
 import { DOUBTS, EFFECTS, HEAD_MOVED, OBSTACLES } from '../../src/features/backups/wording';
-import { oneLine } from '../../src/text/excerpt';
-import type { Localized } from '../../src/text/localized';
-import { textOf } from '../../src/text/problem';
+import { oneLine } from '../../src/lib/text/excerpt';
+import type { Localized } from '../../src/lib/text/localized';
+import { textOf } from '../../src/lib/text/problem';
 import { call } from '../bridge/call';
 import { Button, IconButton } from '../components/button';
 import { Dialog } from '../components/dialog';
@@ -21,10 +21,10 @@ import { Segmented } from '../components/segmented';
 import { Badge, Callout, ErrorNote, Progress } from '../components/status';
 import { attempt } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
-import { backupsText } from '../locales/backups';
 import { useLanguage, useText } from '../shell/appearance';
 import { ComparisonView } from './comparison-view';
 import { nameOf, reportRestore } from './restoring';
+import { backupsText } from './texts';
 
 const ITEMS_AT_FIRST = 100;
 

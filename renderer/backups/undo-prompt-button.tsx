@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useQuery } from '../bridge/use-query';
-import { backupsText } from '../locales/backups';
 import { useText } from '../shell/appearance';
+import { backupsText } from './texts';
 import { UndoButton } from './undo-dialog';
 
 /** For the session's last prompt that changed a file. Nothing while there is none. */

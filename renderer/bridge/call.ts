@@ -1,6 +1,6 @@
-import type { Arguments, CallName, Output } from '../../src/api/contract';
-import type { Bridge } from '../../src/api/contract/bridge';
-import { Problem } from '../../src/text/problem';
+import type { Bridge } from '../../src/core/api/bridge';
+import type { Arguments, CallName, Output } from '../../src/core/api/contract';
+import { Problem } from '../../src/lib/text/problem';
 import { createHttpBridge } from './http-bridge';
 
 const preloaded = (window as { hooktray?: Bridge }).hooktray;

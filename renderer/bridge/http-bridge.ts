@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Bridge, WindowPush } from '../../src/api/contract/bridge';
+import type { Bridge, WindowPush } from '../../src/core/api/bridge';
 import { takeAddressParameter } from './address';
 
 const RETRY_MS = 1_000;

@@ -1,8 +1,8 @@
 import { useEffect, useRef } from 'react';
 import { create } from 'zustand';
-import type { Arguments, CallName, Input, Output } from '../../src/api/contract';
-import type { Localized } from '../../src/text/localized';
-import { textOf } from '../../src/text/problem';
+import type { Arguments, CallName, Input, Output } from '../../src/core/api/contract';
+import type { Localized } from '../../src/lib/text/localized';
+import { textOf } from '../../src/lib/text/problem';
 import { call, onPush } from './call';
 import { useLink } from './http-bridge';
 

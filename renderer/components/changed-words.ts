@@ -1,5 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-import type { DiffLine } from '../../src/text/line-diff';
+import type { DiffLine } from '../../src/lib/text/line-diff';
 import type { Token } from './highlight';
 
 /** From an offset up to another. */

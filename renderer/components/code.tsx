@@ -1,10 +1,10 @@
 import { memo, type ReactElement, type ReactNode, useState } from 'react';
-import { commonText } from '../locales/common';
 import { useText } from '../shell/appearance';
 import { Button } from './button';
 import { markStretches, type Stretch } from './changed-words';
 import { classes } from './classes';
 import { highlight } from './highlight';
+import { commonText } from './texts';
 import { VisibleText } from './visible-text';
 
 const CHARACTERS_AT_FIRST = 50_000;

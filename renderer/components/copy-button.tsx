@@ -1,8 +1,8 @@
 import { Copy } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { commonText } from '../locales/common';
 import { useText } from '../shell/appearance';
 import { IconButton } from './button';
+import { commonText } from './texts';
 import { attempt, toast } from './toast';
 
 export function copyText(value: string): Promise<unknown> {

@@ -1,9 +1,9 @@
 import { Dialog as Radix } from 'radix-ui';
 import { type ReactElement, type ReactNode, useId, useState } from 'react';
-import { commonText } from '../locales/common';
 import { useText } from '../shell/appearance';
 import { Button } from './button';
 import { classes } from './classes';
+import { commonText } from './texts';
 import { DialogToasts, dismissErrorsOf } from './toast';
 
 interface DialogProps {

@@ -1,11 +1,11 @@
 import { type ReactElement, useMemo, useState } from 'react';
-import { type DiffLine, diffLines } from '../../src/text/line-diff';
-import { commonText } from '../locales/common';
+import { type DiffLine, diffLines } from '../../src/lib/text/line-diff';
 import { useText } from '../shell/appearance';
 import { Button } from './button';
 import { changedWords, type Stretch } from './changed-words';
 import { classes } from './classes';
 import { LongText } from './code';
+import { commonText } from './texts';
 
 const LINES_AT_FIRST = 200;
 const GROUNDS: Partial<Record<DiffLine['kind'], string>> = { added: 'bg-success-soft', removed: 'bg-danger-soft' };

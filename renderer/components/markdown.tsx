@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { revealHidden } from '../../src/text/hidden-characters';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { CodeBlock } from './code';
 
 /** Longer text is shown as its source, since the parser would hold up the window. */

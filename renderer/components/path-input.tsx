@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { call, isDesktop } from '../bridge/call';
-import { commonText } from '../locales/common';
 import { useText } from '../shell/appearance';
 import { Button } from './button';
 import { TextInput } from './fields';
+import { commonText } from './texts';
 import { attempt } from './toast';
 
 interface PathInputProps {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { revealHidden } from '../../src/text/hidden-characters';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { useQuery } from '../bridge/use-query';
 import { classes } from './classes';
 

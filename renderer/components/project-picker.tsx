@@ -2,13 +2,13 @@ import { FolderPlus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
-import { commonText } from '../locales/common';
 import { useText } from '../shell/appearance';
 import { Button, IconButton } from './button';
 import { Dialog } from './dialog';
 import { Select } from './fields';
 import { useShortPath } from './path';
 import { PathInput } from './path-input';
+import { commonText } from './texts';
 import { attempt } from './toast';
 
 interface ProjectPickerProps {

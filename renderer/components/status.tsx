@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { Localized } from '../../src/text/localized';
+import type { Localized } from '../../src/lib/text/localized';
 import { useLanguage } from '../shell/appearance';
 import { classes } from './classes';
 

@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import { commonText } from '../locales/common';
 import { LOCALES, useLanguage } from '../shell/appearance';
+import { commonText } from './texts';
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;

@@ -1,12 +1,12 @@
 import { CircleAlert, X } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { create } from 'zustand';
-import type { Localized } from '../../src/text/localized';
-import { textOf } from '../../src/text/problem';
-import { commonText } from '../locales/common';
+import type { Localized } from '../../src/lib/text/localized';
+import { textOf } from '../../src/lib/text/problem';
 import { useLanguage } from '../shell/appearance';
 import { Button, IconButton } from './button';
 import { classes } from './classes';
+import { commonText } from './texts';
 
 interface ToastOptions {
   isError?: boolean;

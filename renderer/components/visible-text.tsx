@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { splitHidden } from '../../src/text/hidden-characters';
-import { commonText } from '../locales/common';
+import { splitHidden } from '../../src/lib/text/hidden-characters';
 import { useText } from '../shell/appearance';
+import { commonText } from './texts';
 
 /** Text from outside, with hidden and direction-changing characters spelled out. */
 export function VisibleText({ children }: { children: string }): ReactNode {

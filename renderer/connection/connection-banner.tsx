@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
 import { Callout } from '../components/status';
-import { connectionText } from '../locales/connection';
 import { useText } from '../shell/appearance';
 import { navigate, usePlace } from '../shell/navigation';
+import { connectionText } from './texts';
 
 /** Shown above every view that does not already deal with the connection. */
 export function ConnectionBanner(): ReactNode {

@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
-import type { ConnectionStatus } from '../../src/features/hooks/connection/types';
-import type { Localized } from '../../src/text/localized';
-import { textOf } from '../../src/text/problem';
+import type { ConnectionStatus } from '../../src/features/connection/types';
+import type { Localized } from '../../src/lib/text/localized';
+import { textOf } from '../../src/lib/text/problem';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
@@ -12,9 +12,9 @@ import { Callout, ErrorNote } from '../components/status';
 import { attempt, toast } from '../components/toast';
 import { OverlappingHooks } from '../hooks/overlapping-hooks';
 import { SwitchedOffOffer } from '../hooks/switched-off-offer';
-import { connectionText } from '../locales/connection';
 import { useText } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
+import { connectionText } from './texts';
 
 type Probe = 'running' | { ms: number } | { error: Localized };
 

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
-import type { ConnectionStatus } from '../../src/features/hooks/connection/types';
+import type { ConnectionStatus } from '../../src/features/connection/types';
 import { Button } from '../components/button';
 import { Scroller, ViewFrame } from '../components/layout';
-import { connectionText } from '../locales/connection';
 import { useText } from '../shell/appearance';
 import { ConnectionPanel } from './connection-panel';
+import { connectionText } from './texts';
 
 interface WelcomeProps {
   status: ConnectionStatus;

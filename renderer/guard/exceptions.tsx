@@ -1,8 +1,8 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Exception } from '../../src/features/guard/settings';
-import type { Localized } from '../../src/text/localized';
-import { textOf } from '../../src/text/problem';
+import type { Localized } from '../../src/lib/text/localized';
+import { textOf } from '../../src/lib/text/problem';
 import { call } from '../bridge/call';
 import { Button, IconButton } from '../components/button';
 import { Dialog } from '../components/dialog';
@@ -10,11 +10,11 @@ import { Field, TextInput } from '../components/fields';
 import { Card, Row, Section } from '../components/layout';
 import { useShortPath } from '../components/path';
 import { ErrorNote } from '../components/status';
+import { commonText } from '../components/texts';
 import { attempt } from '../components/toast';
-import { commonText } from '../locales/common';
-import { guardText } from '../locales/guard';
 import { useText } from '../shell/appearance';
 import { ScopeSelect, useScopeName } from './scope';
+import { guardText } from './texts';
 
 function ExceptionDialog({ initial, onClose }: { initial: Exception; onClose(): void }): ReactElement {
   const text = useText(guardText);

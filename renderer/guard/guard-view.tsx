@@ -1,7 +1,7 @@
 import { FileLock2, Pause, Plus, SquareTerminal } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { OwnRule } from '../../src/features/guard/settings';
-import { formatDuration } from '../../src/text/duration';
+import { formatDuration } from '../../src/lib/text/duration';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
@@ -10,13 +10,13 @@ import { Menu } from '../components/menu';
 import { ProjectPicker } from '../components/project-picker';
 import { Callout, ErrorNote } from '../components/status';
 import { attempt } from '../components/toast';
-import { guardText } from '../locales/guard';
 import { LOCALES, useLanguage, useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { RuleDetail } from './rule-detail';
 import { RuleDialog } from './rule-dialog';
 import { RuleList } from './rule-list';
 import { AllStops } from './stops';
+import { guardText } from './texts';
 import { TryBox } from './try-box';
 
 const PAUSE_MINUTES = [5, 15, 60];

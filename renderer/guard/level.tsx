@@ -2,8 +2,8 @@ import type { ReactElement } from 'react';
 import { LEVELS, type Level } from '../../src/features/guard/types';
 import { Segmented } from '../components/segmented';
 import { Badge } from '../components/status';
-import { guardText } from '../locales/guard';
 import { useText } from '../shell/appearance';
+import { guardText } from './texts';
 
 export const LEVEL_TONES = { deny: 'danger', ask: 'warning', off: 'neutral' } as const;
 

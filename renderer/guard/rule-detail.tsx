@@ -1,6 +1,6 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { RuleStatus } from '../../src/api/contract/guard';
+import type { RuleStatus } from '../../src/features/guard/calls';
 import { BUILT_IN_RULES, isBuiltIn } from '../../src/features/guard/catalog';
 import { type Exception, titleOf } from '../../src/features/guard/settings';
 import type { Level } from '../../src/features/guard/types';
@@ -11,13 +11,13 @@ import { ConfirmDialog } from '../components/dialog';
 import { Card, Row, Scroller, Section } from '../components/layout';
 import { attempt } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
-import { guardText } from '../locales/guard';
 import { useText } from '../shell/appearance';
 import { Exceptions } from './exceptions';
 import { LevelChoice } from './level';
 import { RuleDialog } from './rule-dialog';
 import { useScopeName } from './scope';
 import { Stops } from './stops';
+import { guardText } from './texts';
 
 interface RuleDetailProps {
   rule: RuleStatus;

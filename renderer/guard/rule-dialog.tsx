@@ -1,23 +1,23 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { idOf, type OwnRule } from '../../src/features/guard/settings';
-import { escapeWildcards } from '../../src/shell/marks';
-import { withSlashes } from '../../src/shell/paths';
-import type { Localized } from '../../src/text/localized';
-import { textOf } from '../../src/text/problem';
+import { escapeWildcards } from '../../src/lib/shell/marks';
+import { withSlashes } from '../../src/lib/shell/paths';
+import type { Localized } from '../../src/lib/text/localized';
+import { textOf } from '../../src/lib/text/problem';
 import { call, isDesktop } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
 import { Dialog } from '../components/dialog';
 import { Checkbox, Field, TextInput } from '../components/fields';
 import { Callout, ErrorNote, Progress } from '../components/status';
+import { commonText } from '../components/texts';
 import { attempt } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
-import { commonText } from '../locales/common';
-import { guardText } from '../locales/guard';
 import { useText } from '../shell/appearance';
 import { LevelChoice } from './level';
 import { showRule } from './rule-list';
 import { ScopeSelect } from './scope';
+import { guardText } from './texts';
 import { useSettled } from './use-settled';
 
 /** What the rule would have done to the person's own log, or why it cannot be saved. */

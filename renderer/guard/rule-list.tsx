@@ -1,15 +1,15 @@
 import { FileLock2, History, SquareTerminal } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useRef } from 'react';
-import type { RuleStatus } from '../../src/api/contract/guard';
+import type { RuleStatus } from '../../src/features/guard/calls';
 import { titleOf } from '../../src/features/guard/settings';
 import { classes } from '../components/classes';
 import { useShortPath } from '../components/path';
 import { VisibleText } from '../components/visible-text';
-import { guardText } from '../locales/guard';
 import { useLanguage, useText } from '../shell/appearance';
 import { setParams } from '../shell/navigation';
 import { LevelBadge } from './level';
 import { useScopeName } from './scope';
+import { guardText } from './texts';
 
 export const showRule = (id?: string, scope?: string): void => setParams({ rule: id, scope, call: undefined });
 

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
-import { projectName } from '../../src/claude/project';
+import { projectName } from '../../src/store/project';
 import { useQuery } from '../bridge/use-query';
 import { Select } from '../components/fields';
 import { useShortPath } from '../components/path';
-import { guardText } from '../locales/guard';
 import { useText } from '../shell/appearance';
+import { guardText } from './texts';
 
 export function useScopeName(): (repository: string | undefined) => string {
   const text = useText(guardText);

@@ -1,9 +1,9 @@
 import { ScrollText, ShieldCheck } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { projectName } from '../../src/claude/project';
 import { exactly, reachedPath } from '../../src/features/guard/explain';
 import { type Exception, titleOf } from '../../src/features/guard/settings';
 import type { Hit } from '../../src/features/guard/types';
+import { projectName } from '../../src/store/project';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button, IconButton } from '../components/button';
@@ -15,11 +15,11 @@ import { Path } from '../components/path';
 import { Badge, EmptyState, ErrorNote } from '../components/status';
 import { Time } from '../components/time';
 import { attempt, toast } from '../components/toast';
-import { guardText } from '../locales/guard';
 import { useLanguage, useText } from '../shell/appearance';
 import { navigate, usePlace } from '../shell/navigation';
 import { LEVEL_TONES } from './level';
 import { showRule } from './rule-list';
+import { guardText } from './texts';
 
 const PAGE = 50;
 

@@ -6,10 +6,10 @@ import { Select, TextArea } from '../components/fields';
 import { Path } from '../components/path';
 import { Badge, ErrorNote } from '../components/status';
 import { VisibleText } from '../components/visible-text';
-import { guardText } from '../locales/guard';
 import { useText } from '../shell/appearance';
 import { setParams } from '../shell/navigation';
 import { LevelBadge } from './level';
+import { guardText } from './texts';
 import { useSettled } from './use-settled';
 
 const SHELLS = [

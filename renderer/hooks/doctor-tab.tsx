@@ -8,7 +8,6 @@ import { Scroller } from '../components/layout';
 import { Path } from '../components/path';
 import { Callout, ErrorNote } from '../components/status';
 import { attempt } from '../components/toast';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { updateDrafts, type WorkingFile } from './drafts';
 import type { Editor } from './editor';
@@ -16,6 +15,7 @@ import { switchOff, tryEdit } from './entries';
 import { Findings } from './findings';
 import { SourceBadge } from './hook-parts';
 import { OverlapList } from './overlapping-hooks';
+import { hooksText } from './texts';
 
 function FileReport({ file }: { file: WorkingFile }): ReactElement {
   const text = useText(hooksText);

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { Finding } from '../../src/features/hooks/doctor/finding';
 import { hooksMissingFrom } from '../../src/features/hooks/hook-list';
 import type { FileChange, ParkedHook, SourceState } from '../../src/features/hooks/types';
-import { mergeJson } from '../../src/text/json-merge';
+import { mergeJson } from '../../src/lib/text/json-merge';
 import { call } from '../bridge/call';
 import { attempt } from '../components/toast';
 

@@ -1,10 +1,10 @@
-import { EVENT_NAMES } from '../../src/claude/events';
-import { isOwnHandler } from '../../src/features/hooks/connection/handlers';
+import { EVENT_NAMES } from '../../src/agents/claude/events';
+import { isOwnHandler } from '../../src/agents/claude/own-handlers';
 import type { Finding } from '../../src/features/hooks/doctor/finding';
 import { addHook, changeHook, placeOf, putBack, removeHook } from '../../src/features/hooks/hook-edits';
 import { type Hook, hookKey, hooksInText, type PlacedHook } from '../../src/features/hooks/hook-list';
 import type { FileChange, ParkedHook } from '../../src/features/hooks/types';
-import { textOf } from '../../src/text/problem';
+import { textOf } from '../../src/lib/text/problem';
 import { toast } from '../components/toast';
 import { type Draft, updateDrafts, type WorkingFile } from './drafts';
 

@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { putBack } from '../../src/features/hooks/hook-edits';
 import type { FileChange } from '../../src/features/hooks/types';
-import { mergeJson } from '../../src/text/json-merge';
+import { mergeJson } from '../../src/lib/text/json-merge';
 import { call } from '../bridge/call';
 import { Button } from '../components/button';
 import { Dialog } from '../components/dialog';
@@ -10,7 +10,6 @@ import { Section } from '../components/layout';
 import { useShortPath } from '../components/path';
 import { Callout, ErrorNote, type Tone } from '../components/status';
 import { attempt } from '../components/toast';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { setParams } from '../shell/navigation';
 import { discardDrafts } from './discard';
@@ -20,6 +19,7 @@ import { tryEdit } from './entries';
 import { Readable } from './readable';
 import { ReviewDialog } from './review-dialog';
 import { SaveDialog } from './save-dialog';
+import { hooksText } from './texts';
 
 function ConflictDialog({ file, onClose }: { file: WorkingFile; onClose(): void }): ReactElement {
   const text = useText(hooksText);

@@ -3,16 +3,16 @@ import { type ReactElement, useState } from 'react';
 import type { Finding, Fix, Severity } from '../../src/features/hooks/doctor/finding';
 import { applyFix } from '../../src/features/hooks/doctor/fixes';
 import { isEditable } from '../../src/features/hooks/types';
-import { oneLine } from '../../src/text/excerpt';
+import { oneLine } from '../../src/lib/text/excerpt';
 import { Button } from '../components/button';
 import { Card } from '../components/layout';
 import { Badge, type Tone } from '../components/status';
 import { VisibleText } from '../components/visible-text';
-import { hooksText } from '../locales/hooks';
 import { useLanguage, useText } from '../shell/appearance';
 import { setParams } from '../shell/navigation';
 import { updateDrafts, type WorkingFile } from './drafts';
 import { tryEdit } from './entries';
+import { hooksText } from './texts';
 
 const SHOWN_AT_FIRST = 30;
 

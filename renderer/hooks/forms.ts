@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { KeptDrafts } from '../../src/api/contract/hooks';
+import type { KeptDrafts } from '../../src/features/hooks/calls';
 
 export type HookFormState = NonNullable<KeptDrafts['hookForm']>;
 export type RecipeFormState = NonNullable<KeptDrafts['recipeForm']>;

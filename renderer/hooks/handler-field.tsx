@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
-import { tryJsonObject } from '../../src/text/json-document';
-import { isJsonObject } from '../../src/text/json-value';
+import { tryJsonObject } from '../../src/lib/text/json-document';
+import { isJsonObject } from '../../src/lib/text/json-value';
 import { Checkbox, Field, Select, TextArea, TextInput } from '../components/fields';
-import { hookFormText } from '../locales/hooks-form';
 import { useText } from '../shell/appearance';
+import { hookFormText } from './form-texts';
 
 /** Stands in a handler for text that is not a value yet. The client accepts it for no field, so it cannot be applied. */
 export const UNFINISHED = null;

@@ -11,12 +11,12 @@ import { Badge, Callout, EmptyState, ErrorNote } from '../components/status';
 import { Time } from '../components/time';
 import { attempt, toast } from '../components/toast';
 import { VirtualList } from '../components/virtual-list';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import type { WorkingFile } from './drafts';
 import type { Editor } from './editor';
 import { FileTabs } from './hook-parts';
+import { hooksText } from './texts';
 
 function VersionDetail({
   file,

@@ -1,25 +1,25 @@
 import { ArrowDown, ArrowUp, Copy, Ellipsis, FileInput, Pencil, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { HANDLER_SHAPES, handlerTypeOf } from '../../src/claude/handler-fields';
+import { HANDLER_SHAPES, handlerTypeOf } from '../../src/agents/claude/handler-fields';
 import { shiftHook } from '../../src/features/hooks/hook-edits';
 import { hookKey } from '../../src/features/hooks/hook-list';
 import { isEditable } from '../../src/features/hooks/types';
-import { revealHidden } from '../../src/text/hidden-characters';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { Button, IconButton } from '../components/button';
 import { Switch } from '../components/fields';
 import { Facts, Scroller } from '../components/layout';
 import { Menu, type MenuItem } from '../components/menu';
 import { Path } from '../components/path';
 import { Badge, Callout } from '../components/status';
-import { hooksText } from '../locales/hooks';
-import { hookFormText } from '../locales/hooks-form';
 import { useText } from '../shell/appearance';
 import { updateDrafts } from './drafts';
 import type { Editor } from './editor';
 import { deleteEntry, duplicateEntry, type Entry, entryKey, storeHook, switchOff, switchOn, tryEdit } from './entries';
 import { Findings } from './findings';
+import { hookFormText } from './form-texts';
 import { EventLine, HookCode } from './hook-parts';
 import { TestBench } from './test-bench';
+import { hooksText } from './texts';
 
 interface HookDetailProps {
   entry: Entry;

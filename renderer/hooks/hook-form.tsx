@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo, useState } from 'react';
-import { EVENT_NAMES, EVENTS, eventInfo, isEventName } from '../../src/claude/events';
+import { EVENT_NAMES, EVENTS, eventInfo, isEventName } from '../../src/agents/claude/events';
 import {
   fieldApplies,
   HANDLER_SHAPES,
@@ -7,33 +7,33 @@ import {
   handlerTypeOf,
   handlerTypesOn,
   timeoutOf,
-} from '../../src/claude/handler-fields';
+} from '../../src/agents/claude/handler-fields';
 import { diagnose } from '../../src/features/hooks/doctor';
 import type { Fix } from '../../src/features/hooks/doctor/finding';
 import { applyFix } from '../../src/features/hooks/doctor/fixes';
 import { handlerShape } from '../../src/features/hooks/doctor/shape-rules';
 import { addHook } from '../../src/features/hooks/hook-edits';
 import { type Hook, hooksInText, hooksMissingFrom } from '../../src/features/hooks/hook-list';
-import type { JsonObject } from '../../src/text/json-value';
+import type { JsonObject } from '../../src/lib/text/json-value';
 import { Button } from '../components/button';
 import { Dialog } from '../components/dialog';
 import { Field, Select } from '../components/fields';
 import { Segmented } from '../components/segmented';
 import { Callout } from '../components/status';
-import { hooksText } from '../locales/hooks';
-import { hookFormText } from '../locales/hooks-form';
 import { useText } from '../shell/appearance';
 import { cancelForm } from './discard';
 import type { WorkingFile } from './drafts';
 import type { Editor } from './editor';
 import { entryKey, storeHook, tryEdit } from './entries';
 import { Findings } from './findings';
+import { hookFormText } from './form-texts';
 import { closeForms, type HookFormState, useForms } from './forms';
 import { FLAGS, HandlerField, UNFINISHED } from './handler-field';
 import { EventLine } from './hook-parts';
 import { MatcherField } from './matcher-field';
 import { TargetField } from './target-field';
 import { TestBench } from './test-bench';
+import { hooksText } from './texts';
 
 const MAIN_FIELDS = new Set([
   'command',

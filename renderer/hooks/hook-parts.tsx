@@ -1,14 +1,14 @@
 import type { ReactElement } from 'react';
-import { BLOCKING_TEXT, eventInfo } from '../../src/claude/events';
+import { BLOCKING_TEXT, eventInfo } from '../../src/agents/claude/events';
 import { type Hook, handlerText } from '../../src/features/hooks/hook-list';
 import type { Source } from '../../src/features/hooks/types';
-import { oneLine } from '../../src/text/excerpt';
-import { revealHidden } from '../../src/text/hidden-characters';
+import { oneLine } from '../../src/lib/text/excerpt';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { CodeBlock } from '../components/code';
 import { Segmented } from '../components/segmented';
 import { Badge } from '../components/status';
-import { hooksText } from '../locales/hooks';
 import { useLanguage, useText } from '../shell/appearance';
+import { hooksText } from './texts';
 
 export const shortText = ({ handler }: Hook): string => revealHidden(oneLine(handlerText(handler).slice(0, 600), 200));
 

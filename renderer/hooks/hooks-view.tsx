@@ -1,8 +1,8 @@
 import { Plus } from 'lucide-react';
 import { type ComponentType, lazy, type ReactElement, Suspense, useEffect, useState } from 'react';
-import type { HooksOverview } from '../../src/api/contract/hooks';
+import type { HooksOverview } from '../../src/features/hooks/calls';
 import { isEditable } from '../../src/features/hooks/types';
-import { type Localized, localized } from '../../src/text/localized';
+import { type Localized, localized } from '../../src/lib/text/localized';
 import { refreshQueries, useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
 import { Select } from '../components/fields';
@@ -11,7 +11,6 @@ import { useShortPath } from '../components/path';
 import { AddProjectButton, ProjectPicker } from '../components/project-picker';
 import { Segmented } from '../components/segmented';
 import { ErrorNote } from '../components/status';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { discardDrafts } from './discard';
@@ -29,6 +28,7 @@ import { RecipeForm } from './recipe-form';
 import { RecipesTab } from './recipes-tab';
 import { RunsTab } from './runs-tab';
 import { SaveDialog } from './save-dialog';
+import { hooksText } from './texts';
 
 const TABS = {
   list: ListTab,

@@ -7,7 +7,7 @@ import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemir
 import { tags } from '@lezer/highlight';
 import { type ReactElement, useEffect, useRef } from 'react';
 import type { Finding } from '../../src/features/hooks/doctor/finding';
-import { indentUnitOf } from '../../src/text/json-edit';
+import { indentUnitOf } from '../../src/lib/text/json-edit';
 import { useLanguage } from '../shell/appearance';
 
 const LOOK = [

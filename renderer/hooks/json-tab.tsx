@@ -2,7 +2,6 @@ import type { ReactElement } from 'react';
 import { isEditable } from '../../src/features/hooks/types';
 import { Path } from '../components/path';
 import { Badge, ErrorNote } from '../components/status';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { updateDrafts, type WorkingFile } from './drafts';
@@ -10,6 +9,7 @@ import type { Editor } from './editor';
 import { Findings } from './findings';
 import { FileTabs } from './hook-parts';
 import { JsonEditor } from './json-editor';
+import { hooksText } from './texts';
 
 export default function JsonTab({ editor: { files } }: { editor: Editor }): ReactElement {
   const text = useText(hooksText);

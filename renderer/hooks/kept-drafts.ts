@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import { textOf } from '../../src/text/problem';
+import { textOf } from '../../src/lib/text/problem';
 import { call } from '../bridge/call';
 import { refreshQueries } from '../bridge/use-query';
 import { attempt, toast } from '../components/toast';

@@ -1,17 +1,17 @@
 import { Plus, Repeat } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import { EVENT_NAMES, EVENTS, type EventName, type Stage } from '../../src/claude/events';
+import { EVENT_NAMES, EVENTS, type EventName, type Stage } from '../../src/agents/claude/events';
 import { IconButton } from '../components/button';
 import { classes } from '../components/classes';
 import { Card, Scroller } from '../components/layout';
 import { Segmented } from '../components/segmented';
 import { Badge } from '../components/status';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { setParams } from '../shell/navigation';
 import type { Editor } from './editor';
 import { type Entry, entriesOf } from './entries';
 import { EventLine, shortText } from './hook-parts';
+import { hooksText } from './texts';
 
 const CHIPS_SHOWN = 4;
 const CHIP = 'max-w-64 truncate rounded-md border bg-panel px-1.5 py-0.5 text-xs hover:bg-hover';

@@ -8,7 +8,6 @@ import { Checkbox, SearchInput } from '../components/fields';
 import { Panes } from '../components/layout';
 import { Badge, EmptyState, TONES } from '../components/status';
 import { VirtualList } from '../components/virtual-list';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { DoctorTab } from './doctor-tab';
@@ -18,6 +17,7 @@ import { type Entry, entriesOf } from './entries';
 import { SEVERITY_TONES } from './findings';
 import { HookDetail } from './hook-detail';
 import { HookTitle, SourceBadge, shortText } from './hook-parts';
+import { hooksText } from './texts';
 
 function EntryRow({ entry: { hook, file, parked, findings, isOwn } }: { entry: Entry }): ReactElement {
   const text = useText(hooksText);

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
-import { isToolEvent } from '../../src/claude/events';
-import { candidatesOf, matches, parseMatcher } from '../../src/claude/matcher';
+import { isToolEvent } from '../../src/agents/claude/events';
+import { candidatesOf, matches, parseMatcher } from '../../src/agents/claude/matcher';
 import { Field, TextInput } from '../components/fields';
 import { Badge } from '../components/status';
-import { hookFormText } from '../locales/hooks-form';
 import { useText } from '../shell/appearance';
+import { hookFormText } from './form-texts';
 
 /** Shows, as the person types, what the matcher hits. */
 export function MatcherField({

@@ -4,11 +4,11 @@ import type { FileChange, SourceState } from '../../src/features/hooks/types';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
 import { Card, Row, Section } from '../components/layout';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { switchOffChange } from './entries';
 import { shortText } from './hook-parts';
 import { SaveDialog } from './save-dialog';
+import { hooksText } from './texts';
 
 const MAX_SHOWN = 50;
 

@@ -6,7 +6,6 @@ import { Button } from '../components/button';
 import { Dialog } from '../components/dialog';
 import { Field, Select, TextInput } from '../components/fields';
 import { Callout } from '../components/status';
-import { hooksText } from '../locales/hooks';
 import { useLanguage, useText } from '../shell/appearance';
 import { cancelForm } from './discard';
 import { updateDrafts, type WorkingFile } from './drafts';
@@ -15,6 +14,7 @@ import { entryKey, tryEdit } from './entries';
 import { closeForms, type RecipeFormState, useForms } from './forms';
 import { HookCode, HookTitle } from './hook-parts';
 import { TargetField } from './target-field';
+import { hooksText } from './texts';
 
 export function RecipeForm({ form, editor }: { form: RecipeFormState; editor: Editor }): ReactElement | null {
   const [text, language] = [useText(hooksText), useLanguage()];

@@ -3,10 +3,10 @@ import { RECIPES } from '../../src/features/hooks/recipes';
 import { initialValues, type Recipe } from '../../src/features/hooks/recipes/recipe';
 import { Scroller } from '../components/layout';
 import { Badge } from '../components/status';
-import { hooksText } from '../locales/hooks';
 import { useLanguage, useText } from '../shell/appearance';
 import type { Editor } from './editor';
 import { useForms } from './forms';
+import { hooksText } from './texts';
 
 export function RecipesTab({ editor }: { editor: Editor }): ReactElement {
   const [text, language] = [useText(hooksText), useLanguage()];

@@ -6,12 +6,12 @@ import { Dialog } from '../components/dialog';
 import { Path } from '../components/path';
 import { Badge } from '../components/status';
 import { attempt } from '../components/toast';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import type { WorkingFile } from './drafts';
 import type { Editor } from './editor';
 import { switchOff, tryEdit } from './entries';
 import { HookCode, HookTitle } from './hook-parts';
+import { hooksText } from './texts';
 
 function Script({ path, root, text }: { path: string; root?: string; text?: string }): ReactElement | null {
   const [isOpen, setOpen] = useState(false);

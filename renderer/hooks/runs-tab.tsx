@@ -1,18 +1,18 @@
 import { type ReactElement, useDeferredValue, useId, useMemo, useState } from 'react';
-import { EVENT_NAMES, EVENTS, isToolEvent } from '../../src/claude/events';
-import { TOOL_NAMES } from '../../src/claude/matcher';
-import { isOwnHandler } from '../../src/features/hooks/connection/handlers';
+import { EVENT_NAMES, EVENTS, isToolEvent } from '../../src/agents/claude/events';
+import { TOOL_NAMES } from '../../src/agents/claude/matcher';
+import { isOwnHandler } from '../../src/agents/claude/own-handlers';
 import { type Verdict, whatRuns } from '../../src/features/hooks/what-runs';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
 import { Field, TextInput } from '../components/fields';
 import { Card, Scroller, Section } from '../components/layout';
 import { Badge, type Tone } from '../components/status';
-import { hooksText } from '../locales/hooks';
 import { useLanguage, useText } from '../shell/appearance';
 import type { Editor } from './editor';
 import { entryKey } from './entries';
 import { SourceBadge, shortText } from './hook-parts';
+import { hooksText } from './texts';
 
 const CALL_EVENTS = EVENT_NAMES.filter((event) => isToolEvent(event) && EVENTS[event].stage === 'tool');
 const TONES: Partial<Record<Verdict, Tone>> = {

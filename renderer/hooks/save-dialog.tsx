@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { FileChange } from '../../src/features/hooks/types';
-import type { Localized } from '../../src/text/localized';
-import { textOf } from '../../src/text/problem';
+import type { Localized } from '../../src/lib/text/localized';
+import { textOf } from '../../src/lib/text/problem';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
@@ -9,11 +9,11 @@ import { Dialog } from '../components/dialog';
 import { DiffView } from '../components/diff-view';
 import { Path } from '../components/path';
 import { Callout, ErrorNote } from '../components/status';
+import { commonText } from '../components/texts';
 import { toast } from '../components/toast';
-import { commonText } from '../locales/common';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { Readable } from './readable';
+import { hooksText } from './texts';
 
 interface SaveDialogProps {
   changes: FileChange[];

@@ -6,9 +6,9 @@ import { Button } from '../components/button';
 import { Card, Row, Section } from '../components/layout';
 import { Path } from '../components/path';
 import { attempt } from '../components/toast';
-import { hooksText } from '../locales/hooks';
 import { useText } from '../shell/appearance';
 import { SaveDialog } from './save-dialog';
+import { hooksText } from './texts';
 
 /** For someone who disconnects: switched-off hooks live only in Hooktray. Renders nothing when there are none. */
 export function SwitchedOffOffer(): ReactElement | null {

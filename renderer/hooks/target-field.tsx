@@ -2,9 +2,9 @@ import type { ReactElement } from 'react';
 import type { Source } from '../../src/features/hooks/types';
 import { Field, Select } from '../components/fields';
 import { Path } from '../components/path';
-import { hooksText } from '../locales/hooks';
-import { hookFormText } from '../locales/hooks-form';
 import { useText } from '../shell/appearance';
+import { hookFormText } from './form-texts';
+import { hooksText } from './texts';
 
 /** Which settings file a hook goes into. */
 export function TargetField({

@@ -6,10 +6,10 @@ import { samplePayload } from '../../src/features/hooks/bench/samples';
 import type { Hook } from '../../src/features/hooks/hook-list';
 import type { Trial } from '../../src/features/hooks/types';
 import { wouldFire } from '../../src/features/hooks/what-runs';
-import { formatDuration } from '../../src/text/duration';
-import { oneLine } from '../../src/text/excerpt';
-import { tryJsonObject } from '../../src/text/json-document';
-import { stringAt } from '../../src/text/json-value';
+import { formatDuration } from '../../src/lib/text/duration';
+import { oneLine } from '../../src/lib/text/excerpt';
+import { tryJsonObject } from '../../src/lib/text/json-document';
+import { stringAt } from '../../src/lib/text/json-value';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
@@ -19,8 +19,8 @@ import { Facts, Section } from '../components/layout';
 import { useShortPath } from '../components/path';
 import { Callout, Progress, type Tone } from '../components/status';
 import { attempt } from '../components/toast';
-import { hookFormText } from '../locales/hooks-form';
 import { LOCALES, useLanguage, useText } from '../shell/appearance';
+import { hookFormText } from './form-texts';
 
 const TONES: Partial<Record<Effect, Tone>> = { proceeds: 'success', error: 'warning', unknown: 'neutral' };
 

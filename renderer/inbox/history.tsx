@@ -1,8 +1,8 @@
 import { Ellipsis, Inbox, MousePointerClick, Search, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { previewOf } from '../../src/features/inbox/preview';
-import type { LiveSession, Notice } from '../../src/features/inbox/types';
-import { revealHidden } from '../../src/text/hidden-characters';
+import { previewOf } from '../../src/features/alerts/preview';
+import type { LiveSession, Notice } from '../../src/features/alerts/types';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button, IconButton } from '../components/button';
@@ -16,11 +16,11 @@ import { EmptyState, ErrorNote, TONES } from '../components/status';
 import { Time } from '../components/time';
 import { attempt } from '../components/toast';
 import { VirtualList } from '../components/virtual-list';
-import { inboxText } from '../locales/inbox';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { NoticeDetail } from './notice-detail';
 import { NOTICE_LOOK } from './notice-look';
+import { inboxText } from './texts';
 
 const PAGE_SIZE = 100;
 

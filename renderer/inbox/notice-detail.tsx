@@ -1,6 +1,6 @@
 import { lazy, type ReactElement, Suspense } from 'react';
-import { isMarkdown } from '../../src/features/inbox/preview';
-import type { Notice } from '../../src/features/inbox/types';
+import { isMarkdown } from '../../src/features/alerts/preview';
+import type { Notice } from '../../src/features/alerts/types';
 import { call } from '../bridge/call';
 import { Button } from '../components/button';
 import { CodeBlock } from '../components/code';
@@ -10,11 +10,11 @@ import { Badge } from '../components/status';
 import { Time } from '../components/time';
 import { attempt } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
-import { inboxText } from '../locales/inbox';
-import { shellText } from '../locales/shell';
 import { useText } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
+import { shellText } from '../shell/texts';
 import { OUTCOME_TONES } from './notice-look';
+import { inboxText } from './texts';
 
 const Markdown = lazy(async () => ({ default: (await import('../components/markdown')).Markdown }));
 

@@ -1,8 +1,8 @@
 import { Moon, Volume2, VolumeX } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Overview } from '../../src/api/contract/inbox';
-import { FOREVER } from '../../src/features/inbox/quiet';
-import { QUIET_WORDS } from '../../src/features/inbox/wording';
+import type { Overview } from '../../src/features/alerts/calls';
+import { FOREVER } from '../../src/features/alerts/quiet';
+import { QUIET_WORDS } from '../../src/features/alerts/wording';
 import { call } from '../bridge/call';
 import { Button, IconButton } from '../components/button';
 import { Menu } from '../components/menu';

@@ -1,18 +1,18 @@
 import { Bell, BellOff, Ellipsis, GitBranch, SquareArrowOutUpRight } from 'lucide-react';
 import { lazy, type ReactElement, Suspense } from 'react';
-import { projectName } from '../../src/claude/project';
-import type { LiveSession, SessionStatus } from '../../src/features/inbox/types';
-import { STATUS_WORDS } from '../../src/features/inbox/wording';
-import { revealHidden } from '../../src/text/hidden-characters';
+import type { LiveSession, SessionStatus } from '../../src/features/alerts/types';
+import { STATUS_WORDS } from '../../src/features/alerts/wording';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
+import { projectName } from '../../src/store/project';
 import { call } from '../bridge/call';
 import { IconButton } from '../components/button';
 import { Menu } from '../components/menu';
 import { Badge, type Tone } from '../components/status';
 import { Time } from '../components/time';
 import { attempt } from '../components/toast';
-import { inboxText } from '../locales/inbox';
 import { useText } from '../shell/appearance';
 import { navigate, setParams } from '../shell/navigation';
+import { inboxText } from './texts';
 
 const UndoLastPromptButton = lazy(async () => ({
   default: (await import('../backups/undo-prompt-button')).UndoLastPromptButton,

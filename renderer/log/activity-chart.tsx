@@ -1,8 +1,8 @@
 import { type ReactElement, useMemo, useState } from 'react';
 import { type ActivityBar, type LogFilter, sumOf } from '../../src/features/log/types';
-import { logText } from '../locales/log';
 import { LOCALES, useLanguage } from '../shell/appearance';
 import { setParams } from '../shell/navigation';
+import { logText } from './texts';
 import { useActivity } from './use-activity';
 
 const DAY_BAR_MS = 23 * 3_600_000;

@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react';
-import type { LogStatus } from '../../src/api/contract/log';
+import type { LogStatus } from '../../src/features/log/calls';
 import { call } from '../bridge/call';
 import { Button } from '../components/button';
 import { useShortPath } from '../components/path';
 import { Callout, Progress } from '../components/status';
 import { attempt } from '../components/toast';
-import { logText } from '../locales/log';
 import { useText } from '../shell/appearance';
+import { logText } from './texts';
 import type { LogActions } from './use-log-actions';
 
 interface BannersProps {

@@ -2,10 +2,10 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { filterOf, type LogFilter, type LogTarget, sumOf } from '../../src/features/log/types';
 import { call } from '../bridge/call';
 import { ConfirmDialog } from '../components/dialog';
+import { commonText } from '../components/texts';
 import { attempt } from '../components/toast';
-import { commonText } from '../locales/common';
-import { logText } from '../locales/log';
 import { useText } from '../shell/appearance';
+import { logText } from './texts';
 
 export interface Deletion {
   name: keyof (typeof logText)['en']['deleteActions'];

@@ -1,8 +1,8 @@
 import { Ellipsis, ListFilter, Trash2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { projectName } from '../../src/claude/project';
-import type { LogCaution, LogEntry } from '../../src/features/log/types';
-import { formatDuration } from '../../src/text/duration';
+import type { LogEntry, LoggedStopReason } from '../../src/features/log/types';
+import { formatDuration } from '../../src/lib/text/duration';
+import { projectName } from '../../src/store/project';
 import { CallChanges } from '../backups/call-changes';
 import { Button, IconButton } from '../components/button';
 import { CodeBlock } from '../components/code';
@@ -13,11 +13,11 @@ import { useShortPath } from '../components/path';
 import { Badge, Callout } from '../components/status';
 import { Time, useNow } from '../components/time';
 import { VisibleText } from '../components/visible-text';
-import { logText } from '../locales/log';
 import { useLanguage, useText } from '../shell/appearance';
 import { navigate, setParams } from '../shell/navigation';
 import { type Deletion, deletionOf } from './delete-dialog';
 import { OUTCOME_LOOKS } from './outcome';
+import { logText } from './texts';
 
 type Text = (typeof logText)['en'];
 
@@ -36,9 +36,9 @@ function Elapsed({ since }: { since: number }): ReactNode {
   return formatDuration(Math.max(0, Math.round((useNow(1_000) - since) / 1_000) * 1_000), useLanguage());
 }
 
-function CautionNote({ caution, isDenied }: { caution: LogCaution; isDenied: boolean }): ReactElement {
+function StopReasonNote({ stopReason, isDenied }: { stopReason: LoggedStopReason; isDenied: boolean }): ReactElement {
   const text = useText(logText);
-  const { title, matched, ruleId } = caution;
+  const { title, matched, ruleId } = stopReason;
   const openRule = ruleId && (
     <Button onClick={() => navigate({ view: 'guard', params: { rule: ruleId } })}>{text.openRule}</Button>
   );
@@ -126,10 +126,10 @@ export function EntryDetail({
             </p>
           )}
           <CodeBlock language={kind === 'shell' ? tool.toLowerCase() : undefined}>{command}</CodeBlock>
-          {entry.cautions.map((caution) => (
-            <CautionNote
-              key={caution.title.en + caution.matched}
-              caution={caution}
+          {entry.stopReasons.map((stopReason) => (
+            <StopReasonNote
+              key={stopReason.title.en + stopReason.matched}
+              stopReason={stopReason}
               isDenied={entry.verdict === 'deny'}
             />
           ))}

@@ -1,16 +1,16 @@
 import { Bot, FilePen, Plug } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useLayoutEffect, useRef } from 'react';
-import { projectName } from '../../src/claude/project';
 import { fold, type LogLine } from '../../src/features/log/types';
-import { formatDuration } from '../../src/text/duration';
+import { formatDuration } from '../../src/lib/text/duration';
+import { projectName } from '../../src/store/project';
 import { useShortPath } from '../components/path';
 import { TONES } from '../components/status';
 import { Time } from '../components/time';
 import { VirtualList } from '../components/virtual-list';
 import { VisibleText } from '../components/visible-text';
-import { logText } from '../locales/log';
 import { useLanguage, useText } from '../shell/appearance';
 import { OUTCOME_LOOKS, OutcomeIcon } from './outcome';
+import { logText } from './texts';
 
 const ROW_HEIGHT = 48;
 const KIND_ICONS = { shell: undefined, edit: FilePen, mcp: Plug };

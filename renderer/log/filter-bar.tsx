@@ -2,15 +2,15 @@ import { FilterX } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { localTime } from '../../src/features/log/local-time';
 import { OUTCOMES } from '../../src/features/log/types';
-import { oneLine } from '../../src/text/excerpt';
-import { revealHidden } from '../../src/text/hidden-characters';
+import { oneLine } from '../../src/lib/text/excerpt';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { useQuery } from '../bridge/use-query';
 import { IconButton } from '../components/button';
 import { Select, TextInput } from '../components/fields';
 import { ProjectPicker } from '../components/project-picker';
-import { logText } from '../locales/log';
 import { useText } from '../shell/appearance';
 import { setParams } from '../shell/navigation';
+import { logText } from './texts';
 import { type FilterChoices, PERIODS, TOOL_CHOICES } from './use-filter';
 
 function SessionSelect({ project, value = '' }: { project?: string; value?: string }): ReactElement {

@@ -1,13 +1,13 @@
 import type { ReactElement } from 'react';
-import type { Project } from '../../src/claude/project';
 import { isLogged } from '../../src/features/log/settings';
+import type { Project } from '../../src/store/project';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Switch } from '../components/fields';
 import { Row } from '../components/layout';
 import { attempt } from '../components/toast';
-import { logText } from '../locales/log';
 import { useText } from '../shell/appearance';
+import { logText } from './texts';
 
 export function RecordingSwitch({ project, label }: { project: Project; label: string }): ReactElement {
   const status = useQuery('log.status').data;

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { LogStatus } from '../../src/api/contract/log';
+import type { LogStatus } from '../../src/features/log/calls';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { ConfirmDialog, Dialog } from '../components/dialog';
@@ -7,10 +7,10 @@ import { Select, Switch } from '../components/fields';
 import { Card, Row, Section } from '../components/layout';
 import { Path } from '../components/path';
 import { attempt } from '../components/toast';
-import { logText } from '../locales/log';
 import { useText } from '../shell/appearance';
 import { countEntries } from './delete-dialog';
 import { RecordingSwitch } from './project-log-switch';
+import { logText } from './texts';
 
 const RETENTION_DAYS = [7, 30, 90, 180, 365, 0];
 

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import { isOpen, type LogFilter, type LogLine, MAX_PAGE_SIZE } from '../../src/features/log/types';
-import type { Localized } from '../../src/text/localized';
+import type { Localized } from '../../src/lib/text/localized';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { attempt } from '../components/toast';

@@ -2,9 +2,9 @@ import { useState } from 'react';
 import type { ExportFormat, LogFilter, LogTarget } from '../../src/features/log/types';
 import { call } from '../bridge/call';
 import { attempt, toast } from '../components/toast';
-import { logText } from '../locales/log';
 import { useText } from '../shell/appearance';
 import { saveExport } from './save-export';
+import { logText } from './texts';
 
 export interface LogActions {
   /** What is under way, if anything. */

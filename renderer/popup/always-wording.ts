@@ -1,5 +1,5 @@
-import type { Suggestion } from '../../src/claude/permission';
-import type { PopupText } from '../locales/popup';
+import type { Suggestion } from '../../src/agents/claude/permission';
+import type { PopupText } from './texts';
 
 type ShortPath = (path: string) => string;
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { isJsonObject, type JsonObject } from '../../src/text/json-value';
+import { isJsonObject, type JsonObject } from '../../src/lib/text/json-value';
 import { LongText } from '../components/code';
 import { VisibleText } from '../components/visible-text';
 

@@ -2,8 +2,8 @@ import { Timer } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Button } from '../components/button';
 import { useNow } from '../components/time';
-import { popupText } from '../locales/popup';
 import { useText } from '../shell/appearance';
+import { popupText } from './texts';
 
 interface CountdownProps {
   until: number;

@@ -1,7 +1,7 @@
 import { ArrowDown } from 'lucide-react';
 import { type ReactElement, type RefObject, useEffect, useState } from 'react';
-import { popupText } from '../locales/popup';
 import { useText } from '../shell/appearance';
+import { popupText } from './texts';
 
 const PAGE_SHARE = 0.8;
 

@@ -2,8 +2,8 @@ import { type ReactElement, useState } from 'react';
 import { CodeBlock } from '../components/code';
 import { Markdown } from '../components/markdown';
 import { Segmented } from '../components/segmented';
-import { popupText } from '../locales/popup';
 import { useText } from '../shell/appearance';
+import { popupText } from './texts';
 
 /** Markdown can hold text that is not drawn, so the source is one click away. */
 export function Plan({ plan }: { plan: string }): ReactElement {

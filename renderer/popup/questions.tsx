@@ -1,12 +1,12 @@
 import { type ReactElement, useId } from 'react';
-import type { Question } from '../../src/claude/permission';
+import type { Question } from '../../src/agents/claude/permission';
 import { classes } from '../components/classes';
 import { CodeBlock } from '../components/code';
 import { isSubmitKey, TextInput } from '../components/fields';
 import { Badge } from '../components/status';
 import { VisibleText } from '../components/visible-text';
-import { popupText } from '../locales/popup';
 import { useText } from '../shell/appearance';
+import { popupText } from './texts';
 
 export interface Choice {
   picked: number[];

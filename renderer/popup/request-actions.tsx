@@ -1,13 +1,13 @@
 import { CheckCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Answer, PendingRequest } from '../../src/features/inbox/requests/types';
+import type { Answer, PendingRequest } from '../../src/features/requests/types';
 import { Button } from '../components/button';
 import { isSubmitKey, TextInput } from '../components/fields';
 import { useShortPath } from '../components/path';
 import { VisibleText } from '../components/visible-text';
-import { popupText } from '../locales/popup';
 import { useText } from '../shell/appearance';
 import { describeAlways } from './always-wording';
+import { popupText } from './texts';
 
 interface ActionsProps {
   request: PendingRequest;

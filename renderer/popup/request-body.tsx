@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useMemo } from 'react';
-import type { PendingRequest } from '../../src/features/inbox/requests/types';
-import type { ViewLink } from '../../src/features/inbox/types';
-import { hasHidden } from '../../src/text/hidden-characters';
+import type { ViewLink } from '../../src/features/alerts/types';
+import type { PendingRequest } from '../../src/features/requests/types';
+import { hasHidden } from '../../src/lib/text/hidden-characters';
 import { call, isDesktop } from '../bridge/call';
 import { Button } from '../components/button';
 import { CodeBlock } from '../components/code';
@@ -9,19 +9,19 @@ import { DiffView } from '../components/diff-view';
 import { useShortPath } from '../components/path';
 import { Callout } from '../components/status';
 import { VisibleText } from '../components/visible-text';
-import { popupText } from '../locales/popup';
 import { useLanguage, useText } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
 import { describeAlways } from './always-wording';
 import { Arguments } from './arguments';
 import { Plan } from './plan';
+import { popupText } from './texts';
 
 const openLink = (link: ViewLink): unknown => (isDesktop ? call('desktop.openWindow', link) : navigate(link));
 
-function Cautions({ request: { cautions, backedUp } }: { request: PendingRequest }): ReactNode {
+function StopReasons({ request: { stopReasons, backedUp } }: { request: PendingRequest }): ReactNode {
   const language = useLanguage();
   const text = popupText[language];
-  return cautions.map(({ title, matched, link }, index) => (
+  return stopReasons.map(({ title, matched, link }, index) => (
     <Callout
       key={title.en + matched}
       tone="warning"
@@ -35,7 +35,7 @@ function Cautions({ request: { cautions, backedUp } }: { request: PendingRequest
           <VisibleText>{matched}</VisibleText>
         </div>
       )}
-      {index === cautions.length - 1 && <div className="text-xs">{text.backedUp[backedUp ?? 'none']}</div>}
+      {index === stopReasons.length - 1 && <div className="text-xs">{text.backedUp[backedUp ?? 'none']}</div>}
     </Callout>
   ));
 }
@@ -79,7 +79,7 @@ export function RequestBody({ request }: { request: PendingRequest }): ReactElem
   const hasHiddenText = useMemo(() => hasHidden(command), [command]);
   return (
     <>
-      <Cautions request={request} />
+      <StopReasons request={request} />
       {hasHiddenText && <Callout tone="warning">{text.hiddenWarning}</Callout>}
       <Content request={request} />
       {hasArguments && (

@@ -1,10 +1,9 @@
 import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { type Answer, isHotkeyAllowable, type PendingRequest } from '../../src/features/inbox/requests/types';
-import type { LiveSession } from '../../src/features/inbox/types';
+import type { LiveSession } from '../../src/features/alerts/types';
+import { type Answer, isHotkeyAllowable, type PendingRequest } from '../../src/features/requests/types';
 import { call, onPush } from '../bridge/call';
 import { Scroller } from '../components/layout';
 import { attempt } from '../components/toast';
-import { popupText } from '../locales/popup';
 import { useText } from '../shell/appearance';
 import { Countdown } from './countdown';
 import { fitsWhole, MoreBelow } from './more-below';
@@ -12,6 +11,7 @@ import { answerOf, type Choice, NO_CHOICE, QuestionFields } from './questions';
 import { RequestActions } from './request-actions';
 import { RequestBody } from './request-body';
 import { type Pager, RequestHeader } from './request-header';
+import { popupText } from './texts';
 import { useArmed } from './use-armed';
 
 interface RequestCardProps {

@@ -1,15 +1,15 @@
 import { ChevronLeft, ChevronRight, GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.svg';
-import { projectName } from '../../src/claude/project';
-import { mcpToolOf } from '../../src/claude/tools';
-import type { PendingRequest } from '../../src/features/inbox/requests/types';
-import type { LiveSession } from '../../src/features/inbox/types';
-import { revealHidden } from '../../src/text/hidden-characters';
+import { mcpToolOf } from '../../src/agents/claude/tools';
+import type { LiveSession } from '../../src/features/alerts/types';
+import type { PendingRequest } from '../../src/features/requests/types';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
+import { projectName } from '../../src/store/project';
 import { IconButton } from '../components/button';
 import { Badge } from '../components/status';
-import { type PopupText, popupText } from '../locales/popup';
 import { useText } from '../shell/appearance';
+import { type PopupText, popupText } from './texts';
 
 export interface Pager {
   index: number;

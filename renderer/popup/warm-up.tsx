@@ -1,6 +1,6 @@
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
-import type { PendingRequest, RequestContent } from '../../src/features/inbox/requests/types';
+import type { PendingRequest, RequestContent } from '../../src/features/requests/types';
 import { RequestCard } from './request-card';
 
 const CONTENTS: RequestContent[] = [
@@ -19,7 +19,7 @@ const sample = (content: RequestContent): PendingRequest => ({
   content,
   otherArguments: {},
   suggestions: [],
-  cautions: [],
+  stopReasons: [],
   handBackAt: null,
   isHeadless: false,
 });

@@ -6,9 +6,9 @@ import { Select } from '../components/fields';
 import { Facts, Section } from '../components/layout';
 import { Path, useShortPath } from '../components/path';
 import { Badge, Callout, ErrorNote, Progress } from '../components/status';
-import { projectsText } from '../locales/projects';
 import { useLanguage, useText } from '../shell/appearance';
 import type { TabProps } from './parts';
+import { projectsText } from './texts';
 import { useSlowCall } from './use-slow-call';
 
 export function EnvironmentPreview({

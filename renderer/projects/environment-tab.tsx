@@ -5,10 +5,10 @@ import { Switch } from '../components/fields';
 import { Card, Row, Section } from '../components/layout';
 import { Path } from '../components/path';
 import { attempt } from '../components/toast';
-import { projectsText } from '../locales/projects';
 import { useLanguage, useText } from '../shell/appearance';
 import { EnvironmentPreview } from './environment-preview';
 import { Because, DetectedSection, Rows, RunRow, type TabProps, UseBox } from './parts';
+import { projectsText } from './texts';
 import { Variables } from './variables';
 
 export function EnvironmentTab(props: TabProps): ReactElement {

@@ -9,10 +9,10 @@ import { Path } from '../components/path';
 import { Segmented } from '../components/segmented';
 import { Badge, Callout, type Tone } from '../components/status';
 import { attempt } from '../components/toast';
-import { projectsText } from '../locales/projects';
 import { useLanguage, useText } from '../shell/appearance';
 import { OwnCommands } from './own-commands';
 import { Because, DetectedSection, Rows, RunRow, type TabProps, UseBox } from './parts';
+import { projectsText } from './texts';
 
 const TONES: Record<FormatOutcome, Tone> = {
   formatted: 'success',

@@ -5,12 +5,12 @@ import { Dialog } from '../components/dialog';
 import { Checkbox, Field, TextInput } from '../components/fields';
 import { Section } from '../components/layout';
 import { Callout } from '../components/status';
+import { commonText } from '../components/texts';
 import { toast } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
-import { commonText } from '../locales/common';
-import { projectsText } from '../locales/projects';
 import { useText } from '../shell/appearance';
 import { AddButton, Entry, Rows } from './parts';
+import { projectsText } from './texts';
 
 interface CommandDialogProps {
   initial: OwnCommand | undefined;

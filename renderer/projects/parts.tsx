@@ -1,7 +1,7 @@
 import { Pencil, Plus, RefreshCw, Trash2 } from 'lucide-react';
 import type { MouseEvent, ReactElement, ReactNode } from 'react';
-import type { Detection, ProjectActivity, ProjectState } from '../../src/api/contract/projects';
-import { formatDuration } from '../../src/text/duration';
+import type { Detection, ProjectActivity, ProjectState } from '../../src/features/projects/calls';
+import { formatDuration } from '../../src/lib/text/duration';
 import type { Query } from '../bridge/use-query';
 import { Button, IconButton } from '../components/button';
 import { Checkbox } from '../components/fields';
@@ -9,8 +9,8 @@ import { Card, Section } from '../components/layout';
 import { useShortPath } from '../components/path';
 import { Badge, ErrorNote, Progress, type Tone } from '../components/status';
 import { Time } from '../components/time';
-import { projectsText } from '../locales/projects';
 import { useLanguage, useText } from '../shell/appearance';
+import { projectsText } from './texts';
 
 const REASONS_SHOWN = 3;
 

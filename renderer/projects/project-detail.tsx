@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
-import type { ProjectState } from '../../src/api/contract/projects';
-import { revealHidden } from '../../src/text/hidden-characters';
+import type { ProjectState } from '../../src/features/projects/calls';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { ProjectCoverage } from '../backups/project-coverage';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
@@ -10,13 +10,13 @@ import { Path, useShortPath } from '../components/path';
 import { Segmented } from '../components/segmented';
 import { Callout, ErrorNote } from '../components/status';
 import { attempt } from '../components/toast';
-import { projectsText } from '../locales/projects';
 import { ProjectLogSwitch } from '../log/project-log-switch';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { EnvironmentTab } from './environment-tab';
 import { FormatTab } from './format-tab';
 import type { TabProps } from './parts';
+import { projectsText } from './texts';
 import { useSlowCall } from './use-slow-call';
 
 function DataTab({ project }: TabProps): ReactElement {

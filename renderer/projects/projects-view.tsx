@@ -1,7 +1,7 @@
 import { FolderGit2, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
-import type { ProjectState } from '../../src/api/contract/projects';
-import { revealHidden } from '../../src/text/hidden-characters';
+import type { ProjectState } from '../../src/features/projects/calls';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { onPush } from '../bridge/call';
 import { refreshQueries, useQuery } from '../bridge/use-query';
 import { SearchInput } from '../components/fields';
@@ -10,10 +10,10 @@ import { Path } from '../components/path';
 import { AddProjectButton } from '../components/project-picker';
 import { Badge, EmptyState, ErrorNote } from '../components/status';
 import { VirtualList } from '../components/virtual-list';
-import { projectsText } from '../locales/projects';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { ProjectDetail } from './project-detail';
+import { projectsText } from './texts';
 
 function ProjectRow({ project }: { project: ProjectState }): ReactElement {
   const text = useText(projectsText);

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import type { Arguments, CallName, Input, Output } from '../../src/api/contract';
-import { textOf } from '../../src/text/problem';
+import type { Arguments, CallName, Input, Output } from '../../src/core/api/contract';
+import { textOf } from '../../src/lib/text/problem';
 import { call } from '../bridge/call';
 import type { Query } from '../bridge/use-query';
 

@@ -1,19 +1,19 @@
 import { type ReactElement, useState } from 'react';
 import type { Variable } from '../../src/features/environment/types';
-import type { Localized } from '../../src/text/localized';
-import { textOf } from '../../src/text/problem';
+import type { Localized } from '../../src/lib/text/localized';
+import { textOf } from '../../src/lib/text/problem';
 import { call } from '../bridge/call';
 import { Button } from '../components/button';
 import { Dialog } from '../components/dialog';
 import { Field, TextArea, TextInput } from '../components/fields';
 import { Section } from '../components/layout';
 import { ErrorNote } from '../components/status';
+import { commonText } from '../components/texts';
 import { attempt, toast } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
-import { commonText } from '../locales/common';
-import { projectsText } from '../locales/projects';
 import { useText } from '../shell/appearance';
 import { AddButton, Entry, Rows } from './parts';
+import { projectsText } from './texts';
 
 const NEW: Variable = { name: '', value: '' };
 

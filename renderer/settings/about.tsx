@@ -6,8 +6,8 @@ import { CodeBlock } from '../components/code';
 import { copyText } from '../components/copy-button';
 import { Card, Row, Section } from '../components/layout';
 import { Path } from '../components/path';
-import { settingsText } from '../locales/settings';
 import { useText } from '../shell/appearance';
+import { settingsText } from './texts';
 
 export function About(): ReactNode {
   const text = useText(settingsText);

@@ -1,15 +1,15 @@
 import { Play } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type KindPreferences, SOUNDS } from '../../src/features/inbox/preferences';
-import { ALERT_KINDS, type AlertKind } from '../../src/features/inbox/types';
-import { DEFAULT_PHRASES } from '../../src/features/inbox/wording';
+import { type KindPreferences, SOUNDS } from '../../src/features/alerts/settings';
+import { ALERT_KINDS, type AlertKind } from '../../src/features/alerts/types';
+import { DEFAULT_PHRASES } from '../../src/features/alerts/wording';
 import { call } from '../bridge/call';
 import { IconButton } from '../components/button';
 import { Checkbox, CommitInput, Select } from '../components/fields';
 import { Card, Section } from '../components/layout';
-import { settingsText } from '../locales/settings';
 import { useLanguage, useText } from '../shell/appearance';
 import { afterSaves, changePreferences, type PreferencesProps } from './preferences';
+import { settingsText } from './texts';
 
 function KindRow({ kind, values }: { kind: AlertKind; values: KindPreferences }): ReactElement {
   const language = useLanguage();

@@ -5,8 +5,8 @@ import { Switch } from '../components/fields';
 import { Card, Row } from '../components/layout';
 import { Segmented } from '../components/segmented';
 import { attempt } from '../components/toast';
-import { settingsText } from '../locales/settings';
 import { useText } from '../shell/appearance';
+import { settingsText } from './texts';
 
 export function GeneralSettings(): ReactNode {
   const text = useText(settingsText);

@@ -1,13 +1,13 @@
 import type { KeyboardEvent, ReactElement } from 'react';
-import type { HotkeyAction } from '../../src/features/inbox/preferences';
+import type { HotkeyAction } from '../../src/features/alerts/settings';
 import { isDesktop } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { TextInput } from '../components/fields';
 import { Card, Row, Section } from '../components/layout';
-import { settingsText } from '../locales/settings';
 import { useText } from '../shell/appearance';
 import { acceleratorOf } from './accelerator';
 import { changePreferences, type PreferencesProps, SecondsRow, SwitchRow } from './preferences';
+import { settingsText } from './texts';
 
 function HotkeySettings({ preferences: { hotkeys } }: PreferencesProps): ReactElement {
   const text = useText(settingsText);

@@ -1,11 +1,11 @@
 import type { ReactElement } from 'react';
-import { type AlertPreferences, alertsSection } from '../../src/features/inbox/preferences';
+import { type AlertPreferences, alertsSection } from '../../src/features/alerts/settings';
 import { call } from '../bridge/call';
 import { CommitInput, Switch } from '../components/fields';
 import { Row } from '../components/layout';
 import { attempt, toast } from '../components/toast';
-import { settingsText } from '../locales/settings';
 import { useText } from '../shell/appearance';
+import { settingsText } from './texts';
 
 export interface PreferencesProps {
   preferences: AlertPreferences;

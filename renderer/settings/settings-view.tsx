@@ -4,16 +4,16 @@ import { Scroller, ViewFrame } from '../components/layout';
 import { Segmented } from '../components/segmented';
 import { ErrorNote } from '../components/status';
 import { ConnectionPanel } from '../connection/connection-panel';
-import { settingsText } from '../locales/settings';
-import { shellText } from '../locales/shell';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
+import { shellText } from '../shell/texts';
 import { About } from './about';
 import { EventSettings } from './event-settings';
 import { GeneralSettings } from './general-settings';
 import { PopupSettings } from './popup-settings';
 import type { PreferencesProps } from './preferences';
 import { SpeechSettings } from './speech-settings';
+import { settingsText } from './texts';
 import { TimingSettings } from './timing-settings';
 
 function AlertSettings(props: PreferencesProps): ReactElement {

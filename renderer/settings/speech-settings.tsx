@@ -1,14 +1,14 @@
 import type { ReactElement } from 'react';
-import { LANGUAGES } from '../../src/text/localized';
+import { LANGUAGES } from '../../src/lib/text/localized';
 import { useBrowserVoices } from '../alerts/browser-voices';
 import { isDesktop } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Select } from '../components/fields';
 import { Card, Row, Section } from '../components/layout';
 import { Callout } from '../components/status';
-import { settingsText } from '../locales/settings';
 import { useLanguage } from '../shell/appearance';
 import { changePreferences, type PreferencesProps, SecondsRow, savePreferences } from './preferences';
+import { settingsText } from './texts';
 
 const RATES = [0.5, 0.75, 1, 1.25, 1.5, 1.75, 2];
 

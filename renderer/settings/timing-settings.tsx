@@ -2,9 +2,9 @@ import type { ReactElement } from 'react';
 import { isDesktop } from '../bridge/call';
 import { CommitInput, Switch } from '../components/fields';
 import { Card, Row, Section } from '../components/layout';
-import { settingsText } from '../locales/settings';
 import { useText } from '../shell/appearance';
 import { changePreferences, type PreferencesProps, SecondsRow, SwitchRow, savePreferences } from './preferences';
+import { settingsText } from './texts';
 
 const USUAL_QUIET_HOURS = { from: '22:00', to: '08:00' };
 

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useSyncExternalStore } from 'react';
 import { create } from 'zustand';
-import { type Language, type Localized, languageOfLocale } from '../../src/text/localized';
+import { type Language, type Localized, languageOfLocale } from '../../src/lib/text/localized';
 import { useQuery } from '../bridge/use-query';
 
 const systemLanguage = languageOfLocale(navigator.language);
@@ -10,7 +10,7 @@ export const useLanguage = create<Language>(() => systemLanguage);
 
 export const LOCALES: Localized = { en: systemLanguage === 'en' ? navigator.language : 'en', zh: 'zh-CN' };
 
-/** The current language's side of a table from `locales/`, or of any localized text from the engine. */
+/** The current language's side of a table in a `texts.ts`, or of any localized text from the engine. */
 export function useText<T>(text: Localized<T>): T {
   return text[useLanguage()];
 }

@@ -5,10 +5,10 @@ import { useLink } from '../bridge/http-bridge';
 import { useQuery } from '../bridge/use-query';
 import { Button, IconButton } from '../components/button';
 import { Callout } from '../components/status';
-import { commonText } from '../locales/common';
-import { shellText } from '../locales/shell';
+import { commonText } from '../components/texts';
 import { RequestQueue } from '../popup/request-queue';
 import { useText } from './appearance';
+import { shellText } from './texts';
 
 startBrowserAlerts();
 

@@ -1,8 +1,8 @@
 import { Component, type ReactElement, type ReactNode } from 'react';
-import { messageOf } from '../../src/text/problem';
+import { messageOf } from '../../src/lib/text/problem';
 import { Callout } from '../components/status';
-import { shellText } from '../locales/shell';
 import { useText } from './appearance';
+import { shellText } from './texts';
 
 function Crash({ error }: { error: string }): ReactElement {
   return (

@@ -1,12 +1,12 @@
 import { type ReactElement, useEffect } from 'react';
 import icon from '../../assets/icon.svg';
-import { VIEWS } from '../../src/features/inbox/types';
+import { VIEWS } from '../../src/features/alerts/types';
 import { isDesktop } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { classes } from '../components/classes';
-import { shellText } from '../locales/shell';
 import { useText } from './appearance';
 import { openView, usePlace } from './navigation';
+import { shellText } from './texts';
 import { VIEW_TABLE } from './views';
 
 export function Sidebar(): ReactElement {

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readUserFile, writeUserFile } from '../system/user-file';
-import type { ConfigSection, SectionShape, SectionValues } from '../text/config-section';
-import { parseJsonObject } from '../text/json-document';
-import type { JsonEdit } from '../text/json-edit';
-import { isJsonObject, type JsonObject, valueAt } from '../text/json-value';
-import type { Localized } from '../text/localized';
-import { Problem, textOf } from '../text/problem';
+import { readUserFile, writeUserFile } from '../lib/system/user-file';
+import { parseJsonObject } from '../lib/text/json-document';
+import type { JsonEdit } from '../lib/text/json-edit';
+import { isJsonObject, type JsonObject, valueAt } from '../lib/text/json-value';
+import type { Localized } from '../lib/text/localized';
+import { Problem, textOf } from '../lib/text/problem';
+import type { ConfigSection, SectionShape, SectionValues } from './config-section';
 import { prepareDataFolder } from './locations';
 
 export interface SectionReading<Shape extends SectionShape> {
@@ -47,7 +47,7 @@ export class Config {
     section: ConfigSection<Shape>,
     changes: Partial<SectionValues<Shape>>,
   ): Promise<void> {
-    const { applyJsonEdits } = await import('../text/json-edit');
+    const { applyJsonEdits } = await import('../lib/text/json-edit');
     const update = async (): Promise<void> => {
       prepareDataFolder(this.data);
       const text = readUserFile(this.file);

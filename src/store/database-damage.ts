@@ -1,5 +1,5 @@
 import { existsSync, renameSync } from 'node:fs';
-import { messageOf } from '../text/problem';
+import { messageOf } from '../lib/text/problem';
 
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;

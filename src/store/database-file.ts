@@ -1,17 +1,18 @@
 import { existsSync, linkSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Database, type Schema } from './database';
+import { Database } from './database';
 import { prepareDataFolder } from './locations';
+import { MAIN_SCHEMA, type Schema } from './migrations';
 
-export function databaseFile(data: string, name = 'hooktray.db'): string {
-  return join(data, name);
+export function databaseFile(data: string, schema: Schema = MAIN_SCHEMA): string {
+  return join(data, schema.file);
 }
 
 /**
  * Builds the database aside and links it into place. SQLite does not wait for the lock when it switches to WAL,
  * so hooks that start together must never see a half-made file.
  */
-function createDatabase(file: string, schema?: Schema): void {
+function createDatabase(file: string, schema: Schema): void {
   const draft = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}`;
   try {
     writeFileSync(draft, '', { mode: 0o600 });
@@ -26,8 +27,8 @@ function createDatabase(file: string, schema?: Schema): void {
   }
 }
 
-export function openDatabase(data: string, name?: string, schema?: Schema): Database {
-  const file = databaseFile(data, name);
+export function openDatabase(data: string, schema: Schema = MAIN_SCHEMA): Database {
+  const file = databaseFile(data, schema);
   if (!existsSync(file)) {
     prepareDataFolder(data);
     createDatabase(file, schema);

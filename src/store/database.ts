@@ -1,18 +1,12 @@
 import { statSync } from 'node:fs';
 import type * as Sqlite from '@photostructure/sqlite';
-import { Problem } from '../text/problem';
+import { Problem } from '../lib/text/problem';
 import { isDamage, setAside } from './database-damage';
-import { MAIN_SCHEMA } from './migrations';
+import type { Schema } from './migrations';
 
 export type SqlValue = string | number | bigint | Uint8Array | null;
 /** Positional values for `?`, or one object for `:name`. */
 export type SqlParameters = SqlValue[] | [Record<string, SqlValue>];
-
-export interface Schema {
-  version: number;
-  /** The SQL that takes a database from the version before to this one. */
-  migrationTo(version: number): string;
-}
 
 const BUSY_TIMEOUT_MS = 10_000;
 /** Reading this much costs a run-once hook about as much as its share of the checkpoints. */
@@ -36,7 +30,7 @@ export class Database {
 
   constructor(
     readonly file: string,
-    schema: Schema = MAIN_SCHEMA,
+    schema: Schema,
   ) {
     // Loaded here, so that a guard verdict needs neither the time nor the success of this.
     const { DatabaseSync } = require('@photostructure/sqlite') as typeof Sqlite;
@@ -132,21 +126,21 @@ export class Database {
     return this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
   }
 
-  private migrate(schema: Schema): void {
+  private migrate({ migrations }: Schema): void {
     const found = this.formatVersion();
-    if (found > schema.version) {
+    if (found > migrations.length) {
       throw new Problem(
         `${this.file} was written by a newer Hooktray (format ${found}) and was left untouched. Upgrade Hooktray.`,
         `${this.file} 由更新版本的 Hooktray 写入（格式 ${found}），未作任何改动。请升级 Hooktray。`,
       );
     }
     this.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
-    if (found === schema.version) return;
+    if (found === migrations.length) return;
     this.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
     this.transaction(() => {
       // Read again under the lock: another process may have migrated meanwhile.
-      for (let version = this.formatVersion() + 1; version <= schema.version; version++) {
-        this.exec(`${schema.migrationTo(version)}\nPRAGMA user_version = ${version}`);
+      for (let version = this.formatVersion() + 1; version <= migrations.length; version++) {
+        this.exec(`${migrations[version - 1]}PRAGMA user_version = ${version}`);
       }
     });
   }

@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { maskSecrets } from '../text/secrets';
+import { maskSecrets } from '../lib/text/secrets';
 import { prepareDataFolder } from './locations';
 
 const ROTATE_AT_BYTES = 1024 * 1024;

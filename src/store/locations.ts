@@ -2,8 +2,8 @@ import type * as ChildProcess from 'node:child_process';
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
-import { systemProgram } from '../system/cmd-exe';
-import { isWithin } from '../system/folders';
+import { systemProgram } from '../lib/system/cmd-exe';
+import { isWithin } from '../lib/system/folders';
 
 export interface Locations {
   home: string;

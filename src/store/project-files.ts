@@ -3,8 +3,8 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import type { Project } from '../claude/project';
-import { foldersUp, isWithin } from '../system/folders';
+import { foldersUp, isWithin } from '../lib/system/folders';
+import type { Project } from './project';
 import { findProject } from './projects';
 
 const MAX_CONFIG_BYTES = 2 ** 20;

@@ -1,7 +1,7 @@
-import type { Project } from '../claude/project';
-import { Problem } from '../text/problem';
-import type { ProjectSection } from '../text/project-section';
+import { Problem } from '../lib/text/problem';
 import type { Config } from './config';
+import type { Project } from './project';
+import type { ProjectSection } from './project-section';
 
 export function hasProjectSettings<Settings>(
   config: Config,

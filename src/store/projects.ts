@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { type Project, projectName } from '../claude/project';
 import type { Database } from './database';
+import { type Project, projectName } from './project';
 
 export function readLine(file: string): string | undefined {
   try {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { sandboxFlags } from '../../src/system/launch-flags';
+import { sandboxFlags } from '../../src/hosts/launch-flags';
 import { bash, startInteractive } from '../support/claude-client';
 import { desktopEnv, startTray, windowTitled, xdotool } from '../support/desktop';
 import { recorded, sendHook, startHook } from '../support/hooks';

@@ -1,9 +1,9 @@
 import { linkSync, mkdirSync } from 'node:fs';
 import { checkCommand } from 'cc-safety-net/api';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { callEngine } from '../../src/api/engine-api';
-import { handleFrame } from '../../src/engine/pipeline';
-import { STEPS } from '../../src/engine/steps';
+import { STEPS } from '../../src/app/features';
+import { callEngine } from '../../src/core/api/engine-api';
+import { handleFrame } from '../../src/core/pipeline';
 import { createWorld, readTable, TABLES } from '../support/guard-world';
 import { payloadOf, sendHook } from '../support/hooks';
 import { startApp } from '../support/served-app';

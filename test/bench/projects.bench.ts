@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isRunning } from '../../src/system/processes';
+import { isRunning } from '../../src/lib/system/processes';
 import { payloadOf, sendHook } from '../support/hooks';
 import { git, installPackage, link, provide, runIn, switchOn, tool } from '../support/projects';
 import { createSandbox, ROOT } from '../support/sandbox';

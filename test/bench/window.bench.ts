@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
-import { addNotice, MAX_NOTICES } from '../../src/features/inbox/history';
-import { verbatim } from '../../src/text/localized';
+import { addNotice, MAX_NOTICES } from '../../src/core/notice-history';
+import { verbatim } from '../../src/lib/text/localized';
 import { startTray } from '../support/desktop';
 import { recorded, sendHook } from '../support/hooks';
 import { createSandbox } from '../support/sandbox';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { handlerTypesOn } from '../../src/claude/handler-fields';
+import { handlerTypesOn } from '../../src/agents/claude/handler-fields';
 import { diagnose, skipReasons } from '../../src/features/hooks/doctor';
 import { isFailure } from '../../src/features/hooks/doctor/finding';
 import { sourcesFor } from '../../src/features/hooks/sources';

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LOGIN_FILES, windowsArgument } from '../../src/desktop/login-files';
-import { isPassingPlace } from '../../src/desktop/passing-place';
-import { folderFlags, variablesOfFlags } from '../../src/system/launch-flags';
+import { LOGIN_FILES, windowsArgument } from '../../src/hosts/desktop/login-files';
+import { isPassingPlace } from '../../src/hosts/desktop/passing-place';
+import { folderFlags, variablesOfFlags } from '../../src/hosts/launch-flags';
 
 test('the autostart entry quotes each argument as the Desktop Entry specification asks', () => {
   expect(LOGIN_FILES.linux.text(['/opt/My Apps/100%/a"$b', '--hidden'])).toContain(

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { trayIcon, trayMenu, trayTooltip } from '../../src/desktop/tray-model';
+import { trayIcon, trayMenu, trayTooltip } from '../../src/hosts/desktop/tray-model';
 
 function state({ status = 'done', waiting = 0, quiet = null, ...rest } = {}) {
   const sessions = [{ id: 's', project: '/code/shop', branch: 'main', firstPrompt: 'R&D \u202E', status }];

@@ -1,13 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
+import { addNotice, listNotices } from '../../src/core/notice-history';
 import { backupsSection } from '../../src/features/backups/settings';
 import { sideOnDisk } from '../../src/features/backups/sides';
 import { listHits, recordHits } from '../../src/features/guard/hits';
-import { addNotice, listNotices } from '../../src/features/inbox/history';
-import { readContent } from '../../src/features/inbox/requests/content';
+import { readContent } from '../../src/features/requests/content';
+import { verbatim } from '../../src/lib/text/localized';
 import { readConfigText, surveyProject } from '../../src/store/project-files';
-import { verbatim } from '../../src/text/localized';
 import { createWorld } from '../support/guard-world';
 import { deliver, payloadOf } from '../support/hooks';
 import { callEvents, logged } from '../support/log';

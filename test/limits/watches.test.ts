@@ -1,15 +1,15 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { watchSettings } from '../../src/engine/hooks/settings-watch';
 import { Sweeper } from '../../src/features/backups/capture/sweeper';
 import { Vault } from '../../src/features/backups/store/vault';
+import { watchSettings } from '../../src/features/hooks/settings-watch';
 import { Store } from '../../src/store/store';
 import { createSandbox } from '../support/sandbox';
 
 const { watched, kernel } = vi.hoisted(() => ({ watched: new Set(), kernel: { watches: 0 } }));
 
-vi.mock('../../src/system/watch-file', async (original) => {
+vi.mock('../../src/lib/system/watch-file', async (original) => {
   const real = await original();
   const watchFile = (path, ...listeners) => {
     const stop = real.watchFile(path, ...listeners);

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { alertsSection } from '../../src/features/inbox/preferences';
+import { alertsSection } from '../../src/features/alerts/settings';
 import { Config } from '../../src/store/config';
 import { createSandbox } from '../support/sandbox';
 

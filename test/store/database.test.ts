@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { diagnosticsReport } from '../../src/engine/diagnostics-report';
+import { diagnosticsReport } from '../../src/features/settings/diagnostics-report';
 import { databaseFile } from '../../src/store/database-file';
 import { writeDiagnostic } from '../../src/store/diagnostics';
 import { payloadOf, sendHook } from '../support/hooks';

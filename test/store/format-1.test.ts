@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { callEngine } from '../../src/api/engine-api';
+import { callEngine } from '../../src/core/api/engine-api';
 import { createSandbox, ROOT } from '../support/sandbox';
 
 // The folder was written by version 0.1.0 during a session of the real client. It is never made again.

@@ -33,7 +33,7 @@ afterAll(() => {
 });
 
 test("Git Bash's form of a relayed folder names the same project as Windows' form", async () => {
-  const { handleFrame } = await import('../../src/engine/pipeline');
+  const { handleFrame } = await import('../../src/core/pipeline');
   const engine = { store: { locations: { home: 'C:\\Users\\dev' } } };
   const seen = [];
   const handle = ({ project, env }) => void seen.push([project.root, env.CLAUDE_ENV_FILE, env.PATH]);
@@ -49,7 +49,7 @@ test("Git Bash's form of a relayed folder names the same project as Windows' for
 });
 
 test("sh and git are found through Git Bash's PATH", async () => {
-  const { findProgram, foldersOfPath, programEnvironment } = await import('../../src/system/programs');
+  const { findProgram, foldersOfPath, programEnvironment } = await import('../../src/lib/system/programs');
   const env = programEnvironment({ PATH: '/usr/bin:/c/tools:/cmd' }, 'C:\\Users\\dev');
   expect(findProgram('sh', env)).toBe('D:\\Git\\usr\\bin\\sh.exe');
   expect(findProgram('git', env)).toBe('D:\\Git\\cmd\\git.exe');

@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { isRunning } from '../../src/system/processes';
+import { isRunning } from '../../src/lib/system/processes';
 import { ROOT } from './sandbox';
 import { startScriptedModel } from './scripted-model';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { handleFrame } from '../../src/engine/pipeline';
+import { handleFrame } from '../../src/core/pipeline';
 import { ROOT } from './sandbox';
 
 /** A payload recorded from the real client, moved into the sandbox. */

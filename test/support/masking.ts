@@ -1,4 +1,4 @@
-import { maskOutput, maskSecrets } from '../../src/text/secrets';
+import { maskOutput, maskSecrets } from '../../src/lib/text/secrets';
 import { withSecrets } from './made-up-secrets';
 
 /** Masks a text, or a command and its output. A secret counts as left if its first or last eight characters are. */

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { findProgram } from '../../src/system/programs';
+import { findProgram } from '../../src/lib/system/programs';
 import { clientEnv, deliver, payloadOf } from './hooks';
 import { ROOT } from './sandbox';
 

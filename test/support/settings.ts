@@ -1,4 +1,4 @@
-import { callEngine } from '../../src/api/engine-api';
+import { callEngine } from '../../src/core/api/engine-api';
 
 export const command = (text = 'true', more = {}) => ({ type: 'command', command: text, ...more });
 export const group = (handler, matcher?) => ({ ...(matcher !== undefined && { matcher }), hooks: [handler].flat() });

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect } from 'vitest';
-import { sandboxFlags } from '../../src/system/launch-flags';
+import { sandboxFlags } from '../../src/hosts/launch-flags';
 import { ROOT } from './sandbox';
 
 export const electronBinary = () => createRequire(import.meta.url)('electron');

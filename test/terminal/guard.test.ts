@@ -13,7 +13,9 @@ test('in auto mode an ask waits for the person, shows the rule, and ignores the 
   await client.prompt('tidy up');
 
   const shown = async () => (await app.call('requests.queue', {})).shown;
-  await expect.poll(shown).toMatchObject({ cautions: [{ ruleId: 'env-files', matched: 'rm .env' }], backedUp: 'all' });
+  await expect
+    .poll(shown)
+    .toMatchObject({ stopReasons: [{ ruleId: 'env-files', matched: 'rm .env' }], backedUp: 'all' });
   await client.waitFor(/guard asks first/);
   const { id } = await shown();
   await expect(app.call('requests.answer', { id, answer: { type: 'allow' }, via: 'hotkey' })).rejects.toThrow();

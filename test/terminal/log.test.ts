@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { quoteForShell } from '../../src/text/quote';
+import { quoteForShell } from '../../src/lib/text/quote';
 import { bash, startInteractive } from '../support/claude-client';
 import { logged, seedLog } from '../support/log';
 import { CLI, createSandbox } from '../support/sandbox';

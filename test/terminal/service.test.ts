@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readEndpoint } from '../../src/engine/channel/endpoint';
+import { readEndpoint } from '../../src/core/channel/endpoint';
 import { CLI, createSandbox, ROOT } from '../support/sandbox';
 
 test("the commands of the manual's systemd unit serve the UI, show its address, wipe it and stop", async () => {

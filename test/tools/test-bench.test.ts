@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { EVENT_NAMES, EVENTS } from '../../src/claude/events';
+import { EVENT_NAMES, EVENTS } from '../../src/agents/claude/events';
 import { requestOf } from '../../src/features/hooks/bench/request';
 import { samplePayload } from '../../src/features/hooks/bench/samples';
 import { MAX_OUTPUT_BYTES } from '../../src/features/hooks/bench/trial';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { handlerFor } from '../../src/features/hooks/connection/handlers';
+import { handlerFor } from '../../src/agents/claude/own-handlers';
 import { createSandbox } from '../support/sandbox';
 
 test('the handler for Windows without bash hands the event and the payload to the helper, and is silent without it', async () => {

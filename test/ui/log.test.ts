@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { recordPrompt } from '../../src/core/sessions';
 import { logSection } from '../../src/features/log/settings';
-import { recordPrompt } from '../../src/store/sessions';
 import { accessibilityViolations, openUi, screenshot } from '../support/browser';
 import { sendHook } from '../support/hooks';
 import { expectFocusKept, tabTo } from '../support/keyboard';

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isWithin } from '../../lib/system/folders';
 import type { Database } from '../../store/database';
-import { isWithin } from '../../system/folders';
 import { ancestorsOf } from './paths';
 import { MB } from './sizes';
 import { openCalls } from './store/calls';

@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
+import { isWithin } from '../../lib/system/folders';
+import { expandHome } from '../../lib/text/home-path';
 import type { Locations } from '../../store/locations';
-import { isWithin } from '../../system/folders';
-import { expandHome } from '../../text/home-path';
 import { realPath } from './paths';
 import type { BackupSettings } from './settings';
 

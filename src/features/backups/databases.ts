@@ -1,5 +1,5 @@
+import { groupBy } from '../../lib/text/group-by';
 import type { Database } from '../../store/database';
-import { groupBy } from '../../text/group-by';
 import { addChange, afterOf, beforeOf, type ChangeRow, changesOfCall } from './store/changes';
 import { contentInfo } from './store/contents';
 import { isSaved, readEntry } from './store/entries';

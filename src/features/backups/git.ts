@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { readGit } from '../../lib/system/git';
 import type { Database } from '../../store/database';
 import { commonGitFolder, gitFolder, readLine } from '../../store/projects';
-import { readGit } from '../../system/git';
 import { mayBeGenerated } from './coverage';
 import { ancestorsOf, nameOf, statOf } from './paths';
 import { stampOf } from './store/entries';

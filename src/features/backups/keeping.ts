@@ -1,5 +1,5 @@
+import { isWithin } from '../../lib/system/folders';
 import type { Database } from '../../store/database';
-import { isWithin } from '../../system/folders';
 import { collectGarbage, dropEmptyCalls, shrink } from './cleaning';
 import { isExcluded } from './coverage';
 import { filesOfDatabase, mainFileOf } from './databases';

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
+import { Problem } from '../../lib/text/problem';
 import type { Locations } from '../../store/locations';
-import { Problem } from '../../text/problem';
 import { namesIn, statOf } from './paths';
 import { readBytes } from './read-bytes';
 import type { BackupSettings } from './settings';

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { folded, foldersUp } from '../../system/folders';
-import { codeOf } from '../../text/problem';
+import { folded, foldersUp } from '../../lib/system/folders';
+import { codeOf } from '../../lib/text/problem';
 
 /** In a name that is not UTF-8, each byte above 127 is held as one of these private-use characters. */
 const ESCAPES = /([\uEF80-\uEFFF])/;

@@ -1,5 +1,5 @@
 import { chmodSync, closeSync, constants, openSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
-import { codeOf } from '../../text/problem';
+import { codeOf } from '../../lib/text/problem';
 import { onDisk } from './paths';
 
 export const PERMISSIONS = 0o7777;

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { configSection, type SectionValues } from '../../text/config-section';
+import { configSection, type SectionValues } from '../../store/config-section';
 import { LARGEST_FILE_MB } from './sizes';
 
 const amount = z.number().check(z.positive());

@@ -1,4 +1,4 @@
-import type { Localized } from '../../text/localized';
+import type { Localized } from '../../lib/text/localized';
 
 /** Why a change may not be its call's doing. */
 export type Doubt = 'running' | 'overlap' | 'long' | 'mcp' | 'background' | 'unfinished' | 'early' | 'moved-in';

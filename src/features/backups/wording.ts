@@ -1,4 +1,4 @@
-import { type Localized, localized } from '../../text/localized';
+import { type Localized, localized } from '../../lib/text/localized';
 import type { Doubt, Obstacle, PlanItem } from './types';
 
 export const DOUBTS: Record<Doubt, Localized> = {

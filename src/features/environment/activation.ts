@@ -1,6 +1,7 @@
 import { delimiter, resolve } from 'node:path';
-import { findCommand, runProgram, type Variables, withFoldersFirst } from '../../system/programs';
-import { expandHome } from '../../text/home-path';
+import { findCommand, runProgram, withFoldersFirst } from '../../lib/system/programs';
+import type { Variables } from '../../lib/system/variables';
+import { expandHome } from '../../lib/text/home-path';
 import { type Layer, PROGRAM_TIMEOUT_MS, type Surroundings } from './layer';
 import { exportLines } from './script';
 import { type LocatedSource, SOURCES } from './sources';

@@ -1,16 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { findCommand, findShell, foldersOfPath, runProgram, withFoldersFirst } from '../../lib/system/programs';
+import type { Variables } from '../../lib/system/variables';
+import { isJsonObject, valueAt } from '../../lib/text/json-value';
+import { quoteForShell } from '../../lib/text/quote';
 import { namesIn, readConfigData, readConfigText, realPathOf } from '../../store/project-files';
-import {
-  findCommand,
-  findShell,
-  foldersOfPath,
-  runProgram,
-  type Variables,
-  withFoldersFirst,
-} from '../../system/programs';
-import { isJsonObject, valueAt } from '../../text/json-value';
-import { quoteForShell } from '../../text/quote';
 import { changesFrom, type Layer, PROGRAM_TIMEOUT_MS, problem, programFailed, type Surroundings } from './layer';
 import { condaInstalls } from './places';
 

@@ -1,5 +1,5 @@
 import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { quoteForShell } from '../../text/quote';
+import { quoteForShell } from '../../lib/text/quote';
 
 /** The client puts the file's text and the command in one argument, and Linux starts nothing with one over 128 KB. */
 const MAX_INLINE_BYTES = 16 * 1024;

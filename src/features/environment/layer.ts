@@ -1,9 +1,10 @@
 import { delimiter, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { foldersOfPath, type Ran, type Variables } from '../../system/programs';
-import { oneLine } from '../../text/excerpt';
-import type { Localized } from '../../text/localized';
-import { maskSecrets } from '../../text/secrets';
+import { foldersOfPath, type Ran } from '../../lib/system/programs';
+import type { Variables } from '../../lib/system/variables';
+import { oneLine } from '../../lib/text/excerpt';
+import type { Localized } from '../../lib/text/localized';
+import { maskSecrets } from '../../lib/text/secrets';
 import type { Changes } from './types';
 
 export const PROGRAM_TIMEOUT_MS = 15_000;

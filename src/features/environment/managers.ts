@@ -1,6 +1,6 @@
-import { isWithin } from '../../system/folders';
-import { findCommand, type Ran, runProgram } from '../../system/programs';
-import { isJsonObject, stringAt } from '../../text/json-value';
+import { isWithin } from '../../lib/system/folders';
+import { findCommand, type Ran, runProgram } from '../../lib/system/programs';
+import { isJsonObject, stringAt } from '../../lib/text/json-value';
 import { changesFrom, type Layer, PROGRAM_TIMEOUT_MS, problem, programFailed, type Surroundings } from './layer';
 import { installerFolders } from './places';
 import type { Changes } from './types';

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { findCommand, programIn, runProgram } from '../../lib/system/programs';
+import { truncate } from '../../lib/text/excerpt';
 import { namesIn, readConfigText } from '../../store/project-files';
-import { findCommand, programIn, runProgram } from '../../system/programs';
-import { truncate } from '../../text/excerpt';
 import { type Layer, PROGRAM_TIMEOUT_MS, problem, type Surroundings } from './layer';
 import { fnmFolders, nodeStores, nvmFolders } from './places';
 

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { programIn } from '../../lib/system/programs';
+import { expandHome } from '../../lib/text/home-path';
+import { stringAt } from '../../lib/text/json-value';
 import { namesIn, readConfigData } from '../../store/project-files';
-import { programIn } from '../../system/programs';
-import { expandHome } from '../../text/home-path';
-import { stringAt } from '../../text/json-value';
 import { type Layer, problem, type Surroundings } from './layer';
 import { poetryFolders } from './places';
 

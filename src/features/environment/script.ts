@@ -1,4 +1,4 @@
-import { quoteForShell } from '../../text/quote';
+import { quoteForShell } from '../../lib/text/quote';
 import type { Changes } from './types';
 
 /** The shell keeps these for itself, and an attempt to set one would fail every command. */

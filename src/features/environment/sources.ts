@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { foldersUp } from '../../lib/system/folders';
 import { type Listing, namesIn, readConfigText } from '../../store/project-files';
-import { foldersUp } from '../../system/folders';
 import { activationScripts, isCondaEnvironment, locateConda, runActivationScripts } from './conda';
 import type { Layer, Surroundings } from './layer';
 import { evaluateDirenv, evaluateMise, findManager, locateManager } from './managers';

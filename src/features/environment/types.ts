@@ -1,4 +1,4 @@
-import type { Localized } from '../../text/localized';
+import type { Localized } from '../../lib/text/localized';
 import type { SourceId } from './settings';
 
 /** What activation changes. */

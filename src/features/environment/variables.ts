@@ -1,6 +1,6 @@
+import { formatBytes } from '../../lib/text/bytes';
+import { Problem } from '../../lib/text/problem';
 import type { Database } from '../../store/database';
-import { formatBytes } from '../../text/bytes';
-import { Problem } from '../../text/problem';
 import { isVariableName } from './script';
 import type { Variable } from './types';
 

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { foldersUp } from '../../lib/system/folders';
+import type { Ran } from '../../lib/system/programs';
+import { valueAt } from '../../lib/text/json-value';
 import { readConfigData } from '../../store/project-files';
-import { foldersUp } from '../../system/folders';
-import type { Ran } from '../../system/programs';
-import { valueAt } from '../../text/json-value';
 import { runOnCopy } from './copy';
 import { failureOf, type Job, printedResult, type Result, runTool } from './job';
 

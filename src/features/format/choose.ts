@@ -1,8 +1,8 @@
 import { dirname, extname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { foldersUp } from '../../lib/system/folders';
+import type { Variables } from '../../lib/system/variables';
 import { type Listing, namesIn } from '../../store/project-files';
-import { foldersUp } from '../../system/folders';
-import type { Variables } from '../../system/programs';
 import { LINTERS, type ToolId } from './settings';
 import { bearerOf, SIGNS, type Sign } from './signs';
 import { locateTool, TOOLS } from './tools';

@@ -3,8 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Writable } from 'node:stream';
-import { cmdArguments, systemProgram } from '../../system/cmd-exe';
-import type { Ran } from '../../system/programs';
+import { cmdArguments, systemProgram } from '../../lib/system/cmd-exe';
+import type { Ran } from '../../lib/system/programs';
 import type { Job } from './job';
 
 /**

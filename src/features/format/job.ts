@@ -1,4 +1,5 @@
-import { type Ran, runProgram, type Variables } from '../../system/programs';
+import { type Ran, runProgram } from '../../lib/system/programs';
+import type { Variables } from '../../lib/system/variables';
 import type { Failure } from './types';
 
 /** One file for one tool. */

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { foldersUp } from '../../system/folders';
-import { findCommand, findProgram, programIn, type Variables } from '../../system/programs';
+import { foldersUp } from '../../lib/system/folders';
+import { findCommand, findProgram, programIn } from '../../lib/system/programs';
+import type { Variables } from '../../lib/system/variables';
 import { dependsOn } from './signs';
 
 function packageAbove(folder: string, name: string): string | undefined {

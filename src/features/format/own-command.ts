@@ -1,7 +1,8 @@
 import { relative, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { cmdArguments, survivesCmd, systemProgram } from '../../system/cmd-exe';
-import { findShell, type Ran, type Variables } from '../../system/programs';
+import { cmdArguments, survivesCmd, systemProgram } from '../../lib/system/cmd-exe';
+import { findShell, type Ran } from '../../lib/system/programs';
+import type { Variables } from '../../lib/system/variables';
 import { runOnCopy } from './copy';
 import { type Job, NOT_FOR_CMD, printedResult, type Result, runTool } from './job';
 import type { OwnCommand } from './settings';

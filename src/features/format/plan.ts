@@ -1,7 +1,8 @@
 import { dirname, join } from 'node:path';
-import { isBatchFile, survivesCmd } from '../../system/cmd-exe';
-import { foldersUp } from '../../system/folders';
-import { type Variables, withFoldersFirst } from '../../system/programs';
+import { isBatchFile, survivesCmd } from '../../lib/system/cmd-exe';
+import { foldersUp } from '../../lib/system/folders';
+import { withFoldersFirst } from '../../lib/system/programs';
+import type { Variables } from '../../lib/system/variables';
 import { chooseTool, kindOf, type Stage } from './choose';
 import { type Job, NOT_FOR_CMD, type Result } from './job';
 import type { PrettierPool } from './prettier-pool';

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { foldersUp } from '../../lib/system/folders';
+import { killGroup, killTree, OWN_PROCESS_GROUP } from '../../lib/system/process-tree';
 import { entryFile } from '../../store/locations';
-import { foldersUp } from '../../system/folders';
-import { killGroup, killTree, OWN_PROCESS_GROUP } from '../../system/process-tree';
 import type { Job, Result } from './job';
 import { nodeFor } from './node-packages';
 import type { WorkerReply, WorkerRequest } from './prettier-worker.entry';

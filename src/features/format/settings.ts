@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { SectionValues } from '../../text/config-section';
-import { projectSection } from '../../text/project-section';
+import type { SectionValues } from '../../store/config-section';
+import { projectSection } from '../../store/project-section';
 
 export const TOOL_NAMES = {
   prettier: 'Prettier',

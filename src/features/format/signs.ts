@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { valueAt } from '../../lib/text/json-value';
 import { readConfigData, readConfigText } from '../../store/project-files';
-import { valueAt } from '../../text/json-value';
 import { biomeFormats } from './biome';
 import type { ToolId } from './settings';
 

@@ -1,8 +1,9 @@
 import { dirname, join } from 'node:path';
+import { foldersUp } from '../../lib/system/folders';
+import { findCommand } from '../../lib/system/programs';
+import type { Variables } from '../../lib/system/variables';
+import { stringAt, valueAt } from '../../lib/text/json-value';
 import { readConfigData, readConfigText } from '../../store/project-files';
-import { foldersUp } from '../../system/folders';
-import { findCommand, type Variables } from '../../system/programs';
-import { stringAt, valueAt } from '../../text/json-value';
 import { formatWithBiome } from './biome';
 import { fixWithEslint } from './eslint';
 import { type Job, printedResult, type Result, runTool } from './job';

@@ -1,5 +1,5 @@
-import { truncate } from '../../text/excerpt';
-import type { Localized } from '../../text/localized';
+import { truncate } from '../../lib/text/excerpt';
+import type { Localized } from '../../lib/text/localized';
 import type { ToolId } from './settings';
 
 /** The tool, not the file, is at fault. */

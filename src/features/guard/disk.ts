@@ -10,8 +10,8 @@ import {
   type Stats,
   statSync,
 } from 'node:fs';
-import { isLiteral, isUnknown } from '../../shell/marks';
-import { childOf, joinPath, normalizePath, parentOf, SHARE, withSlashes } from '../../shell/paths';
+import { isLiteral, isUnknown } from '../../lib/shell/marks';
+import { childOf, joinPath, normalizePath, parentOf, SHARE, withSlashes } from '../../lib/shell/paths';
 
 const IS_WINDOWS = process.platform === 'win32';
 const MAX_LINKS = 40;

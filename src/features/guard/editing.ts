@@ -1,7 +1,7 @@
-import { isBelow, withSlashes } from '../../shell/paths';
+import { isBelow, withSlashes } from '../../lib/shell/paths';
+import { Problem } from '../../lib/text/problem';
+import { MASK, maskSecrets } from '../../lib/text/secrets';
 import type { Config } from '../../store/config';
-import { Problem } from '../../text/problem';
-import { MASK, maskSecrets } from '../../text/secrets';
 import { BUILT_IN_RULES, isBuiltIn } from './catalog';
 import { keepRules } from './kept-rules';
 import { checkPattern } from './patterns';

@@ -1,19 +1,19 @@
-import { ANY, DEEP } from '../../shell/marks';
-import { resolvePath } from '../../shell/paths';
-import { matchesText } from '../../shell/wildcard';
-import { maskSecrets } from '../../text/secrets';
+import { ANY, DEEP } from '../../lib/shell/marks';
+import { resolvePath } from '../../lib/shell/paths';
+import { matchesText } from '../../lib/shell/wildcard';
+import { maskSecrets } from '../../lib/text/secrets';
+import type { FolderLayout } from './folder-layout';
 import type { Policy } from './policy';
-import type { Scene } from './scene';
 import type { Match } from './types';
 
-function coversPath(pattern: string, path: string, scene: Scene): boolean {
+function coversPath(pattern: string, path: string, layout: FolderLayout): boolean {
   const isAnywhere = pattern[0] === ANY || pattern[0] === DEEP;
-  const placed = scene.fold(
+  const placed = layout.fold(
     isAnywhere
       ? pattern
       : resolvePath(
-          scene.root,
-          pattern.replace(/^~(?=\/|$)/, () => scene.home),
+          layout.root,
+          pattern.replace(/^~(?=\/|$)/, () => layout.home),
         ),
   );
   return matchesText(placed, path) || matchesText(`${placed}/${ANY}`, path);
@@ -23,7 +23,7 @@ function coversPath(pattern: string, path: string, scene: Scene): boolean {
 export function isExcepted(
   { rule, subject }: Pick<Match, 'rule' | 'subject'>,
   policy: Policy,
-  scene: () => Scene,
+  layout: () => FolderLayout,
 ): boolean {
   const patterns = policy.exceptions.get(rule);
   if (!patterns) return false;
@@ -31,7 +31,7 @@ export function isExcepted(
   // An exception is stored without the secrets that its command held.
   return [...new Set([subject, maskSecrets(subject)])].some((text) =>
     patterns.some(
-      (pattern) => matchesText(pattern, text) || (isPath && coversPath(pattern, scene().fold(text), scene())),
+      (pattern) => matchesText(pattern, text) || (isPath && coversPath(pattern, layout().fold(text), layout())),
     ),
   );
 }

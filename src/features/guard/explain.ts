@@ -1,5 +1,5 @@
-import { escapeWildcards } from '../../shell/marks';
-import { MASK } from '../../text/secrets';
+import { escapeWildcards } from '../../lib/shell/marks';
+import { MASK } from '../../lib/text/secrets';
 import type { Exception } from './settings';
 import type { Finding, Hit, Verdict } from './types';
 

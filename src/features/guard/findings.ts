@@ -1,9 +1,9 @@
-import { spell } from '../../shell/marks';
-import { oneLine, truncate } from '../../text/excerpt';
+import { spell } from '../../lib/shell/marks';
+import { oneLine, truncate } from '../../lib/text/excerpt';
 import { BUILT_IN_RULES, isBuiltIn } from './catalog';
 import { isExcepted } from './exceptions';
+import type { FolderLayout } from './folder-layout';
 import type { Policy } from './policy';
-import type { Scene } from './scene';
 import { MAX_PATTERN_LENGTH, titleOf } from './settings';
 import type { Decision, Finding, Match, Verdict } from './types';
 
@@ -22,7 +22,7 @@ export class Findings {
 
   constructor(
     private readonly policy: Policy,
-    private readonly scene: () => Scene,
+    private readonly layout: () => FolderLayout,
   ) {}
 
   get isDenied(): boolean {
@@ -38,7 +38,7 @@ export class Findings {
       if (level === 'off' || found.length >= MAX_OF_EACH_DECISION) continue;
       const [matched, subject] = [shorten(match.matched), shorten(match.subject)];
       if (found.some((other) => other.rule === rule && other.matched === matched)) continue;
-      if (isExcepted({ rule, subject }, this.policy, this.scene)) continue;
+      if (isExcepted({ rule, subject }, this.policy, this.layout)) continue;
       found.push({ ...match, matched, subject, decision, title: titleOf(rule), advice: this.adviceOf(rule) });
     }
   }

@@ -1,6 +1,6 @@
+import { truncate } from '../../lib/text/excerpt';
+import { maskSecrets } from '../../lib/text/secrets';
 import type { Database } from '../../store/database';
-import { truncate } from '../../text/excerpt';
-import { maskSecrets } from '../../text/secrets';
 import { MAX_PATTERN_LENGTH } from './settings';
 import type { Hit } from './types';
 

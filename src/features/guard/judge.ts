@@ -1,12 +1,13 @@
-import type { ToolCall } from '../../claude/payload';
-import { commandOf } from '../../claude/tools';
-import { MAX_COMMAND_LENGTH, MAX_NESTING } from '../../shell/limits';
-import { isUnknown } from '../../shell/marks';
-import { isOneOf } from '../../shell/options';
-import { withSlashes } from '../../shell/paths';
-import type { Run, Touch, Unreadable } from '../../shell/types';
+import type { ToolCall } from '../../agents/claude/payload';
+import { commandOf } from '../../agents/claude/tools';
+import { MAX_COMMAND_LENGTH, MAX_NESTING } from '../../lib/shell/limits';
+import { isUnknown } from '../../lib/shell/marks';
+import { isOneOf } from '../../lib/shell/options';
+import { withSlashes } from '../../lib/shell/paths';
+import type { Run, Touch, Unreadable } from '../../lib/shell/types';
 import { isExcepted } from './exceptions';
 import { Findings } from './findings';
+import { type CallContext, FolderLayout } from './folder-layout';
 import { Pace } from './pace';
 import type { Policy } from './policy';
 import { type CallReading, readCall } from './read-call';
@@ -15,7 +16,6 @@ import { matchElsewhere } from './rules/elsewhere';
 import { matchPaths } from './rules/paths';
 import { isTightening, ProtectedPaths } from './rules/protected-paths';
 import { Reach } from './rules/reach';
-import { Scene, type Situation } from './scene';
 import type { Verdict } from './types';
 
 const MAX_SECONDS = 10;
@@ -44,7 +44,7 @@ function printsVariables({ program, args, source }: Run, command: string): boole
 }
 
 /** Each different touch once, and once more where it lands if its `cd` is going to fail. */
-function* touchesOf({ touches, runs }: CallReading, command: string, scene: () => Scene): Generator<Touch> {
+function* touchesOf({ touches, runs }: CallReading, command: string, layout: () => FolderLayout): Generator<Touch> {
   const seen = new Set<string>();
   const written = new Set<string>();
   const showsLoaded = lazy(() => runs.some((run) => printsVariables(run, command)));
@@ -55,21 +55,22 @@ function* touchesOf({ touches, runs }: CallReading, command: string, scene: () =
     seen.add(key);
     if (touch.access === 'write' && isOneOf(run.program, 'cp cat echo printf tee')) written.add(touch.path);
     // A new file holds only what the command put there.
-    if (touch.access === 'read' && written.has(touch.path) && !scene().disk.exists(touch.path)) continue;
+    if (touch.access === 'read' && written.has(touch.path) && !layout().disk.exists(touch.path)) continue;
     yield touch;
     if (!ifCdFails || ifCdFails.path === touch.path || run.place !== 'here') continue;
-    if (!scene().disk.isFolder(ifCdFails.folder)) yield { ...touch, path: ifCdFails.path, written: ifCdFails.path };
+    if (!layout().disk.isFolder(ifCdFails.folder)) yield { ...touch, path: ifCdFails.path, written: ifCdFails.path };
   }
 }
 
 /** What the rules say about a tool call. It only looks: nothing is run, changed or recorded. */
-export async function judge(call: ToolCall, situation: Situation, policy: Policy): Promise<Verdict> {
-  const tool = call.name === 'Skill' ? await (await import('./skills')).skillAsCommand(call, situation) : call;
-  const reading = await readCall(tool, situation);
-  const scene = lazy(() => new Scene(situation, reading.created));
-  const fromReading = lazy(() => new ProtectedPaths(scene(), policy.pathRules, true));
-  const fromChange = lazy(() => new ProtectedPaths(scene(), policy.pathRules, false));
-  const findings = new Findings(policy, scene);
+export async function judge(call: ToolCall, context: CallContext, policy: Policy): Promise<Verdict> {
+  const tool =
+    call.name === 'Skill' ? await (await import('../../agents/claude/skills')).skillAsCommand(call, context) : call;
+  const reading = await readCall(tool, context);
+  const layout = lazy(() => new FolderLayout(context, reading.created));
+  const fromReading = lazy(() => new ProtectedPaths(layout(), policy.pathRules, true));
+  const fromChange = lazy(() => new ProtectedPaths(layout(), policy.pathRules, false));
+  const findings = new Findings(policy, layout);
   const giveUp = (why: string): Verdict => {
     findings.add([{ rule: 'unreadable', matched: why, subject: why }]);
     return findings.verdict();
@@ -81,32 +82,32 @@ export async function judge(call: ToolCall, situation: Situation, policy: Policy
     const { matchRun } = await import('./rules/commands');
     for (const run of reading.runs) {
       if (pace.isDue && !(await pace.rest())) return giveUp(tooSlow);
-      findings.add(matchRun(run, policy, scene));
+      findings.add(matchRun(run, policy, layout));
     }
   }
-  for (const touch of touchesOf(reading, commandOf(tool) ?? '', scene)) {
+  for (const touch of touchesOf(reading, commandOf(tool) ?? '', layout)) {
     if (pace.isDue && !(await pace.rest())) return giveUp(tooSlow);
     if (touch.run.place !== 'here') {
       findings.add(matchElsewhere(touch));
       continue;
     }
-    const reach = new Reach(scene(), touch);
-    findings.add(await matchDestruction(scene(), reach));
+    const reach = new Reach(layout(), touch);
+    findings.add(await matchDestruction(layout(), reach));
     // No search of the whole disk to add to a refusal.
     if (findings.isDenied && reach.isWide) continue;
-    findings.add(await matchPaths(scene(), touch.access === 'read' ? fromReading() : fromChange(), reach));
+    findings.add(await matchPaths(layout(), touch.access === 'read' ? fromReading() : fromChange(), reach));
   }
   return reading.unreadable ? giveUp(describe(reading.unreadable)) : findings.verdict();
 }
 
 /** Whether a rule that is on would stop a change to this file. */
-export function isProtected(path: string, situation: Situation, policy: Policy): boolean {
-  const scene = new Scene(situation, []);
-  const guarded = new ProtectedPaths(scene, policy.pathRules, false);
-  return [scene.key(withSlashes(path)), scene.locate(path)].some((spelling) => {
+export function isProtected(path: string, context: CallContext, policy: Policy): boolean {
+  const layout = new FolderLayout(context, []);
+  const guarded = new ProtectedPaths(layout, policy.pathRules, false);
+  return [layout.key(withSlashes(path)), layout.locate(path)].some((spelling) => {
     const builtIn = guarded.builtInRule(spelling, { access: 'write' });
     return [...guarded.ownRules(spelling), ...(builtIn ? [builtIn] : [])].some(
-      (rule) => policy.levelOf(rule) !== 'off' && !isExcepted({ rule, subject: spelling }, policy, () => scene),
+      (rule) => policy.levelOf(rule) !== 'off' && !isExcepted({ rule, subject: spelling }, policy, () => layout),
     );
   });
 }

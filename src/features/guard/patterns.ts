@@ -1,10 +1,10 @@
-import { expandBraces } from '../../shell/braces';
-import { ANY, DEEP, firstMark, isLiteral, longestLiteral, markWildcards, withoutMarks } from '../../shell/marks';
-import { isOneOf } from '../../shell/options';
-import { withSlashes } from '../../shell/paths';
-import type { Run } from '../../shell/types';
-import { matchesText } from '../../shell/wildcard';
-import { Problem } from '../../text/problem';
+import { expandBraces } from '../../lib/shell/braces';
+import { ANY, DEEP, firstMark, isLiteral, longestLiteral, markWildcards, withoutMarks } from '../../lib/shell/marks';
+import { isOneOf } from '../../lib/shell/options';
+import { withSlashes } from '../../lib/shell/paths';
+import type { Run } from '../../lib/shell/types';
+import { matchesText } from '../../lib/shell/wildcard';
+import { Problem } from '../../lib/text/problem';
 import { MAX_PATTERN_LENGTH } from './settings';
 
 /** Patterns have wildcards and braces but no regular expressions, so none can take more than quadratic time. */

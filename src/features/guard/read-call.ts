@@ -1,15 +1,15 @@
 import { tmpdir } from 'node:os';
-import type { ToolCall } from '../../claude/payload';
-import { commandOf, editedPath } from '../../claude/tools';
-import { withoutMarks } from '../../shell/marks';
-import { joinPath, normalizePath, withSlashes } from '../../shell/paths';
-import { searchTargets } from '../../shell/search';
-import type { Access, Dialect, Reading, Run, ShellContext, Touch, TouchDetails } from '../../shell/types';
-import { expandHome } from '../../text/home-path';
-import { stringAt } from '../../text/json-value';
-import type { Situation } from './scene';
+import type { ToolCall } from '../../agents/claude/payload';
+import { commandOf, editedPath } from '../../agents/claude/tools';
+import { withoutMarks } from '../../lib/shell/marks';
+import { joinPath, normalizePath, withSlashes } from '../../lib/shell/paths';
+import { searchTargets } from '../../lib/shell/search';
+import type { Access, Dialect, Reading, Run, ShellContext, Touch, TouchDetails } from '../../lib/shell/types';
+import { expandHome } from '../../lib/text/home-path';
+import { stringAt } from '../../lib/text/json-value';
+import type { CallContext } from './folder-layout';
 
-function contextOf({ cwd, project, locations, env, isBrief }: Situation, dialect: Dialect): ShellContext {
+function contextOf({ cwd, project, locations, env, isBrief }: CallContext, dialect: Dialect): ShellContext {
   const { TMPDIR, XDG_CONFIG_HOME, XDG_CACHE_HOME, XDG_DATA_HOME, CLAUDE_CONFIG_DIR = locations.claude } = env;
   const [CLAUDE_PROJECT_DIR, HOOKTRAY_HOME] = [env.CLAUDE_PROJECT_DIR ?? project.root, locations.data];
   const variables = {
@@ -38,7 +38,7 @@ function touchOf(run: Run, access: Access, word: string, details: TouchDetails =
   return { ...details, access, written, path: normalizePath(written), run };
 }
 
-function fileTouches(tool: ToolCall, { cwd, locations }: Situation): Touch[] {
+function fileTouches(tool: ToolCall, { cwd, locations }: CallContext): Touch[] {
   const edited = editedPath(tool);
   const source = edited ?? stringAt(tool.input, tool.name === 'Read' ? 'file_path' : 'path') ?? '.';
   const path = expandHome(withoutMarks(source), locations.home);
@@ -54,13 +54,13 @@ function fileTouches(tool: ToolCall, { cwd, locations }: Situation): Touch[] {
 export type CallReading = Pick<Reading, 'runs' | 'touches' | 'created' | 'unreadable'>;
 
 /** Every tool in the shell reader's terms, so that one set of rules holds for them all. */
-export async function readCall(tool: ToolCall, situation: Situation): Promise<CallReading> {
+export async function readCall(tool: ToolCall, context: CallContext): Promise<CallReading> {
   const command = commandOf(tool);
   if (command === undefined) {
     if (tool.name === 'Bash' || tool.name === 'PowerShell') throw new Error('it has no command');
-    return { runs: [], touches: fileTouches(tool, situation), created: [] };
+    return { runs: [], touches: fileTouches(tool, context), created: [] };
   }
   // A hook for a file tool does not pay for loading the parser.
-  const { readCommand } = await import('../../shell/read-command');
-  return readCommand(command, contextOf(situation, tool.name === 'PowerShell' ? 'powershell' : 'bash'));
+  const { readCommand } = await import('../../lib/shell/read-command');
+  return readCommand(command, contextOf(context, tool.name === 'PowerShell' ? 'powershell' : 'bash'));
 }

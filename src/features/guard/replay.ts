@@ -1,8 +1,8 @@
 import { Disk } from './disk';
+import type { CallContext } from './folder-layout';
 import { judge } from './judge';
 import { Pace } from './pace';
 import { compileRule, policyFor } from './policy';
-import type { Situation } from './scene';
 import type { OwnRule } from './settings';
 import type { Replay } from './types';
 
@@ -13,7 +13,7 @@ const MAX_REPLAY_MS = 10_000;
 export interface PastCommand {
   command: string;
   tool: string;
-  situation: Situation;
+  context: CallContext;
 }
 
 /** Tries one rule alone on past commands, newest first, against the files as they are today. */
@@ -28,11 +28,11 @@ export async function replay(rule: OwnRule, commands: Iterable<PastCommand>, sig
   const examples = new Set<string>();
   const pace = new Pace(MAX_REPLAY_MS);
   let [stopped, total] = [0, 0];
-  for (const { command, tool, situation } of commands) {
-    if (rule.project !== undefined && situation.project.repository !== rule.project) continue;
+  for (const { command, tool, context } of commands) {
+    if (rule.project !== undefined && context.project.repository !== rule.project) continue;
     if (signal.aborted || (pace.isDue && !(await pace.rest()))) break;
     total++;
-    const { decision } = await judge({ name: tool, input: { command } }, { ...situation, disk }, policy);
+    const { decision } = await judge({ name: tool, input: { command } }, { ...context, disk }, policy);
     if (decision === null) continue;
     stopped++;
     if (examples.size < MAX_EXAMPLES) examples.add(command.slice(0, 500));

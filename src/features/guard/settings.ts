@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { configSection } from '../../text/config-section';
-import { type Localized, localized } from '../../text/localized';
+import { type Localized, localized } from '../../lib/text/localized';
+import { configSection } from '../../store/config-section';
 import { BUILT_IN_RULES, isBuiltIn } from './catalog';
 import { LEVELS } from './types';
 

@@ -1,4 +1,4 @@
-import type { Localized } from '../../text/localized';
+import type { Localized } from '../../lib/text/localized';
 
 export const LEVELS = ['deny', 'ask', 'off'] as const;
 export type Level = (typeof LEVELS)[number];

@@ -1,8 +1,8 @@
-import { parseJsonObject } from '../../text/json-document';
-import { applyJsonEdits, type JsonEdit } from '../../text/json-edit';
-import { editsBetween } from '../../text/json-merge';
-import { isJsonObject, type JsonObject, stringAt, valueAt } from '../../text/json-value';
-import { Problem } from '../../text/problem';
+import { parseJsonObject } from '../../lib/text/json-document';
+import { applyJsonEdits, type JsonEdit } from '../../lib/text/json-edit';
+import { editsBetween } from '../../lib/text/json-merge';
+import { isJsonObject, type JsonObject, stringAt, valueAt } from '../../lib/text/json-value';
+import { Problem } from '../../lib/text/problem';
 import {
   groupPath,
   type Hook,

@@ -1,6 +1,6 @@
-import { HANDLER_SHAPES, handlerTypeOf } from '../../claude/handler-fields';
-import { tryJsonObject } from '../../text/json-document';
-import { isJsonObject, type JsonObject, type JsonPath, stringAt, valueAt } from '../../text/json-value';
+import { HANDLER_SHAPES, handlerTypeOf } from '../../agents/claude/handler-fields';
+import { tryJsonObject } from '../../lib/text/json-document';
+import { isJsonObject, type JsonObject, type JsonPath, stringAt, valueAt } from '../../lib/text/json-value';
 
 /** One handler with what selects it. */
 export interface Hook {

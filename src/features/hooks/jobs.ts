@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { latestVersion } from '../../core/settings-history';
+import { readUserFile } from '../../lib/system/user-file';
+import { tryJsonObject } from '../../lib/text/json-document';
+import { Problem } from '../../lib/text/problem';
 import type { Store } from '../../store/store';
-import { readUserFile } from '../../system/user-file';
-import { tryJsonObject } from '../../text/json-document';
-import { Problem } from '../../text/problem';
 import { checkFile, surroundingsOf } from './doctor/check-file';
 import type { Finding } from './doctor/finding';
 import { fixAll } from './doctor/fixes';
 import { scriptsAround } from './doctor/script-files';
-import { latestVersion } from './history';
 import { noteOutsideChange, type OutsideChange } from './outside-changes';
 import { saveChanges } from './save';
 import { stateOf } from './source-state';

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { tryJsonObject } from '../../text/json-document';
+import { tryJsonObject } from '../../lib/text/json-document';
 
 /** A temporary file this old belongs to a write that a crash cut short. */
 const ABANDONED_MS = 60_000;

@@ -1,8 +1,8 @@
+import { isOwnHandler } from '../../agents/claude/own-handlers';
+import { latestVersion, recordVersion } from '../../core/settings-history';
 import type { Database } from '../../store/database';
 import { readState, writeState } from '../../store/state';
-import { isOwnHandler } from './connection/handlers';
 import { skipReasons } from './doctor';
-import { latestVersion, recordVersion } from './history';
 import { type Hook, handlerText, hooksInText, hooksMissingFrom } from './hook-list';
 import type { Loss } from './types';
 

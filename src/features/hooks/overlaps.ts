@@ -1,4 +1,4 @@
-import { isOwnHandler } from './connection/handlers';
+import { isOwnHandler } from '../../agents/claude/own-handlers';
 import { type Hook, handlerText } from './hook-list';
 import type { BuiltIn } from './types';
 

@@ -1,5 +1,5 @@
+import { isWithin } from '../../lib/system/folders';
 import type { Database } from '../../store/database';
-import { isWithin } from '../../system/folders';
 import { readHook } from './doctor/hook-reading';
 import { type ScriptFile, type ScriptReader, scriptsAround } from './doctor/script-files';
 import { handlerText, hookKey, hooksInText, hooksMissingFrom, type PlacedHook } from './hook-list';

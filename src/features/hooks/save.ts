@@ -1,11 +1,11 @@
+import { writeSettings } from '../../core/settings-writer';
+import { readUserFile } from '../../lib/system/user-file';
+import { Problem } from '../../lib/text/problem';
 import type { Store } from '../../store/store';
-import { readUserFile } from '../../system/user-file';
-import { Problem } from '../../text/problem';
 import { skipReasons } from './doctor';
 import { hooksInText } from './hook-list';
 import { noteOutsideChange } from './outside-changes';
 import { markOwnEdits } from './review';
-import { writeSettings } from './settings-writer';
 import { sourceAt } from './sources';
 import { park, release } from './switched-off';
 import type { FileChange, VersionCause } from './types';

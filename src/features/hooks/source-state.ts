@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { readUserFile } from '../../lib/system/user-file';
+import { Problem } from '../../lib/text/problem';
 import { entryFile } from '../../store/locations';
 import type { Store } from '../../store/store';
-import { readUserFile } from '../../system/user-file';
-import { Problem } from '../../text/problem';
 import { checkFile, surroundingsOf } from './doctor/check-file';
 import { readHook } from './doctor/hook-reading';
 import { type ScriptReader, scriptsAround } from './doctor/script-files';

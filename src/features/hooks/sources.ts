@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isWithin } from '../../lib/system/folders';
+import { readUserFile } from '../../lib/system/user-file';
+import { tryJsonObject } from '../../lib/text/json-document';
+import { isJsonObject, type JsonObject, stringAt, valueAt } from '../../lib/text/json-value';
 import type { Locations } from '../../store/locations';
-import { isWithin } from '../../system/folders';
-import { readUserFile } from '../../system/user-file';
-import { tryJsonObject } from '../../text/json-document';
-import { isJsonObject, type JsonObject, stringAt, valueAt } from '../../text/json-value';
 import { listAt } from './hook-list';
 import type { Source } from './types';
 

@@ -1,5 +1,5 @@
+import { readUserFile } from '../../lib/system/user-file';
 import type { Database } from '../../store/database';
-import { readUserFile } from '../../system/user-file';
 import { putBack } from './hook-edits';
 import type { FileChange, ParkedHook, SwitchedOffHook } from './types';
 

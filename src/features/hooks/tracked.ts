@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
-import { readGit } from '../../system/git';
-import { followLinks } from '../../system/user-file';
+import { readGit } from '../../lib/system/git';
+import { followLinks } from '../../lib/system/user-file';
 
 const TIMEOUT_MS = 5_000;
 

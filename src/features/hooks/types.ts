@@ -1,4 +1,4 @@
-import type { Localized } from '../../text/localized';
+import type { Localized } from '../../lib/text/localized';
 import type { Ending, Outcome } from './bench/outcome';
 import type { Finding, Surroundings } from './doctor/finding';
 import type { FormerPlace } from './hook-edits';

@@ -1,9 +1,9 @@
 import picomatch from 'picomatch';
-import { eventInfo } from '../../claude/events';
-import { handlerTypesOn } from '../../claude/handler-fields';
-import { matches, parseCondition, parseMatcher, TOOL_ALIASES } from '../../claude/matcher';
-import { tryJsonObject } from '../../text/json-document';
-import { type JsonObject, stringAt } from '../../text/json-value';
+import { eventInfo } from '../../agents/claude/events';
+import { handlerTypesOn } from '../../agents/claude/handler-fields';
+import { matches, parseCondition, parseMatcher, TOOL_ALIASES } from '../../agents/claude/matcher';
+import { tryJsonObject } from '../../lib/text/json-document';
+import { type JsonObject, stringAt } from '../../lib/text/json-value';
 import { skipReasons } from './doctor';
 import { handlerShape } from './doctor/shape-rules';
 import { shellFacts } from './doctor/shell-facts';

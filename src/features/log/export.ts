@@ -1,8 +1,8 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { truncate } from '../../lib/text/excerpt';
+import { messageOf, Problem } from '../../lib/text/problem';
 import type { Database } from '../../store/database';
-import { truncate } from '../../text/excerpt';
-import { messageOf, Problem } from '../../text/problem';
 import { localTime } from './local-time';
 import { readPage } from './query';
 import type { ExportFormat, ExportPart, LogEntry, LogFilter } from './types';
@@ -35,7 +35,7 @@ const FIELDS = [
 const COLUMNS = ['startedAt', ...FIELDS, 'reasons'];
 
 function valuesOf(entry: LogEntry): (string | number | null)[] {
-  const reasons = entry.cautions.map(({ title }) => title.en).join('\n') || null;
+  const reasons = entry.stopReasons.map(({ title }) => title.en).join('\n') || null;
   return [new Date(entry.id).toISOString(), ...FIELDS.map((field) => entry[field]), reasons];
 }
 

@@ -1,4 +1,4 @@
-import { serveJobs } from '../../store/job-worker';
+import { serveJobs } from '../../core/job-worker';
 import { JOBS } from './jobs';
 
 serveJobs(JOBS);

@@ -1,5 +1,5 @@
-import { readEnd } from '../../system/read-end';
-import { MASKING_MARGIN, maskOutput, maskYamlBlocks, withoutColours } from '../../text/secrets';
+import { readEnd } from '../../lib/system/read-end';
+import { MASKING_MARGIN, maskOutput, maskYamlBlocks, withoutColours } from '../../lib/text/secrets';
 
 export const MAX_OUTPUT_LENGTH = 4_000;
 const WINDOW = MAX_OUTPUT_LENGTH + MASKING_MARGIN;

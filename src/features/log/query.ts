@@ -1,5 +1,5 @@
+import { truncate } from '../../lib/text/excerpt';
 import type { Database, SqlValue } from '../../store/database';
-import { truncate } from '../../text/excerpt';
 import { indexQuery, isShortQuery, SEARCHED_TEXT } from './search-index';
 import { fold, KINDS, type LogEntry, type LogFilter, type LogLine, type LogSession } from './types';
 
@@ -118,7 +118,7 @@ const ENTRY = asJson({
   answeredBy: 'answered_by',
   answer: 'answer',
   toolUseId: "iif(session_id = '', NULL, use_id)",
-  cautions: "json(coalesce(cautions, '[]'))",
+  stopReasons: "json(coalesce(cautions, '[]'))",
   prompt: '(SELECT text FROM prompts p WHERE p.session_id = e.session_id AND p.id = e.prompt_id)',
   output: '(SELECT output FROM log_outputs o WHERE o.id = e.id)',
 } satisfies Record<keyof LogEntry, string>);

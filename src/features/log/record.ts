@@ -1,11 +1,11 @@
-import type { Payload, ToolCall } from '../../claude/payload';
-import type { Project } from '../../claude/project';
-import type { Reply } from '../../claude/reply';
-import { commandOf, editedPath } from '../../claude/tools';
+import type { Payload, ToolCall } from '../../agents/claude/payload';
+import type { Reply } from '../../agents/claude/reply';
+import { commandOf, editedPath } from '../../agents/claude/tools';
+import { truncate } from '../../lib/text/excerpt';
+import { stringAt } from '../../lib/text/json-value';
+import { maskedStart, maskJson, maskVendorTokens } from '../../lib/text/secrets';
 import type { Database } from '../../store/database';
-import { truncate } from '../../text/excerpt';
-import { stringAt } from '../../text/json-value';
-import { maskedStart, maskJson, maskVendorTokens } from '../../text/secrets';
+import type { Project } from '../../store/project';
 import {
   addEntry,
   CERTAINTY,
@@ -17,7 +17,7 @@ import {
 } from './entries';
 import { linkNotice } from './quotes';
 import { reportedResult } from './results';
-import type { LogCaution, LogEntry, LogKind } from './types';
+import type { LogEntry, LoggedStopReason, LogKind } from './types';
 
 const MAX_MCP_INPUT_LENGTH = 4_000;
 const MAX_NOTE_LENGTH = 1_000;
@@ -31,7 +31,7 @@ export interface CallEvent {
   cwd: string;
   project: Project;
   reply: Reply;
-  cautions: LogCaution[];
+  stopReasons: LoggedStopReason[];
   answeredBy?: NonNullable<LogEntry['answeredBy']>;
 }
 
@@ -86,7 +86,7 @@ function recordVerdict(db: Database, id: number, call: CallEvent): void {
   const { stop } = call.reply;
   if (!stop) return;
   linkNotice(db, id, call.event, call.id);
-  const masked = call.cautions.map(({ title, ruleId, matched }) => ({
+  const masked = call.stopReasons.map(({ title, ruleId, matched }) => ({
     title: { en: note(title.en), zh: note(title.zh) },
     ruleId,
     matched: matched && note(matched),

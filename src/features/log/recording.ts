@@ -1,10 +1,10 @@
 import { type BigIntStats, existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Project } from '../../claude/project';
+import { expandHome } from '../../lib/text/home-path';
 import type { Config } from '../../store/config';
+import type { Project } from '../../store/project';
 import { findProject } from '../../store/projects';
 import type { Store } from '../../store/store';
-import { expandHome } from '../../text/home-path';
 import { isLogged, type LogSettings, logSection } from './settings';
 
 /** A fault in config.json brings the defaults back, which would record what was left out and delete what was kept. */

@@ -1,6 +1,6 @@
-import type { Payload } from '../../claude/payload';
-import { backgroundTaskOf } from '../../claude/tools';
-import { stringAt, valueAt } from '../../text/json-value';
+import type { Payload } from '../../agents/claude/payload';
+import { backgroundTaskOf } from '../../agents/claude/tools';
+import { stringAt, valueAt } from '../../lib/text/json-value';
 import { type CallResult, CERTAINTY } from './entries';
 import { outputEnd, readOutputFile } from './output';
 import type { LogKind } from './types';

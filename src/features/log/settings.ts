@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { Project } from '../../claude/project';
-import { configSection } from '../../text/config-section';
+import { configSection } from '../../store/config-section';
+import type { Project } from '../../store/project';
 
 export const logSection = configSection(
   'log',

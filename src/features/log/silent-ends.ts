@@ -1,10 +1,10 @@
 // A call that is refused, interrupted or left in the background gets no event of its own when it ends.
 import { basename, join } from 'node:path';
-import type { Payload } from '../../claude/payload';
+import type { Payload } from '../../agents/claude/payload';
+import { liveSessionIds } from '../../core/sessions';
+import { readEnd } from '../../lib/system/read-end';
+import { stringAt, valueAt } from '../../lib/text/json-value';
 import type { Database } from '../../store/database';
-import { liveSessionIds } from '../../store/sessions';
-import { readEnd } from '../../system/read-end';
-import { stringAt, valueAt } from '../../text/json-value';
 import { type CallResult, CERTAINTY, findEntry, settleEntry } from './entries';
 import { loseTrack, type OpenCall, openCalls } from './open-calls';
 import { outputEnd, readOutputFile } from './output';

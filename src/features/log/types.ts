@@ -1,4 +1,4 @@
-import type { Localized } from '../../text/localized';
+import type { Localized } from '../../lib/text/localized';
 
 export const OUTCOMES = ['succeeded', 'failed', 'denied', 'interrupted', 'running', 'background', 'unknown'] as const;
 export type LogOutcome = (typeof OUTCOMES)[number];
@@ -42,7 +42,7 @@ export interface LogLine {
   preview: string;
 }
 
-export interface LogCaution {
+export interface LoggedStopReason {
   title: Localized;
   ruleId?: string;
   matched?: string;
@@ -64,7 +64,7 @@ export interface LogEntry extends Omit<LogLine, 'preview' | 'project'> {
   permissionMode: string | null;
   /** How Hooktray stopped the call, if it did. */
   verdict: 'deny' | 'ask' | null;
-  cautions: LogCaution[];
+  stopReasons: LoggedStopReason[];
   /** Null when nobody was asked. */
   answeredBy: 'popup' | 'hotkey' | 'terminal' | null;
   /** The answer given in Hooktray. One given in the terminal shows only in the outcome. */

@@ -1,13 +1,22 @@
-const scripts = import.meta.glob<string>('./*/*.sql', { query: '?raw', import: 'default', eager: true });
+const scripts = import.meta.glob<string>('./*/*/*.sql', { query: '?raw', import: 'default', eager: true });
 
-/** Folder N takes a database from format N - 1 to format N. A released folder never changes. */
-export const FORMAT_VERSION = 1;
-
-function migrationTo(version: number): string {
-  return Object.entries(scripts)
-    .filter(([path]) => path.startsWith(`./${version}/`))
-    .map(([, sql]) => sql)
-    .join('\n');
+export interface Schema {
+  /** The database's file in the data folder. */
+  file: string;
+  /** The SQL of each migration. The first makes format 1, and their number is the current format. */
+  migrations: string[];
 }
 
-export const MAIN_SCHEMA = { version: FORMAT_VERSION, migrationTo };
+/** Folder `NAME/N` takes NAME.db from format N - 1 to format N. A released folder never changes. */
+function schemaOf(name: string): Schema {
+  const migrations: string[] = [];
+  for (const [path, sql] of Object.entries(scripts)) {
+    const [, database, format] = path.split('/');
+    const at = Number(format) - 1;
+    if (database === name) migrations[at] = `${migrations[at] ?? ''}${sql}\n`;
+  }
+  return { file: `${name}.db`, migrations };
+}
+
+export const MAIN_SCHEMA = schemaOf('hooktray');
+export const BACKUPS_SCHEMA = schemaOf('backups');

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { filesChangedInTurn, isCoveredByBackups, withBackup } from '../../../src/engine/backups/links';
+import { filesChangedInTurn, isCoveredByBackups, withBackup } from '../../../src/features/backups/links';
 import { backupRig, commitAll, hookedSession, shell, treeOf } from '../../support/backups';
 import { startApp } from '../../support/served-app';
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isChosenByDefault } from '../../../src/features/backups/types';
-import { quoteForShell as quote } from '../../../src/text/quote';
+import { quoteForShell as quote } from '../../../src/lib/text/quote';
 import { backupRig, hookedSession, shell, treeOf } from '../../support/backups';
 
 // Sessions `a` and `b` each work in the folder of that name, and a person in `hand`. All three also edit their own

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MAX_FILE_BYTES } from '../../../src/features/format/format-files';
-import { isRunning } from '../../../src/system/processes';
+import { isRunning } from '../../../src/lib/system/processes';
 import { payloadOf, startHook } from '../../support/hooks';
 import { contextOf, directSession, git, installPackage, link, switchOn } from '../../support/projects';
 import { createSandbox } from '../../support/sandbox';

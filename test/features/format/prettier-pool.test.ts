@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PrettierPool } from '../../../src/features/format/prettier-pool';
-import { isRunning } from '../../../src/system/processes';
+import { isRunning } from '../../../src/lib/system/processes';
 import { createSandbox, ROOT } from '../../support/sandbox';
 
 const LOG_PID = "import { appendFileSync } from 'node:fs'; appendFileSync('pids', process.pid + ' ');";

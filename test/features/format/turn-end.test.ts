@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MAX_FILES_PER_TURN } from '../../../src/engine/projects/formatting';
+import { MAX_FILES_PER_TURN } from '../../../src/features/format/formatting';
 import { contextOf, directSession, git, runIn, switchOn } from '../../support/projects';
 import { createSandbox } from '../../support/sandbox';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { effectsOf } from '../../../src/engine/guard/effects';
-import { commandEffects } from '../../../src/shell/effects';
+import { effectsOf } from '../../../src/core/commands';
+import { commandEffects } from '../../../src/lib/shell/effects';
 import { createWorld } from '../../support/guard-world';
 import { deliver, payloadOf } from '../../support/hooks';
 

@@ -1,10 +1,10 @@
 import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isProtectedFile } from '../../../src/engine/guard/protected-files';
-import { situationOf, verdictOn } from '../../../src/engine/guard/verdicts';
 import { Disk } from '../../../src/features/guard/disk';
+import { isProtectedFile } from '../../../src/features/guard/protected-files';
 import { MAX_SEARCHED_ENTRIES } from '../../../src/features/guard/rules/reach';
+import { callContextOf, verdictOn } from '../../../src/features/guard/verdicts';
 import { findProject } from '../../../src/store/projects';
 import { createWorld } from '../../support/guard-world';
 
@@ -210,8 +210,8 @@ test('a delete with too many files to search for secrets is asked about', async 
   const disk = new Disk();
   const [entry] = await disk.list(join(sandbox.project, 'docs'));
   disk.list = async () => Array(MAX_SEARCHED_ENTRIES + 1).fill(entry);
-  const situation = { ...situationOf(engine, findProject(sandbox.project, sandbox.home), sandbox.project), disk };
-  const { findings } = await verdictOn(engine, { name: 'Bash', input: { command: 'rm -r docs' } }, situation);
+  const context = { ...callContextOf(engine, findProject(sandbox.project, sandbox.home), sandbox.project), disk };
+  const { findings } = await verdictOn(engine, { name: 'Bash', input: { command: 'rm -r docs' } }, context);
   expect(findings).toMatchObject([{ rule: 'unreadable', decision: 'ask' }]);
   expect(await decide('rm -r docs')).toBe(null);
 });

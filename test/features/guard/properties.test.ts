@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { quoteForShell } from '../../../src/text/quote';
+import { quoteForShell } from '../../../src/lib/text/quote';
 import { createWorld, readTable } from '../../support/guard-world';
 
 const commands = readTable('with-the-rules').filter(

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { callEngine } from '../../../src/api/engine-api';
-import { listNotices } from '../../../src/features/inbox/history';
-import { MAX_COMMAND_LENGTH, MAX_NESTING } from '../../../src/shell/limits';
+import { callEngine } from '../../../src/core/api/engine-api';
+import { listNotices } from '../../../src/core/notice-history';
+import { MAX_COMMAND_LENGTH, MAX_NESTING } from '../../../src/lib/shell/limits';
 import { createWorld } from '../../support/guard-world';
 import { deliver, payloadOf } from '../../support/hooks';
 

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { callEngine } from '../../../src/api/engine-api';
+import { callEngine } from '../../../src/core/api/engine-api';
+import { addNotice } from '../../../src/core/notice-history';
+import { recordPrompt } from '../../../src/core/sessions';
 import { recordRun } from '../../../src/features/format/history';
 import { recordHits } from '../../../src/features/guard/hits';
-import { addNotice } from '../../../src/features/inbox/history';
 import { importHistory } from '../../../src/features/log/import';
 import { indexBatch } from '../../../src/features/log/search-index';
 import { IMPORTED_AT_KEY, upkeepStep } from '../../../src/features/log/upkeep';
-import { recordPrompt } from '../../../src/store/sessions';
 import { writeState } from '../../../src/store/state';
 import { deliver, payloadOf } from '../../support/hooks';
 import { filesHolding, logged, seedLog } from '../../support/log';

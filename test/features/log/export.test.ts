@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { callEngine } from '../../../src/api/engine-api';
+import { callEngine } from '../../../src/core/api/engine-api';
 import { entryPages, FORMATS } from '../../../src/features/log/export';
 import { logged, seedLog } from '../../support/log';
 import { createSandbox } from '../../support/sandbox';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { callEngine } from '../../../src/api/engine-api';
+import { callEngine } from '../../../src/core/api/engine-api';
 import { importHistory, parseHistoryLine } from '../../../src/features/log/import';
 import { localTime } from '../../../src/features/log/local-time';
-import { maskSecrets } from '../../../src/text/secrets';
+import { maskSecrets } from '../../../src/lib/text/secrets';
 import { filesHolding, logged, seedLog } from '../../support/log';
 import { PASSWORD } from '../../support/made-up-secrets';
 import { createSandbox } from '../../support/sandbox';

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { sendFrame } from '../../../src/engine/channel/client';
-import { encodeFrame } from '../../../src/engine/channel/frame';
+import { sendFrame } from '../../../src/core/channel/client';
+import { encodeFrame } from '../../../src/core/channel/frame';
 import { databaseFile } from '../../../src/store/database-file';
 import { diagnosticsFile } from '../../../src/store/diagnostics';
 import { entryFile } from '../../../src/store/locations';

@@ -1,14 +1,14 @@
 import { symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { callEngine } from '../../../src/api/engine-api';
+import { callEngine } from '../../../src/core/api/engine-api';
 import { isSameFolder } from '../../../src/features/log/recording';
 import { upkeepStep } from '../../../src/features/log/upkeep';
+import { WITH_SECRETS } from '../../lib/text/secret-families';
 import { deliver, payloadOf } from '../../support/hooks';
 import { callEvents, filesHolding, logged } from '../../support/log';
 import { withSecrets } from '../../support/made-up-secrets';
 import { createSandbox } from '../../support/sandbox';
-import { WITH_SECRETS } from '../../text/secret-families';
 
 function linkTo(target, link) {
   symlinkSync(target, link);

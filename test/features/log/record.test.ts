@@ -2,15 +2,15 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { handleFrame } from '../../../src/engine/pipeline';
-import { STEPS } from '../../../src/engine/steps';
+import { STEPS } from '../../../src/app/features';
+import { handleFrame } from '../../../src/core/pipeline';
 import { MAX_COMMAND_LENGTH } from '../../../src/features/log/entries';
 import { JOBS } from '../../../src/features/log/jobs';
 import { MAX_OUTPUT_LENGTH } from '../../../src/features/log/output';
 import { parseLines } from '../../../src/features/log/query';
 import { recentCommands } from '../../../src/features/log/recent-commands';
 import { indexBatch } from '../../../src/features/log/search-index';
-import { maskSecrets } from '../../../src/text/secrets';
+import { maskSecrets } from '../../../src/lib/text/secrets';
 import { deliver, payloadOf, recorded } from '../../support/hooks';
 import { callEvents, filesHolding, logged } from '../../support/log';
 import { PASSWORD, privateKey, TOKENS } from '../../support/made-up-secrets';
@@ -232,7 +232,7 @@ describe('calls that get no Post', () => {
 });
 
 describe('who decided', () => {
-  const caution = {
+  const stopReason = {
     source: 'guard',
     ruleId: 'force',
     title: { en: 'Force push', zh: '强制推送' },
@@ -240,7 +240,7 @@ describe('who decided', () => {
   };
   const stop = (decision) => (delivery) => {
     delivery.reply.stop = { decision, reason: 'no' };
-    delivery.cautions.push(caution);
+    delivery.stopReasons.push(stopReason);
   };
   const answer = (decision, answeredBy) => (delivery) =>
     Object.assign(delivery, { answeredBy, reply: { ...delivery.reply, decision } });
@@ -252,7 +252,7 @@ describe('who decided', () => {
       {
         outcome: 'denied',
         verdict: 'deny',
-        cautions: [{ ruleId: 'force', title: caution.title, matched: 'TOKEN=[masked]' }],
+        stopReasons: [{ ruleId: 'force', title: stopReason.title, matched: 'TOKEN=[masked]' }],
       },
     ]);
   });

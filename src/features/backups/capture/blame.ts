@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import { isWithin } from '../../../lib/system/folders';
 import type { Database } from '../../../store/database';
-import { isWithin } from '../../../system/folders';
 import { addCompanions } from '../databases';
 import { ancestorsOf } from '../paths';
 import { isAbandoned, type OpenCall, openCalls } from '../store/calls';

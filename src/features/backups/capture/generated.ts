@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { folded } from '../../../system/folders';
+import { folded } from '../../../lib/system/folders';
 import { AMBIGUOUS_FOLDERS, isHomeOrAbove, looksGenerated, mayBeGenerated } from '../coverage';
 import { isIgnoredFolder, trackedFolders } from '../git';
 import { ancestorsOf, onDisk } from '../paths';

@@ -1,6 +1,6 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { dirname } from 'node:path';
-import { isWithin } from '../../../system/folders';
+import { isWithin } from '../../../lib/system/folders';
 import { onDisk } from '../paths';
 import type { OpenCall } from '../store/calls';
 

@@ -1,7 +1,7 @@
 import { constants, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import { codeOf } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
-import { codeOf } from '../../../text/problem';
 import { isExcluded } from '../coverage';
 import { breathe, isOutOfBreath } from '../pace';
 import { asListed, meansAbsent, namesIn, statOf } from '../paths';

@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { isWithin } from '../../../system/folders';
+import { isWithin } from '../../../lib/system/folders';
 import { excludedPaths, isNeverScanned } from '../coverage';
 import { breathe, isOutOfBreath } from '../pace';
 import { asPrefix, namesIn, realPath, statOf } from '../paths';

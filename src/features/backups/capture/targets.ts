@@ -1,8 +1,8 @@
 import { basename, dirname, join, parse, resolve, sep } from 'node:path';
-import { isWithin } from '../../../system/folders';
-import { followLinks } from '../../../system/user-file';
-import { formatBytes } from '../../../text/bytes';
-import { type Localized, localized } from '../../../text/localized';
+import { isWithin } from '../../../lib/system/folders';
+import { followLinks } from '../../../lib/system/user-file';
+import { formatBytes } from '../../../lib/text/bytes';
+import { type Localized, localized } from '../../../lib/text/localized';
 import { isExcluded, isNeverScanned, isScanned, mayBeGenerated } from '../coverage';
 import { ancestorsOf, asListed, escaped, namesIn, normalisationsOf, realLocation, realPath } from '../paths';
 import { MB } from '../sizes';

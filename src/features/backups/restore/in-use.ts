@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readlinkSync } from 'node:fs';
-import { codeOf } from '../../../text/problem';
+import { codeOf } from '../../../lib/text/problem';
 import { namesIn, onDisk, statOf } from '../paths';
 
 /** libuv's UV_FS_O_EXLOCK: Windows refuses to open the file if anyone else has. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import type { Localized } from '../../../lib/text/localized';
+import { Problem, textOf } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
-import type { Localized } from '../../../text/localized';
-import { Problem, textOf } from '../../../text/problem';
 import { observePaths } from '../capture/targets';
 import { addCompanions, mainFileOf } from '../databases';
 import { headOf } from '../git';

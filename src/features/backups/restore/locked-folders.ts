@@ -1,6 +1,6 @@
 import { chmodSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
-import { foldersUp } from '../../../system/folders';
+import { foldersUp } from '../../../lib/system/folders';
 import { onDisk, statOf } from '../paths';
 import { PERMISSIONS } from '../read-bytes';
 

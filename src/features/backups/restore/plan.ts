@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { isWithin } from '../../../lib/system/folders';
+import { groupBy } from '../../../lib/text/group-by';
 import type { Database } from '../../../store/database';
-import { isWithin } from '../../../system/folders';
-import { groupBy } from '../../../text/group-by';
 import { tryStat, UNREADABLE } from '../capture/scan';
 import { observePaths } from '../capture/targets';
 import { isExcluded } from '../coverage';

@@ -1,11 +1,11 @@
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { isWithin } from '../../../lib/system/folders';
+import { groupBy } from '../../../lib/text/group-by';
+import { expandHome } from '../../../lib/text/home-path';
+import { localized } from '../../../lib/text/localized';
+import { Problem } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
 import { findProject } from '../../../store/projects';
-import { isWithin } from '../../../system/folders';
-import { groupBy } from '../../../text/group-by';
-import { expandHome } from '../../../text/home-path';
-import { localized } from '../../../text/localized';
-import { Problem } from '../../../text/problem';
 import type { Capture } from '../capture/capture';
 import { addCompanions } from '../databases';
 import { headOf } from '../git';

@@ -1,7 +1,7 @@
 import { chmodSync, constants, renameSync, symlinkSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, Problem } from '../../../text/problem';
+import { codeOf, Problem } from '../../../lib/text/problem';
 import { onDisk, statOf } from '../paths';
 import { PERMISSIONS } from '../read-bytes';
 

@@ -12,9 +12,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Localized } from '../../../lib/text/localized';
+import { Problem, textOf } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
-import type { Localized } from '../../../text/localized';
-import { Problem, textOf } from '../../../text/problem';
 import { draftName } from '../coverage';
 import { breathe, isOutOfBreath } from '../pace';
 import { hasDetour, onDisk, statOf } from '../paths';

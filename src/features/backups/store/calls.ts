@@ -1,6 +1,6 @@
 import { uptime } from 'node:os';
+import { isRunning } from '../../../lib/system/processes';
 import type { Database } from '../../../store/database';
-import { isRunning } from '../../../system/processes';
 import type { CallKind } from '../types';
 
 export interface CallIdentity {

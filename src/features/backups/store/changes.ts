@@ -1,5 +1,5 @@
+import { Problem } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
-import { Problem } from '../../../text/problem';
 import type { Doubt } from '../types';
 import type { State } from './entries';
 

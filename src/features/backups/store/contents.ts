@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { Problem } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
-import { Problem } from '../../../text/problem';
 import { breathe, isOutOfBreath } from '../pace';
 import { raiseEpoch } from './epoch';
 import { endOfPart, SPLIT_ABOVE } from './split';

@@ -4,7 +4,7 @@ import type { Database } from '../../../store/database';
 import { asPrefix, rangeBelow } from '../paths';
 import type { EntryType } from '../types';
 
-/** What is at a path. See `entries` in schema.sql. */
+/** What is at a path. See `entries` in the first migration of backups.db. */
 export interface State {
   mode: number;
   content: number | null;

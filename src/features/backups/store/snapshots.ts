@@ -1,6 +1,6 @@
+import { isRunning } from '../../../lib/system/processes';
 import type { Database } from '../../../store/database';
 import type { Locations } from '../../../store/locations';
-import { isRunning } from '../../../system/processes';
 import { isExcluded, isHomeOrAbove } from '../coverage';
 import type { BackupSettings } from '../settings';
 import type { CoverageStatus } from '../types';

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { databaseFile } from '../../../store/database-file';
+import { BACKUPS_SCHEMA } from '../../../store/migrations';
 
-export const VAULT_NAME = 'backups.db';
-
-export const vaultFile = (data: string): string => join(data, VAULT_NAME);
+export const vaultFile = (data: string): string => databaseFile(data, BACKUPS_SCHEMA);
 export const hasVault = (data: string): boolean => existsSync(vaultFile(data));

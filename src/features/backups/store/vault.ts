@@ -1,10 +1,9 @@
 import type { Database } from '../../../store/database';
 import { openDatabase } from '../../../store/database-file';
 import type { Locations } from '../../../store/locations';
+import { BACKUPS_SCHEMA } from '../../../store/migrations';
 import type { Store } from '../../../store/store';
 import { type BackupSettings, backupsSection } from '../settings';
-import schema from './schema.sql?raw';
-import { VAULT_NAME } from './vault-file';
 
 /** Every backup, in a database of its own: saving a project must not hold the lock that all hooks share. */
 export class Vault {
@@ -17,7 +16,7 @@ export class Vault {
     readonly onProgress: () => void = () => {},
   ) {
     this.locations = store.locations;
-    this.db = openDatabase(store.locations.data, VAULT_NAME, { version: 1, migrationTo: () => schema });
+    this.db = openDatabase(store.locations.data, BACKUPS_SCHEMA);
     // A saved version must outlive a power cut, since the original is about to be overwritten.
     this.db.exec('PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216');
   }

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
+import { foldersUp } from '../../../lib/system/folders';
+import { stringAt, valueAt } from '../../../lib/text/json-value';
 import { readToml } from '../../../store/project-files';
-import { foldersUp } from '../../../system/folders';
-import { stringAt, valueAt } from '../../../text/json-value';
 import type { Job } from '../job';
 import { ignoreList } from './ignore-list';
 import { slashedFrom, stepsTo } from './walk';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { foldersUp } from '../../../system/folders';
+import { foldersUp } from '../../../lib/system/folders';
 import type { Job } from '../job';
 import { stepsTo } from './walk';
 

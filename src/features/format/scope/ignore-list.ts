@@ -1,7 +1,7 @@
 import { dirname, posix } from 'node:path';
 import ignore from 'ignore';
+import { isWithin } from '../../../lib/system/folders';
 import { readConfigText } from '../../../store/project-files';
-import { isWithin } from '../../../system/folders';
 import { type Step, slashedFrom } from './walk';
 
 /** True for a step that it ignores, false for one that it takes back with `!`, and undefined if it has no say. */

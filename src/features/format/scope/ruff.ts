@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { foldersUp } from '../../../lib/system/folders';
+import { expandHome } from '../../../lib/text/home-path';
+import { stringAt, valueAt } from '../../../lib/text/json-value';
 import { readConfigData, readConfigText } from '../../../store/project-files';
 import { commonGitFolder, gitFolder } from '../../../store/projects';
-import { foldersUp } from '../../../system/folders';
-import { expandHome } from '../../../text/home-path';
-import { stringAt, valueAt } from '../../../text/json-value';
 import type { Job } from '../job';
 import { type IgnoreList, ignoreList } from './ignore-list';
 import { slashedFrom, stepsTo } from './walk';

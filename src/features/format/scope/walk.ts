@@ -1,5 +1,5 @@
 import { relative, sep } from 'node:path';
-import { foldersUp } from '../../../system/folders';
+import { foldersUp } from '../../../lib/system/folders';
 
 /** A folder or file that a tool meets on its way through a project. */
 export interface Step {

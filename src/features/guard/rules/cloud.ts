@@ -1,6 +1,6 @@
-import { isOneOf } from '../../../shell/options';
-import { requestOf } from '../../../shell/programs/network';
-import type { Run } from '../../../shell/types';
+import { isOneOf } from '../../../lib/shell/options';
+import { requestOf } from '../../../lib/shell/programs/network';
+import type { Run } from '../../../lib/shell/types';
 import { SWITCHES } from '../patterns';
 
 /** Tools for hosted resources share a grammar, `tool [group…] verb [name]`, so one reading serves them all. */

@@ -1,10 +1,10 @@
-import { DOWNLOAD, isUnknown, spell } from '../../../shell/marks';
-import { isOneOf, Options } from '../../../shell/options';
-import type { Run } from '../../../shell/types';
+import { DOWNLOAD, isUnknown, spell } from '../../../lib/shell/marks';
+import { isOneOf, Options } from '../../../lib/shell/options';
+import type { Run } from '../../../lib/shell/types';
 import type { BuiltInId } from '../catalog';
+import type { FolderLayout } from '../folder-layout';
 import { isRehearsal, matchesCommand } from '../patterns';
 import type { Policy } from '../policy';
-import type { Scene } from '../scene';
 import type { Match } from '../types';
 import { appliesDestroyPlan, cmdletDestroys, destroysResource, requestDestroys } from './cloud';
 import { destructiveStatement } from './databases';
@@ -60,9 +60,9 @@ function changesHooktray(args: readonly string[], stdin: string | undefined): bo
   );
 }
 
-function builtInRule(run: Run, scene: () => Scene): BuiltInId | undefined {
+function builtInRule(run: Run, layout: () => FolderLayout): BuiltInId | undefined {
   if (revertsChanges(run)) return 'discard-work';
-  if (run.program === 'git') return run.place === 'container' ? undefined : gitRule(run, scene);
+  if (run.program === 'git') return run.place === 'container' ? undefined : gitRule(run, layout);
   const own = hooktrayArguments(run);
   if (own) return changesHooktray(own, run.stdin) ? 'hooktray' : undefined;
   if (asksForHelp(run)) return undefined;
@@ -72,11 +72,11 @@ function builtInRule(run: Run, scene: () => Scene): BuiltInId | undefined {
 }
 
 /** The rules that go by a program and its arguments. */
-export function matchRun(run: Run, policy: Policy, scene: () => Scene): Match[] {
+export function matchRun(run: Run, policy: Policy, layout: () => FolderLayout): Match[] {
   const matched = run.source;
   if (run.program.includes(DOWNLOAD)) return [{ rule: 'run-download', matched, subject: matched }];
-  const statement = destructiveStatement(run, scene);
-  const builtIn = statement === undefined ? builtInRule(run, scene) : 'databases';
+  const statement = destructiveStatement(run, layout);
+  const builtIn = statement === undefined ? builtInRule(run, layout) : 'databases';
   const rules = policy.commandRules
     .filter(({ command }) => command && matchesCommand(command, run))
     .map(({ id }) => id);

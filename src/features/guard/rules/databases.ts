@@ -1,10 +1,10 @@
-import { isUnknown } from '../../../shell/marks';
-import { isOneOf, Options } from '../../../shell/options';
-import { resolvePath } from '../../../shell/paths';
-import { EMBEDDED_SQL } from '../../../shell/programs/code';
-import { requestOf } from '../../../shell/programs/network';
-import type { Run } from '../../../shell/types';
-import type { Scene } from '../scene';
+import { isUnknown } from '../../../lib/shell/marks';
+import { isOneOf, Options } from '../../../lib/shell/options';
+import { resolvePath } from '../../../lib/shell/paths';
+import { EMBEDDED_SQL } from '../../../lib/shell/programs/code';
+import { requestOf } from '../../../lib/shell/programs/network';
+import type { Run } from '../../../lib/shell/types';
+import type { FolderLayout } from '../folder-layout';
 import { destructiveSql } from './sql';
 
 const SQL_CLIENTS = [
@@ -30,10 +30,10 @@ function scriptsOf({ args, stdin, files = [] }: Run): string[] {
   return [...values, stdin ?? '', ...files];
 }
 
-function isThrowaway(run: Run, scene: () => Scene): boolean {
+function isThrowaway(run: Run, layout: () => FolderLayout): boolean {
   if (!isOneOf(run.program, 'sqlite3 sqlite duckdb') || run.place !== 'here') return false;
   const [file = ':memory:'] = new Options(run.args, '-cmd -c -separator -init').operands;
-  return file === ':memory:' || scene().isScratch(scene().locate(resolvePath(run.cwd, file)));
+  return file === ':memory:' || layout().isScratch(layout().locate(resolvePath(run.cwd, file)));
 }
 
 function redisStatement({ args, stdin = '', source }: Run): string | undefined {
@@ -58,7 +58,7 @@ function sqlOf(run: Run): string[] {
 }
 
 /** The statement with which a database client would destroy data. */
-export function destructiveStatement(run: Run, scene: () => Scene): string | undefined {
+export function destructiveStatement(run: Run, layout: () => FolderLayout): string | undefined {
   const { program, args, stdin = '', source } = run;
   if (isOneOf(program, 'redis-cli valkey-cli keydb-cli')) return redisStatement(run);
   if (isOneOf(program, 'nc ncat netcat telnet')) return /^flush(?:_all|all|db)\b/im.exec(stdin)?.[0];
@@ -71,5 +71,5 @@ export function destructiveStatement(run: Run, scene: () => Scene): string | und
   if (scripts.length === 0) return undefined;
   const runsRows = isUnknown(stdin[0] ?? '') || scripts.some((script) => script.includes('\\gexec'));
   const statement = destructiveSql(scripts) ?? (runsRows ? GENERATED.exec(source + stdin)?.[1] : undefined);
-  return statement !== undefined && !isThrowaway(run, scene) ? statement : undefined;
+  return statement !== undefined && !isThrowaway(run, layout) ? statement : undefined;
 }

@@ -1,9 +1,9 @@
-import { DEEP, isEverything, isLiteral, isUnknown, literalText, SOME, spell } from '../../../shell/marks';
-import { baseName, isBelow, isWithin, parentOf } from '../../../shell/paths';
-import type { Touch } from '../../../shell/types';
-import { matchesSegments } from '../../../shell/wildcard';
+import { DEEP, isEverything, isLiteral, isUnknown, literalText, SOME, spell } from '../../../lib/shell/marks';
+import { baseName, isBelow, isWithin, parentOf } from '../../../lib/shell/paths';
+import type { Touch } from '../../../lib/shell/types';
+import { matchesSegments } from '../../../lib/shell/wildcard';
 import type { BuiltInId } from '../catalog';
-import type { Scene } from '../scene';
+import type { FolderLayout } from '../folder-layout';
 import type { Match } from '../types';
 import { DISK_DEVICE, GLOBAL_PACKAGES, isBuildOutput, isDependencies, SYSTEM_CONTENT, SYSTEM_FOLDER } from './names';
 import { segmentsOf } from './protected-paths';
@@ -16,34 +16,38 @@ function emptied(path: string): string {
   return folder;
 }
 
-function isVital(scene: Scene, path: string): boolean {
+function isVital(layout: FolderLayout, path: string): boolean {
   if (isLiteral(path) && SYSTEM_FOLDER.test(path)) return true;
   const pattern = segmentsOf(path);
   if (pattern.includes(DEEP) || path.includes(SOME)) return false;
-  return [scene.home, scene.root, scene.repository].some((kept) =>
+  return [layout.home, layout.root, layout.repository].some((kept) =>
     matchesSegments([...pattern, DEEP], segmentsOf(kept)),
   );
 }
 
 /** Folders of the project that would be gone for good. */
-async function unsavedFolders(scene: Scene, reach: Reach): Promise<string[]> {
-  const { disk, situation } = scene;
+async function unsavedFolders(layout: FolderLayout, reach: Reach): Promise<string[]> {
+  const { disk, context } = layout;
   const name = baseName(reach.path);
   const folders: string[] = [];
   if (isLiteral(reach.path)) folders.push(reach.path);
   else if (isEverything(name) || name === SOME) folders.push(reach.start);
   else if (!reach.path.includes(DEEP)) {
-    await new Reach(scene, { ...reach.touch, recursive: false }).search(
+    await new Reach(layout, { ...reach.touch, recursive: false }).search(
       () => true,
       (path) => folders.push(path),
     );
   }
   const unsaved: string[] = [];
   for (const folder of folders) {
-    if (!isBelow(folder, scene.root) || !disk.entry(folder)?.isDirectory() || scene.namesOf(folder).some(isBuildOutput))
+    if (
+      !isBelow(folder, layout.root) ||
+      !disk.entry(folder)?.isDirectory() ||
+      layout.namesOf(folder).some(isBuildOutput)
+    )
       continue;
     if (
-      !(await situation.isBackedUp(situation.project.root + folder.slice(scene.root.length))) &&
+      !(await context.isBackedUp(context.project.root + folder.slice(layout.root.length))) &&
       (await disk.list(folder)).length > 0
     )
       unsaved.push(folder);
@@ -56,7 +60,7 @@ const DISK_VARIABLE = /\bof="?\$\{?\w{0,20}(?:disk|dev|drive|usb)/i;
 export const isRecursive = ({ recursive, path }: Touch): boolean => recursive === true || path.includes(DEEP);
 
 /** The rules about how much is destroyed, whatever the files are. */
-export async function matchDestruction(scene: Scene, reach: Reach): Promise<Match[]> {
+export async function matchDestruction(layout: FolderLayout, reach: Reach): Promise<Match[]> {
   const { touch, path } = reach;
   const matched = touch.run.source;
   const match = (rule: BuiltInId, subject = spell(path)): Match[] => [{ rule, matched, subject, path: spell(path) }];
@@ -68,25 +72,25 @@ export async function matchDestruction(scene: Scene, reach: Reach): Promise<Matc
   if (touch.run.program === 'dd' && isUnknown(path[0] ?? '') && DISK_VARIABLE.test(matched))
     return [{ rule: 'disks', matched, subject: matched, isUncertain: true }];
   if (touch.access === 'write' && touch.how !== 'permissions') return [];
-  if (touch.isUncommitted && touch.access === 'delete' && touch.how !== 'move' && !scene.isScratch(reach.start))
+  if (touch.isUncommitted && touch.access === 'delete' && touch.how !== 'move' && !layout.isScratch(reach.start))
     return [{ rule: 'discard-work', matched, subject: matched }];
 
   // Started in the home folder, a session has no project in which ~/bin would be build output.
-  const isInProject = isWithin(reach.start, scene.root) && !isWithin(scene.home, scene.root);
+  const isInProject = isWithin(reach.start, layout.root) && !isWithin(layout.home, layout.root);
   if (!isRecursive(touch) && (isInProject || !isEverything(baseName(path)) || isUnknown(path))) return [];
-  if (!isUnknown(path) && reach.spellings.some((spelling) => isVital(scene, emptied(spelling)))) {
+  if (!isUnknown(path) && reach.spellings.some((spelling) => isVital(layout, emptied(spelling)))) {
     return match('wipe', action);
   }
   if (touch.access === 'write')
     return reach.spellings.some((spelling) => SYSTEM_CONTENT.test(spelling))
       ? [{ rule: 'wipe', matched, subject: action, isUncertain: true }]
       : [];
-  if (scene.isScratch(path)) return [];
+  if (layout.isScratch(path)) return [];
   // The trash gives a file back, so only a whole folder from outside the project is worth a question.
   if (touch.how === 'move')
-    return touch.isTrashed && !isInProject && scene.disk.isFolder(reach.start) ? match('delete-outside') : [];
+    return touch.isTrashed && !isInProject && layout.disk.isFolder(reach.start) ? match('delete-outside') : [];
 
-  const isInBuildOutput = isInProject && scene.namesOf(reach.start).some(isBuildOutput);
+  const isInBuildOutput = isInProject && layout.namesOf(reach.start).some(isBuildOutput);
   // Whatever the version in `shop-$version` is, the name stays one that starts so.
   const hasOwnPrefix = isInProject && /^\w[\w.]*[-_]\uFDD6[^/]*$/.test(path.slice(reach.start.length + 1));
   if (isUnknown(path)) {
@@ -94,8 +98,8 @@ export async function matchDestruction(scene: Scene, reach: Reach): Promise<Matc
     const isOwnDependencies = mayBeInProject && isDependencies(baseName(path));
     return isInBuildOutput || hasOwnPrefix || isOwnDependencies ? [] : match('delete-unresolved', matched);
   }
-  if (!isInProject) return scene.disk.entry(path)?.isSymbolicLink() ? [] : match('delete-outside');
+  if (!isInProject) return layout.disk.entry(path)?.isSymbolicLink() ? [] : match('delete-outside');
   const isAnyName = touch.recursive && baseName(path).includes(SOME) && literalText(baseName(path)) === '';
-  if (isAnyName && reach.start === scene.root) return match('delete-unresolved', matched);
-  return (await unsavedFolders(scene, reach)).flatMap((folder) => match('delete-unsaved', folder));
+  if (isAnyName && reach.start === layout.root) return match('delete-unresolved', matched);
+  return (await unsavedFolders(layout, reach)).flatMap((folder) => match('delete-unsaved', folder));
 }

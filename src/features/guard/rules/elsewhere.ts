@@ -1,6 +1,6 @@
-import { isLiteral } from '../../../shell/marks';
-import { baseName } from '../../../shell/paths';
-import type { Touch } from '../../../shell/types';
+import { isLiteral } from '../../../lib/shell/marks';
+import { baseName } from '../../../lib/shell/paths';
+import type { Touch } from '../../../lib/shell/types';
 import type { BuiltInId } from '../catalog';
 import type { Match } from '../types';
 import { isRecursive } from './deletes';

@@ -1,10 +1,10 @@
-import { isLiteral } from '../../../shell/marks';
-import { isOneOf, type Options } from '../../../shell/options';
-import { resolvePath } from '../../../shell/paths';
-import { type GitCommand, gitCommand } from '../../../shell/programs/git';
-import type { Run } from '../../../shell/types';
+import { isLiteral } from '../../../lib/shell/marks';
+import { isOneOf, type Options } from '../../../lib/shell/options';
+import { resolvePath } from '../../../lib/shell/paths';
+import { type GitCommand, gitCommand } from '../../../lib/shell/programs/git';
+import type { Run } from '../../../lib/shell/types';
 import type { BuiltInId } from '../catalog';
-import type { Scene } from '../scene';
+import type { FolderLayout } from '../folder-layout';
 import { isBuildOutput } from './names';
 
 type Test = (options: Options, isPath: (word: string) => boolean) => boolean;
@@ -65,7 +65,7 @@ const DISCARDS_HISTORY = new Map<string, Test>(
 );
 
 /** A branch may share its name with a folder, and then git takes the branch. */
-function isBranch(name: string, { disk, repository }: Scene): boolean {
+function isBranch(name: string, { disk, repository }: FolderLayout): boolean {
   const packed = disk.head(`${repository}/.git/packed-refs`) ?? '';
   return [`refs/heads/${name}`, `refs/remotes/origin/${name}`].some(
     (ref) => disk.exists(`${repository}/.git/${ref}`) || packed.includes(` ${ref}\n`),
@@ -105,18 +105,18 @@ export const revertsChanges = ({ program, args, source }: Run): boolean =>
   args.some((word) => isOneOf(word, '-R* --reverse')) &&
   !args.includes('--check');
 
-export function gitRule(run: Run, scene: () => Scene): BuiltInId | undefined {
+export function gitRule(run: Run, layout: () => FolderLayout): BuiltInId | undefined {
   const command = gitCommand(run);
   const { folder, subcommand, options } = command;
   const isPath = (word: string): boolean =>
     /^\.\.?(?:\/|$)|^:\/|[*\uFDD0\uFDD3]/.test(word) ||
-    (isLiteral(word) && scene().disk.exists(resolvePath(folder, word)) && !isBranch(word, scene()));
+    (isLiteral(word) && layout().disk.exists(resolvePath(folder, word)) && !isBranch(word, layout()));
   const [listed] = RULES.find(([, tests]) => tests.get(subcommand)?.(options, isPath)) ?? [];
   const rule = listed ?? (runsWithoutHooks(command) ? 'git-internals' : undefined);
   if (!rule || options.has('-h')) return undefined;
   if (run.place !== 'here' || options.has('--global --system')) return rule;
-  if (subcommand === 'push') return run.remote && scene().isScratch(scene().locate(run.remote)) ? undefined : rule;
+  if (subcommand === 'push') return run.remote && layout().isScratch(layout().locate(run.remote)) ? undefined : rule;
   const workTree = subcommand === 'worktree' ? resolvePath(folder, options.operands[1] ?? '.') : folder;
-  const isStranded = run.uncheckedCd !== undefined && !scene().disk.isFolder(run.uncheckedCd.to);
-  return !isStranded && scene().isScratch(scene().locate(workTree)) ? undefined : rule;
+  const isStranded = run.uncheckedCd !== undefined && !layout().disk.isFolder(run.uncheckedCd.to);
+  return !isStranded && layout().isScratch(layout().locate(workTree)) ? undefined : rule;
 }

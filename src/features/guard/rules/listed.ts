@@ -1,5 +1,5 @@
-import { isOneOf } from '../../../shell/options';
-import type { Run } from '../../../shell/types';
+import { isOneOf } from '../../../lib/shell/options';
+import type { Run } from '../../../lib/shell/types';
 import type { BuiltInId } from '../catalog';
 import { type CommandPattern, compileCommand, matchesCommand } from '../patterns';
 

@@ -1,7 +1,7 @@
-import { isEverything, isLiteral, isResolved, spell } from '../../../shell/marks';
-import { baseName } from '../../../shell/paths';
-import { matchesText, mayMatchBelow } from '../../../shell/wildcard';
-import type { Scene } from '../scene';
+import { isEverything, isLiteral, isResolved, spell } from '../../../lib/shell/marks';
+import { baseName } from '../../../lib/shell/paths';
+import { matchesText, mayMatchBelow } from '../../../lib/shell/wildcard';
+import type { FolderLayout } from '../folder-layout';
 import type { Match } from '../types';
 import { isBuildOutput, isDependencies, TYPICAL_SECRETS } from './names';
 import { isTightening, type ProtectedPaths, segmentsOf } from './protected-paths';
@@ -20,9 +20,9 @@ function mayFindSecrets({ path, touch, isDeep }: Reach): boolean {
 }
 
 /** The rules that protect anything a touch can get at. */
-export async function matchPaths(scene: Scene, guarded: ProtectedPaths, reach: Reach): Promise<Match[]> {
+export async function matchPaths(layout: FolderLayout, guarded: ProtectedPaths, reach: Reach): Promise<Match[]> {
   const { touch } = reach;
-  const { disk } = scene;
+  const { disk } = layout;
   const matches: Match[] = [];
   const matched = touch.run.source;
   const isUncertain = !isResolved(reach.path);
@@ -49,7 +49,7 @@ export async function matchPaths(scene: Scene, guarded: ProtectedPaths, reach: R
   );
   const mayHoldOwn = (folder: string): boolean =>
     wanted.some(({ segments, isAnywhere }) => isAnywhere || mayMatchBelow(segments, segmentsOf(folder)));
-  const isDisposable = (): boolean => scene.isScratch(reach.start) || scene.namesOf(reach.start).some(isBuildOutput);
+  const isDisposable = (): boolean => layout.isScratch(reach.start) || layout.namesOf(reach.start).some(isBuildOutput);
   const findsSecrets = mayFindSecrets(reach) && !(reach.isDeep && isDisposable());
   const enters = (folder: string, name: string): boolean => {
     if (!reach.isDeep) return true;
@@ -59,7 +59,7 @@ export async function matchPaths(scene: Scene, guarded: ProtectedPaths, reach: R
   if (reach.isDeep && isDependencies(baseName(reach.start))) return matches;
   if (!findsSecrets && !mayHoldOwn(reach.start)) return matches;
   const isComplete = await reach.search(enters, (found) => {
-    const builtIns = findsSecrets && !(reach.isDeep && scene.namesOf(found).slice(0, -1).some(isBuildOutput));
+    const builtIns = findsSecrets && !(reach.isDeep && layout.namesOf(found).slice(0, -1).some(isBuildOutput));
     for (const path of reach.spellingsOf(found)) judge(path, builtIns, isUncertain);
   });
   if (!isComplete) {

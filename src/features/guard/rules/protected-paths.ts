@@ -1,10 +1,10 @@
-import { DEEP, isLiteral, isUnknown } from '../../../shell/marks';
-import { baseName, childOf, isWithin, resolvePath } from '../../../shell/paths';
-import type { Touch } from '../../../shell/types';
-import { matchesSegments } from '../../../shell/wildcard';
+import { DEEP, isLiteral, isUnknown } from '../../../lib/shell/marks';
+import { baseName, childOf, isWithin, resolvePath } from '../../../lib/shell/paths';
+import type { Touch } from '../../../lib/shell/types';
+import { matchesSegments } from '../../../lib/shell/wildcard';
 import type { BuiltInId } from '../catalog';
+import type { FolderLayout } from '../folder-layout';
 import type { CompiledRule } from '../policy';
-import type { Scene } from '../scene';
 import {
   CREDENTIALS,
   holdsSamples,
@@ -46,11 +46,11 @@ export class ProtectedPaths {
   private readonly gitFolders: string[];
 
   constructor(
-    private readonly scene: Scene,
+    private readonly layout: FolderLayout,
     rules: readonly CompiledRule[],
     private readonly isReading: boolean,
   ) {
-    const { home, root, repository, data, claude } = scene;
+    const { home, root, repository, data, claude } = layout;
     const at = (rule: BuiltInId, paths: string[]): typeof this.places =>
       paths.flatMap((path) => this.spellings(resolvePath(home, path)).map((spelling) => ({ rule, path: spelling })));
     const settingsIn = (folder: string): string[] => [`${folder}/settings.json`, `${folder}/settings.local.json`];
@@ -88,29 +88,29 @@ export class ProtectedPaths {
 
   /** As written, and where its symlinks lead: dotfiles are often links into a repository. */
   private spellings(path: string): string[] {
-    const [written, real] = [this.scene.key(path), this.scene.locate(path)];
+    const [written, real] = [this.layout.key(path), this.layout.locate(path)];
     return written === real ? [real] : [written, real];
   }
 
   /** Most of these folders do not exist, and then there is no symlink to follow. */
   private addCredentials(): void {
-    const { scene } = this;
+    const { layout } = this;
     for (const [top, names] of CREDENTIALS_BY_TOP) {
-      const exists = scene.disk.entry(childOf(scene.home, top)) !== undefined;
+      const exists = layout.disk.entry(childOf(layout.home, top)) !== undefined;
       for (const name of names) {
-        const written = childOf(scene.home, name);
-        for (const path of exists ? this.spellings(written) : [scene.key(written)])
+        const written = childOf(layout.home, name);
+        for (const path of exists ? this.spellings(written) : [layout.key(written)])
           this.places.push({ rule: 'credentials', path });
       }
     }
   }
 
   private place({ id, paths }: CompiledRule): PlacedPattern[] {
-    const { scene } = this;
+    const { layout } = this;
     return paths.flatMap(({ base, path, clue }): PlacedPattern[] => {
       if (base === 'anywhere')
-        return [{ rule: id, clue, isAnywhere: true, segments: [DEEP, ...scene.fold(path).split('/'), DEEP] }];
-      const folders = base === 'home' ? [scene.home] : [...new Set([scene.root, scene.repository])];
+        return [{ rule: id, clue, isAnywhere: true, segments: [DEEP, ...layout.fold(path).split('/'), DEEP] }];
+      const folders = base === 'home' ? [layout.home] : [...new Set([layout.root, layout.repository])];
       return folders
         .flatMap((folder) => this.spellings(resolvePath(folder, path)))
         .map((full) => ({
@@ -125,27 +125,27 @@ export class ProtectedPaths {
 
   ownRules(path: string): string[] {
     if (this.patterns.length === 0) return [];
-    const { scene } = this;
+    const { layout } = this;
     const lowered = path.toLowerCase();
     const matches = (pattern: PlacedPattern): boolean => {
       if (pattern.path !== undefined) return isWithin(path, pattern.path);
       if (!lowered.includes(pattern.clue)) return false;
       if (!pattern.isAnywhere) return matchesSegments(pattern.segments, segmentsOf(path));
-      const isInReach = isWithin(path, scene.root) || !scene.isScratch(path);
-      return isInReach && matchesSegments(pattern.segments, scene.namesOf(path));
+      const isInReach = isWithin(path, layout.root) || !layout.isScratch(path);
+      return isInReach && matchesSegments(pattern.segments, layout.namesOf(path));
     };
     return this.patterns.filter(matches).map(({ rule }) => rule);
   }
 
   builtInRule(path: string, use: Use): BuiltInId | undefined {
-    const inOwnHome = path.replace(ANY_HOME, () => this.scene.home);
+    const inOwnHome = path.replace(ANY_HOME, () => this.layout.home);
     const place = this.places.find(
       (candidate) =>
         isWithin(path, candidate.path) || (candidate.rule === 'credentials' && isWithin(inOwnHome, candidate.path)),
     );
     if (this.isReading) {
       if (!place) return this.secretByName(path, use) && 'read-secrets';
-      const isPublic = isPublicBesideCredentials(path) || path === `${this.scene.data}/config.json`;
+      const isPublic = isPublicBesideCredentials(path) || path === `${this.layout.data}/config.json`;
       return isPublic ? undefined : 'read-secrets';
     }
     if (place?.rule === 'credentials') {
@@ -159,24 +159,24 @@ export class ProtectedPaths {
       const isByHand = /\.lock$|^\/(?:hooks(?:\/|$)|config(?:\.worktree)?$|info\/)/.test(path.slice(gitFolder.length));
       return isByHand ? 'git-internals' : 'git-folder';
     }
-    if (/\/\.claude\/settings(?:\.local)?\.json$/.test(path) && !this.scene.isScratch(path)) return 'claude-settings';
+    if (/\/\.claude\/settings(?:\.local)?\.json$/.test(path) && !this.layout.isScratch(path)) return 'claude-settings';
     return this.secretByName(path, use);
   }
 
   private secretByName(path: string, { how }: Use): BuiltInId | undefined {
-    const { scene, isReading } = this;
+    const { layout, isReading } = this;
     const name = baseName(path);
     const rule = isEnvName(name)
       ? 'env-files'
-      : isPrivateKey(name, () => scene.disk.head(path))
+      : isPrivateKey(name, () => layout.disk.head(path))
         ? 'credentials'
         : undefined;
-    if (!rule || scene.disk.isFolder(path) || scene.isScratch(path) || scene.namesOf(path).some(holdsSamples))
+    if (!rule || layout.disk.isFolder(path) || layout.isScratch(path) || layout.namesOf(path).some(holdsSamples))
       return undefined;
     // What a wildcard finds is judged file by file.
     if (!isLiteral(name)) return undefined;
     if (isReading) return rule;
-    return how !== 'permissions' && (scene.disk.exists(path) || isUnknown(path)) ? rule : undefined;
+    return how !== 'permissions' && (layout.disk.exists(path) || isUnknown(path)) ? rule : undefined;
   }
 }
 

@@ -1,9 +1,9 @@
-import { DEEP, isLiteral, isUnknown, SOME, STAR, spell, UNKNOWN } from '../../../shell/marks';
-import { childOf, literalPart, normalizePath, parentOf } from '../../../shell/paths';
-import type { Touch } from '../../../shell/types';
-import { matchesSegments, matchesText, mayMatchBelow } from '../../../shell/wildcard';
+import { DEEP, isLiteral, isUnknown, SOME, STAR, spell, UNKNOWN } from '../../../lib/shell/marks';
+import { childOf, literalPart, normalizePath, parentOf } from '../../../lib/shell/paths';
+import type { Touch } from '../../../lib/shell/types';
+import { matchesSegments, matchesText, mayMatchBelow } from '../../../lib/shell/wildcard';
+import type { FolderLayout } from '../folder-layout';
 import { Pace } from '../pace';
-import type { Scene } from '../scene';
 import { segmentsOf } from './protected-paths';
 
 export const MAX_SEARCHED_ENTRIES = 200_000;
@@ -20,20 +20,20 @@ export class Reach {
   private readonly pattern: string[];
 
   constructor(
-    private readonly scene: Scene,
+    private readonly layout: FolderLayout,
     readonly touch: Touch,
   ) {
     const { written, how, recursive } = touch;
     const [, folder = '', name = ''] = /^(.*\/)([^/]*)$/s.exec(written) ?? [];
-    const followed = scene.locate(written);
+    const followed = layout.locate(written);
     const isName = !/^\.{0,2}$/.test(name) && !isUnknown(written[0] as string);
-    const entry = isName ? scene.key(childOf(scene.locate(folder), name)) : followed;
+    const entry = isName ? layout.key(childOf(layout.locate(folder), name)) : followed;
     this.path = how === 'unlink' || how === 'move' ? entry : followed;
-    const lexical = written.includes('/..') ? this.path : scene.key(normalizePath(written));
+    const lexical = written.includes('/..') ? this.path : layout.key(normalizePath(written));
     this.spellings = [...new Set([this.path, entry, lexical])];
     // The shell passes on a pattern that matches nothing, so app/[id]/page.tsx may be just that.
     if (/^[^\uFDD0\uFDD1\uFDD3-\uFDD7]*$/.test(written) && !isLiteral(written))
-      this.spellings.push(scene.locate(spell(written)));
+      this.spellings.push(layout.locate(spell(written)));
     this.start = literalPart(this.path);
     this.pattern = [...segmentsOf(this.path.replaceAll(UNKNOWN, SOME)), ...(recursive ? [DEEP] : [])];
   }
@@ -43,7 +43,7 @@ export class Reach {
     if (isUnknown(this.path[0] as string)) return false;
     return (
       !isLiteral(this.path) ||
-      (this.touch.recursive === true && this.scene.disk.entry(this.path)?.isDirectory() === true)
+      (this.touch.recursive === true && this.layout.disk.entry(this.path)?.isDirectory() === true)
     );
   }
 
@@ -55,17 +55,17 @@ export class Reach {
     const { except = [] } = this.touch;
     const isGlobstar = this.path.includes(DEEP) && this.path.includes(STAR);
     if (except.length === 0 && !isGlobstar) return false;
-    const names = this.scene.fold(path.slice(this.start.length)).split('/');
+    const names = this.layout.fold(path.slice(this.start.length)).split('/');
     // The shell's `**`, unlike find, stays out of hidden folders.
     const isHidden = (name: string): boolean => name[0] === '.' && !this.pattern.includes(name);
     if (isGlobstar && names.slice(0, -1).some(isHidden)) return true;
-    return except.some((pattern) => names.some((name) => matchesText(this.scene.fold(pattern), name)));
+    return except.some((pattern) => names.some((name) => matchesText(this.layout.fold(pattern), name)));
   }
 
   /** Whether an existing path is affected. A copy overwrites only what its source holds. */
   includes(path: string): boolean {
     if (!matchesSegments(this.pattern, segmentsOf(path)) || this.isLeftOut(path)) return false;
-    const { disk } = this.scene;
+    const { disk } = this.layout;
     const { from } = this.touch;
     // Without -r, programs pass over the folders that a wildcard finds.
     if (!this.isDeep && this.touch.how !== 'permissions' && disk.entry(path)?.isDirectory()) return false;
@@ -79,18 +79,18 @@ export class Reach {
    * Returns false if there were too many to look at.
    */
   async search(enters: (folder: string, name: string) => boolean, visit: (path: string) => void): Promise<boolean> {
-    const { scene } = this;
+    const { layout } = this;
     const folders = [this.start];
     // A listing that was read before gives other sessions no turn by itself.
     const pace = new Pace(Number.POSITIVE_INFINITY);
     let seen = 0;
     for (const folder of folders) {
-      const entries = await scene.disk.list(folder);
+      const entries = await layout.disk.list(folder);
       seen += entries.length;
       if (seen > MAX_SEARCHED_ENTRIES) return false;
       for (const entry of entries) {
         if (pace.isDue) await pace.rest();
-        const path = scene.key(childOf(folder, entry.name));
+        const path = layout.key(childOf(folder, entry.name));
         if (this.includes(path)) visit(path);
         // The shell follows a symlink in the middle of a pattern. A recursive walk does not.
         const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && !this.isDeep);
@@ -105,7 +105,7 @@ export class Reach {
   spellingsOf(found: string): string[] {
     const { how, recursive } = this.touch;
     if (this.isDeep && recursive) return [found];
-    const entry = childOf(this.scene.locate(parentOf(found)), found.slice(found.lastIndexOf('/') + 1));
-    return [...new Set(how === 'unlink' || how === 'move' ? [found, entry] : [found, this.scene.locate(found)])];
+    const entry = childOf(this.layout.locate(parentOf(found)), found.slice(found.lastIndexOf('/') + 1));
+    return [...new Set(how === 'unlink' || how === 'move' ? [found, entry] : [found, this.layout.locate(found)])];
   }
 }

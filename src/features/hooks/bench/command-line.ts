@@ -1,6 +1,6 @@
-import { findGitBash } from '../../../system/git-bash';
-import { foldersOfPath, programIn } from '../../../system/programs';
-import type { JsonObject } from '../../../text/json-value';
+import { findGitBash } from '../../../lib/system/git-bash';
+import { foldersOfPath, programIn } from '../../../lib/system/programs';
+import type { JsonObject } from '../../../lib/text/json-value';
 import { listAt } from '../hook-list';
 
 export type Environment = Record<string, string | undefined>;

@@ -1,8 +1,8 @@
-import { type Blocking, eventInfo } from '../../../claude/events';
-import { fieldApplies, isAsync } from '../../../claude/handler-fields';
-import { tryJsonObject } from '../../../text/json-document';
-import { isJsonObject, type JsonObject, stringAt, valueAt } from '../../../text/json-value';
-import { type Localized, localized } from '../../../text/localized';
+import { type Blocking, eventInfo } from '../../../agents/claude/events';
+import { fieldApplies, isAsync } from '../../../agents/claude/handler-fields';
+import { tryJsonObject } from '../../../lib/text/json-document';
+import { isJsonObject, type JsonObject, stringAt, valueAt } from '../../../lib/text/json-value';
+import { type Localized, localized } from '../../../lib/text/localized';
 import type { Hook } from '../hook-list';
 
 /** How a command or a request ended. */

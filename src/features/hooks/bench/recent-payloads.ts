@@ -1,4 +1,4 @@
-import { type JsonObject, stringAt } from '../../../text/json-value';
+import { type JsonObject, stringAt } from '../../../lib/text/json-value';
 
 const KEPT_PER_KIND = 3;
 const MAX_KINDS = 100;

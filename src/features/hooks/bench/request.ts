@@ -1,5 +1,5 @@
-import { tryJsonObject } from '../../../text/json-document';
-import { isJsonObject, type JsonObject, valueAt } from '../../../text/json-value';
+import { tryJsonObject } from '../../../lib/text/json-document';
+import { isJsonObject, type JsonObject, valueAt } from '../../../lib/text/json-value';
 
 function filledIn(value: unknown, payload: JsonObject): unknown {
   if (Array.isArray(value)) return value.map((item) => filledIn(item, payload));

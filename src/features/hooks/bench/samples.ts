@@ -1,6 +1,6 @@
-import { type EventName, eventInfo, isEventName } from '../../../claude/events';
-import { candidatesOf, matches, parseCondition, parseMatcher } from '../../../claude/matcher';
-import { type JsonObject, stringAt } from '../../../text/json-value';
+import { type EventName, eventInfo, isEventName } from '../../../agents/claude/events';
+import { candidatesOf, matches, parseCondition, parseMatcher } from '../../../agents/claude/matcher';
+import { type JsonObject, stringAt } from '../../../lib/text/json-value';
 import type { Hook } from '../hook-list';
 
 const MODELS = {

@@ -1,5 +1,5 @@
-import { eventInfo } from '../../../claude/events';
-import { isAsync } from '../../../claude/handler-fields';
+import { eventInfo } from '../../../agents/claude/events';
+import { isAsync } from '../../../agents/claude/handler-fields';
 import { handlerText } from '../hook-list';
 import { conductOf } from './conduct';
 import { fixByRemoving, type Objection, objection } from './finding';

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { findGitBash } from '../../../system/git-bash';
+import { findGitBash } from '../../../lib/system/git-bash';
 import type { Source } from '../types';
+import { diagnose, placed } from '.';
 import type { Finding, Surroundings } from './finding';
-import { diagnose, placed } from './index';
 import type { ScriptReader } from './script-files';
 import { scriptObjections } from './script-rules';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import { findGitBash } from '../../../system/git-bash';
-import { foldersOfPath, programIn } from '../../../system/programs';
+import { findGitBash } from '../../../lib/system/git-bash';
+import { foldersOfPath, programIn } from '../../../lib/system/programs';
 import type { Interpreter, ScriptLanguage } from './hook-reading';
 
 const COMPILE_PYTHON = `import sys

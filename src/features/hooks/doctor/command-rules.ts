@@ -1,5 +1,5 @@
-import { eventInfo } from '../../../claude/events';
-import { quoteForShell } from '../../../text/quote';
+import { eventInfo } from '../../../agents/claude/events';
+import { quoteForShell } from '../../../lib/text/quote';
 import { blockingObjections, canBlock } from './blocking-rules';
 import { fixBy, type Objection, objection } from './finding';
 import { isRelative } from './hook-reading';

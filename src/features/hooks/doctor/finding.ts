@@ -1,6 +1,6 @@
-import type { JsonEdit, Splice } from '../../../text/json-edit';
-import type { JsonPath } from '../../../text/json-value';
-import { type Localized, localized } from '../../../text/localized';
+import type { JsonEdit, Splice } from '../../../lib/text/json-edit';
+import type { JsonPath } from '../../../lib/text/json-value';
+import { type Localized, localized } from '../../../lib/text/localized';
 
 /** `fatal`: the client skips the file. `error`: a hook cannot work as written. */
 export const SEVERITIES = ['fatal', 'error', 'warning', 'info'] as const;

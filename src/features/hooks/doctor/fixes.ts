@@ -1,6 +1,6 @@
-import { applyJsonEdits, applySplice, type JsonEdit } from '../../../text/json-edit';
+import { applyJsonEdits, applySplice, type JsonEdit } from '../../../lib/text/json-edit';
+import { diagnose } from '.';
 import type { Finding, Fix, Surroundings } from './finding';
-import { diagnose } from './index';
 
 /** A fix can uncover the next finding, as when a renamed event turns out to be flat. */
 const MAX_ROUNDS = 50;

@@ -1,5 +1,5 @@
-import { eventInfo } from '../../../claude/events';
-import { fieldApplies, HANDLER_SHAPES, handlerTypesOn } from '../../../claude/handler-fields';
+import { eventInfo } from '../../../agents/claude/events';
+import { fieldApplies, HANDLER_SHAPES, handlerTypesOn } from '../../../agents/claude/handler-fields';
 import { listAt } from '../hook-list';
 import { COMMAND_RULES } from './command-rules';
 import { fixTo, type Objection, objection } from './finding';

@@ -1,4 +1,4 @@
-import { type JsonObject, stringAt } from '../../../text/json-value';
+import { type JsonObject, stringAt } from '../../../lib/text/json-value';
 import { listAt } from '../hook-list';
 import { type Run, type ShellFacts, shellFacts } from './shell-facts';
 

@@ -1,11 +1,11 @@
 import type { Node } from 'jsonc-parser';
-import { isEventName } from '../../../claude/events';
-import { handlerTypeOf } from '../../../claude/handler-fields';
-import { jsonTree, nodeAt, positionsIn, tryJsonObject } from '../../../text/json-document';
-import { isJsonObject, type JsonObject } from '../../../text/json-value';
-import { type Localized, localized } from '../../../text/localized';
-import { Problem } from '../../../text/problem';
-import { isOwnHandler } from '../connection/handlers';
+import { isEventName } from '../../../agents/claude/events';
+import { handlerTypeOf } from '../../../agents/claude/handler-fields';
+import { isOwnHandler } from '../../../agents/claude/own-handlers';
+import { jsonTree, nodeAt, positionsIn, tryJsonObject } from '../../../lib/text/json-document';
+import { isJsonObject, type JsonObject } from '../../../lib/text/json-value';
+import { type Localized, localized } from '../../../lib/text/localized';
+import { Problem } from '../../../lib/text/problem';
 import { groupPath, handlerPath, hooksIn, listAt } from '../hook-list';
 import { type Finding, type Objection, objection, type Surroundings } from './finding';
 import { handlerObjections } from './handler-rules';

@@ -1,4 +1,4 @@
-import { eventInfo, isToolEvent } from '../../../claude/events';
+import { eventInfo, isToolEvent } from '../../../agents/claude/events';
 import {
   candidatesOf,
   joinsRules,
@@ -7,9 +7,9 @@ import {
   parseMatcher,
   TOOL_ALIASES,
   TOOL_NAMES,
-} from '../../../claude/matcher';
-import type { JsonEdit } from '../../../text/json-edit';
-import { isJsonObject, type JsonPath } from '../../../text/json-value';
+} from '../../../agents/claude/matcher';
+import type { JsonEdit } from '../../../lib/text/json-edit';
+import { isJsonObject, type JsonPath } from '../../../lib/text/json-value';
 import { fixBy, fixTo, type Objection, objection } from './finding';
 
 const BARE_SERVER = /^mcp__(?:(?!__)[\w-])+(?:__)?$/;

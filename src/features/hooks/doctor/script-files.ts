@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { withDrive } from '../../../shell/paths';
+import { withDrive } from '../../../lib/shell/paths';
 import type { Source } from '../types';
 import { isRelative, type ScriptUse } from './hook-reading';
 

@@ -1,8 +1,8 @@
-import { eventInfo, isEventName } from '../../../claude/events';
-import { KINDS, oneOf, type ValueKind } from '../../../claude/handler-fields';
-import type { JsonEdit } from '../../../text/json-edit';
-import { isJsonObject, type JsonObject, type JsonPath, valueAt } from '../../../text/json-value';
-import { localized } from '../../../text/localized';
+import { eventInfo, isEventName } from '../../../agents/claude/events';
+import { KINDS, oneOf, type ValueKind } from '../../../agents/claude/handler-fields';
+import type { JsonEdit } from '../../../lib/text/json-edit';
+import { isJsonObject, type JsonObject, type JsonPath, valueAt } from '../../../lib/text/json-value';
+import { localized } from '../../../lib/text/localized';
 import { listAt } from '../hook-list';
 import { type Fix, fixBy, fixTo, type Objection, objection, type Surroundings } from './finding';
 

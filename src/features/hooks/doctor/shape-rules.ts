@@ -1,6 +1,6 @@
-import { EVENT_NAMES, eventInfo, isEventName } from '../../../claude/events';
-import { HANDLER_SHAPES, HANDLER_TYPES, handlerTypeOf } from '../../../claude/handler-fields';
-import { isJsonObject, type JsonObject, type JsonPath } from '../../../text/json-value';
+import { EVENT_NAMES, eventInfo, isEventName } from '../../../agents/claude/events';
+import { HANDLER_SHAPES, HANDLER_TYPES, handlerTypeOf } from '../../../agents/claude/handler-fields';
+import { isJsonObject, type JsonObject, type JsonPath } from '../../../lib/text/json-value';
 import { type Fix, fixBy, fixByRemoving, fixTo, type Objection, objection } from './finding';
 import { hidesGuard, looksLikeGroup, moveInto, typeFix } from './setting-rules';
 

@@ -1,5 +1,5 @@
-import type { HandlerType } from '../../../claude/handler-fields';
-import type { JsonObject, JsonPath } from '../../../text/json-value';
+import type { HandlerType } from '../../../agents/claude/handler-fields';
+import type { JsonObject, JsonPath } from '../../../lib/text/json-value';
 import type { Objection, Surroundings } from './finding';
 import type { HookReading } from './hook-reading';
 

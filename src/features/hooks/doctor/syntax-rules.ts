@@ -1,8 +1,8 @@
 import { type Node, type ParseError, printParseErrorCode } from 'jsonc-parser';
-import { withoutBom } from '../../../text/json-document';
-import { removeMember } from '../../../text/json-edit';
-import type { JsonPath } from '../../../text/json-value';
-import { localized } from '../../../text/localized';
+import { withoutBom } from '../../../lib/text/json-document';
+import { removeMember } from '../../../lib/text/json-edit';
+import type { JsonPath } from '../../../lib/text/json-value';
+import { localized } from '../../../lib/text/localized';
 import { type Fix, type Objection, objection } from './finding';
 
 const SYNTAX_ERRORS: Record<string, [string, string]> = {

@@ -1,5 +1,5 @@
-import { localized } from '../../../text/localized';
-import { escapeMarkup, quoteForPowerShell, quoteForShell } from '../../../text/quote';
+import { localized } from '../../../lib/text/localized';
+import { escapeMarkup, quoteForPowerShell, quoteForShell } from '../../../lib/text/quote';
 import { commandHook, field, type Recipe, recipe } from './recipe';
 
 interface System {

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../../text/json-value';
-import { type Localized, localized } from '../../../text/localized';
+import type { JsonObject } from '../../../lib/text/json-value';
+import { type Localized, localized } from '../../../lib/text/localized';
 import type { Hook } from '../hook-list';
 import type { BuiltIn } from '../types';
 

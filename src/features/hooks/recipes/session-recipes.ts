@@ -1,5 +1,5 @@
-import { localized } from '../../../text/localized';
-import { quoteForShell } from '../../../text/quote';
+import { localized } from '../../../lib/text/localized';
+import { quoteForShell } from '../../../lib/text/quote';
 import { commandHook, field, pathWord, type Recipe, readPath, recipe } from './recipe';
 
 const IN_PROJECT = 'cd "$CLAUDE_PROJECT_DIR" || exit 0';

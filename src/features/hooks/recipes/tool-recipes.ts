@@ -1,5 +1,5 @@
-import { localized } from '../../../text/localized';
-import { quoteForShell } from '../../../text/quote';
+import { localized } from '../../../lib/text/localized';
+import { quoteForShell } from '../../../lib/text/quote';
 import { casePattern, commandHook, field, pathWord, type Recipe, readPath, recipe } from './recipe';
 
 const READ_PATH = readPath('.tool_input.file_path // .tool_input.notebook_path');

@@ -1,0 +1,53 @@
+import { localized } from '../../src/lib/text/localized';
+
+export const connectionText = localized(
+  {
+    welcome: 'Connect Hooktray to Claude Code',
+    promise:
+      'Hooktray adds one handler for each event it needs and leaves every other byte of the file alone. Disconnecting removes only those handlers.',
+    states: {
+      connected: 'Connected to Claude Code',
+      new: 'Hooktray is not connected to Claude Code yet.',
+      removed: 'Hooktray’s handlers are missing or were changed, so it misses events.',
+      disabled: '“disableAllHooks” is on, so Claude Code runs no hooks at all, Hooktray’s included.',
+      broken: 'Claude Code skips its settings file, so Hooktray gets no events.',
+    },
+    change: 'The change to',
+    helperOnly: 'The file needs no change. Only the helper script is written again.',
+    connect: 'Connect',
+    repair: 'Repair',
+    review: 'Review and repair',
+    openEditor: 'Open in the hook editor',
+    test: 'Send a test event',
+    testing: 'Sending a test event through the helper…',
+    tested: (ms: number) => `A test event came back through the helper in ${ms} ms.`,
+    next: 'Running sessions pick this up within seconds. From now on, each session appears in the Inbox.',
+    done: 'Go to the Inbox',
+    disconnect: 'Disconnect',
+    disconnected: 'Hooktray’s handlers were removed.',
+  },
+  {
+    welcome: '将 Hooktray 连接到 Claude Code',
+    promise: 'Hooktray 会为所需的每个事件添加一个处理程序，文件的其他内容保持不变。断开连接时只会移除这些处理程序。',
+    states: {
+      connected: '已连接到 Claude Code',
+      new: 'Hooktray 尚未连接到 Claude Code。',
+      removed: 'Hooktray 的处理程序已缺失或被修改，因此会漏掉事件。',
+      disabled: '“disableAllHooks”已开启，Claude Code 不会运行任何钩子，包括 Hooktray 的。',
+      broken: 'Claude Code 会跳过其设置文件，因此 Hooktray 收不到事件。',
+    },
+    change: '将要修改',
+    helperOnly: '文件无需修改，只会重新写入辅助脚本。',
+    connect: '连接',
+    repair: '修复',
+    review: '查看并修复',
+    openEditor: '在钩子编辑器中打开',
+    test: '发送测试事件',
+    testing: '正在通过辅助脚本发送测试事件…',
+    tested: (ms) => `测试事件已通过辅助脚本返回，用时 ${ms} 毫秒。`,
+    next: '正在运行的会话会在几秒内生效。此后每个会话都会出现在收件箱中。',
+    done: '前往收件箱',
+    disconnect: '断开连接',
+    disconnected: '已移除 Hooktray 的处理程序。',
+  },
+);

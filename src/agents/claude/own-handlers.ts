@@ -1,0 +1,49 @@
+import { CLIENT_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, SESSION_END_TIMEOUT_SECONDS } from '../../core/deadlines';
+import { type JsonObject, stringAt } from '../../lib/text/json-value';
+import { quoteForPowerShell, quoteForShell } from '../../lib/text/quote';
+import type { ConnectedEvent } from './payload';
+
+export type HelperShell = 'bash' | 'powershell';
+
+export const HELPER_NAME: Record<HelperShell, string> = { bash: 'hooktray-hook.sh', powershell: 'hooktray-hook.cmd' };
+
+export interface HelperPlace {
+  shell: HelperShell;
+  /** With forward slashes. */
+  folder: string;
+  /** Whether `folder` is relative to the home folder, which lets synced dotfiles work on another machine. */
+  underHome: boolean;
+}
+
+const TIMEOUT_SECONDS: Partial<Record<ConnectedEvent, number>> = {
+  PermissionRequest: PERMISSION_TIMEOUT_SECONDS,
+  SessionEnd: SESSION_END_TIMEOUT_SECONDS,
+};
+
+/** Both forms say nothing when the helper is absent. `bash -p` skips BASH_ENV, whose output would spoil a reply. */
+function commandFor({ shell, folder, underHome }: HelperPlace, event: ConnectedEvent): string {
+  const path = `${folder}/${HELPER_NAME[shell]}`;
+  if (shell === 'powershell') {
+    const helper = underHome ? `$HOME + ${quoteForPowerShell(`/${path}`)}` : quoteForPowerShell(path);
+    return `$h = ${helper}; if (Test-Path -LiteralPath $h) { & $h ${event} }`;
+  }
+  const helper = underHome ? `"$HOME/${path.replace(/["$`\\]/g, '\\$&')}"` : quoteForShell(path);
+  return `h=${helper}; [ ! -f "$h" ] || exec bash -p "$h" ${event}`;
+}
+
+export function handlerFor(place: HelperPlace, event: ConnectedEvent): JsonObject {
+  return {
+    type: 'command',
+    command: commandFor(place, event),
+    ...(place.shell === 'powershell' && { shell: 'powershell' }),
+    timeout: TIMEOUT_SECONDS[event] ?? CLIENT_TIMEOUT_SECONDS,
+  };
+}
+
+const OWN_COMMAND =
+  /^(?:h=.*\/hooktray-hook\.sh["']; \[ ! -f "\$h" \] \|\| exec bash -p "\$h" \w+|\$h = .*\/hooktray-hook\.cmd'; if \(Test-Path -LiteralPath \$h\) \{ & \$h \w+ \})$/s;
+
+/** By its command, because the client strips any marker key when it rewrites the file. */
+export function isOwnHandler(handler: unknown): boolean {
+  return OWN_COMMAND.test(stringAt(handler, 'command') ?? '');
+}

@@ -1,0 +1,90 @@
+import * as z from 'zod/mini';
+import { isJsonObject, type JsonObject } from '../../lib/text/json-value';
+
+/** The events Hooktray listens to. */
+export const CONNECTED_EVENTS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PermissionDenied',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'Notification',
+  'CwdChanged',
+  'SubagentStop',
+  'Stop',
+  'StopFailure',
+  'Interrupt',
+  'SessionEnd',
+] as const;
+export type ConnectedEvent = (typeof CONNECTED_EVENTS)[number];
+
+/** A field whose type changes in a later client is dropped, and the rest of the event still counts. */
+const lenient = <T extends z.ZodMiniType>(type: T) => z.catch(z.optional(type), undefined);
+const text = lenient(z.string());
+
+const payloadSchema = z.object({
+  session_id: z.catch(z.string(), ''),
+  cwd: text,
+  transcript_path: text,
+  prompt_id: text,
+  permission_mode: text,
+  agent_id: text,
+  agent_type: text,
+  tool_name: text,
+  tool_input: lenient(z.custom<JsonObject>(isJsonObject)),
+  tool_use_id: text,
+  tool_response: z.optional(z.unknown()),
+  duration_ms: lenient(z.number()),
+  is_interrupt: lenient(z.boolean()),
+  permission_suggestions: lenient(z.array(z.unknown())),
+  prompt: text,
+  source: text,
+  reason: text,
+  error: text,
+  message: text,
+  notification_type: text,
+  last_assistant_message: text,
+  stop_hook_active: lenient(z.boolean()),
+  background_tasks: lenient(z.array(z.unknown())),
+  new_cwd: text,
+});
+
+/** The fields Hooktray reads, under the client's own names. */
+export type Payload = z.output<typeof payloadSchema>;
+
+export interface ToolCall {
+  name: string;
+  input: JsonObject;
+  /** Absent on PermissionRequest. */
+  useId?: string;
+}
+
+const TOOL_EVENTS: ReadonlySet<string> = new Set<ConnectedEvent>([
+  'PreToolUse',
+  'PermissionRequest',
+  'PermissionDenied',
+  'PostToolUse',
+  'PostToolUseFailure',
+]);
+
+export function isConnectedEvent(name: string): name is ConnectedEvent {
+  return (CONNECTED_EVENTS as readonly string[]).includes(name);
+}
+
+export function parsePayload(event: string, json: string): { payload: Payload; raw: JsonObject; tool?: ToolCall } {
+  let raw: unknown;
+  try {
+    raw = JSON.parse(json.trimStart());
+  } catch {
+    // The parser's own message quotes the payload, which may hold secrets.
+    throw new Error(json.trim() === '' ? 'the payload is empty' : 'the payload is not valid JSON');
+  }
+  if (!isJsonObject(raw)) throw new Error('the payload is not a JSON object');
+  const payload = payloadSchema.parse(raw);
+  if (!TOOL_EVENTS.has(event)) return { payload, raw };
+  const { tool_name: name, tool_input: input, tool_use_id: useId } = payload;
+  if (name === undefined || input === undefined) throw new Error('the payload names no tool and input');
+  return { payload, raw, tool: { name, input, useId } };
+}

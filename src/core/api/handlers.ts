@@ -1,0 +1,10 @@
+import type { Engine } from '../engine';
+import type { ApiCall, OutputOf, ParsedInputOf } from './call';
+
+/** One function for each call of a contract. Throw a `Problem` for what the person can put right. */
+export type Handlers<Calls extends Record<string, ApiCall>, Context = Engine> = {
+  [Name in keyof Calls]: (
+    context: Context,
+    input: ParsedInputOf<Calls[Name]>,
+  ) => OutputOf<Calls[Name]> | Promise<OutputOf<Calls[Name]>>;
+};

@@ -1,0 +1,42 @@
+import { connect } from 'node:net';
+import { HELPER_WAIT_SECONDS } from '../deadlines';
+import { readEndpoint } from './endpoint';
+import { encodeFrame, type Frame } from './frame';
+
+const HANDSHAKE_TIMEOUT_MS = 2_000;
+
+/** Not an event of the client: tells a running engine that a command changed the store under it. */
+export const REFRESH_EVENT = 'HooktrayRefresh';
+
+/** `reached` without a `reply` means that the engine went away after it had proved itself. */
+export interface Relayed {
+  reached: boolean;
+  reply?: string;
+}
+
+/** The helper's side of the channel, for callers that are not bash. */
+export function sendFrame(data: string, frame: Frame): Promise<Relayed> {
+  const endpoint = readEndpoint(data);
+  if (!endpoint) return Promise.resolve({ reached: false });
+  return new Promise((resolve) => {
+    let reached = false;
+    let received = '';
+    const socket = connect({ host: '127.0.0.1', port: endpoint.port, noDelay: true, timeout: HANDSHAKE_TIMEOUT_MS });
+    socket.setEncoding('utf8').write(`${endpoint.helperSecret}\n`);
+    socket.on('data', (chunk: string) => {
+      received += chunk;
+      if (reached || !received.includes('\n')) return;
+      if (received !== `${endpoint.engineSecret}\n`) return void socket.destroy();
+      [reached, received] = [true, ''];
+      socket.setTimeout(frame.event === 'PermissionRequest' ? 0 : HELPER_WAIT_SECONDS * 1000);
+      socket.write(encodeFrame(frame));
+    });
+    socket.on('timeout', () => socket.destroy()).on('error', () => {});
+    socket.on('close', () => resolve({ reached, reply: reached ? /^ *ok (.*)\n$/s.exec(received)?.[1] : undefined }));
+  });
+}
+
+/** Makes the running app, if any, show what another process changed. True if there is one. */
+export async function refreshRunningApp(data: string): Promise<boolean> {
+  return (await sendFrame(data, { event: REFRESH_EVENT, deliveryId: '', env: {}, payload: '' })).reached;
+}

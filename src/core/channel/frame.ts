@@ -1,0 +1,55 @@
+import type { ClientEnvironment } from '../../agents/claude/environment';
+
+export const MAX_PAYLOAD_BYTES = 128 * 1024 * 1024;
+const MAX_FIELDS = 256;
+
+/** One event as the helper sends it. */
+export interface Frame {
+  event: string;
+  /** The same on a second attempt, so that effects can be idempotent. */
+  deliveryId: string;
+  env: ClientEnvironment;
+  /** Null when it was larger than the limit. */
+  payload: string | null;
+}
+
+/** Fields end with NUL, which JSON cannot hold: event, delivery id, `NAME=value`s, an empty field, the payload. */
+export function encodeFrame({ event, deliveryId, env, payload }: Frame): string {
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${value ?? ''}`);
+  return `${[event, deliveryId, ...variables, '', (payload ?? '').replaceAll('\0', '')].join('\0')}\0`;
+}
+
+/** Returns a function to feed with chunks, which gives the frame once it is complete. */
+export function frameReader(limit: number = MAX_PAYLOAD_BYTES): (chunk: Buffer) => Frame | undefined {
+  const fields: string[] = [];
+  let pieces: Buffer[] = [];
+  let size = 0;
+  return (chunk) => {
+    for (let start = 0; start < chunk.length; ) {
+      const end = chunk.indexOf(0, start);
+      const piece = chunk.subarray(start, end < 0 ? undefined : end);
+      size += piece.length;
+      if (size <= limit) pieces.push(piece);
+      else pieces = [];
+      if (end < 0) return undefined;
+      const field = size <= limit ? Buffer.concat(pieces).toString() : null;
+      if ((fields.length > 2 && fields.at(-1) === '') || fields.length === MAX_FIELDS) return toFrame(fields, field);
+      fields.push(field ?? '');
+      [pieces, size, start] = [[], 0, end + 1];
+    }
+    return undefined;
+  };
+}
+
+function toFrame([event = '', deliveryId = '', ...variables]: string[], payload: string | null): Frame {
+  const env: Record<string, string> = {};
+  for (const variable of variables) {
+    const equals = variable.indexOf('=');
+    if (equals > 0 && equals < variable.length - 1) env[variable.slice(0, equals)] = variable.slice(equals + 1);
+  }
+  return { event, deliveryId, env, payload };
+}
+
+export function encodeReply(reply: string): string {
+  return `ok ${reply}\n`;
+}

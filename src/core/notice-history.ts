@@ -1,0 +1,103 @@
+import type { NewNotice, Notice, NoticeKind, Outcome, ViewLink } from '../features/alerts/types';
+import { maskedStart } from '../lib/text/secrets';
+import type { Database } from '../store/database';
+
+const MAX_TEXT_LENGTH = 4_000;
+export const MAX_NOTICES = 20_000;
+
+interface NoticeRow {
+  id: number;
+  at: number;
+  kind: NoticeKind;
+  title_en: string;
+  title_zh: string;
+  body: string;
+  project: string | null;
+  session_id: string | null;
+  link: string | null;
+  outcome: Outcome | null;
+  unread: number;
+}
+
+const storable = (text: string): string => maskedStart(text, MAX_TEXT_LENGTH);
+
+export function addNotice(db: Database, notice: NewNotice, at: number = Date.now()): number | null {
+  const { changes, id } = db.run(
+    `INSERT INTO notices (key, at, kind, title_en, title_zh, body, project, session_id, link)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING`,
+    notice.key,
+    at,
+    notice.kind,
+    storable(notice.title.en),
+    storable(notice.title.zh),
+    storable(notice.body ?? ''),
+    notice.project ?? null,
+    notice.sessionId ?? null,
+    notice.link ? JSON.stringify(notice.link) : null,
+  );
+  if (changes === 0) return null;
+  db.run('DELETE FROM notices WHERE id <= ?', id - MAX_NOTICES);
+  return id;
+}
+
+export interface NoticeFilter {
+  query?: string;
+  sessionId?: string;
+  unreadOnly?: boolean;
+  limit: number;
+}
+
+/** Newest first. The query is a plain substring of the title, the body or the project. */
+export function listNotices(db: Database, { query = '', sessionId, unreadOnly, limit }: NoticeFilter): Notice[] {
+  const rows = db.all<NoticeRow>(
+    `SELECT * FROM notices
+     WHERE (:session IS NULL OR session_id = :session) AND (unread OR NOT :unreadOnly)
+       AND (:query = '' OR instr(lower(concat_ws(char(10), title_en, title_zh, body, project)), lower(:query)))
+     ORDER BY id DESC LIMIT :limit`,
+    { query, session: sessionId ?? null, unreadOnly: Number(unreadOnly ?? false), limit },
+  );
+  return rows.map(({ title_en, title_zh, session_id, link, unread, id, at, kind, body, project, outcome }) => ({
+    id,
+    at,
+    kind,
+    body,
+    project,
+    outcome,
+    title: { en: title_en, zh: title_zh },
+    sessionId: session_id,
+    link: link === null ? null : (JSON.parse(link) as ViewLink),
+    unread: unread === 1,
+  }));
+}
+
+export function countUnread(db: Database): number {
+  return db.get<{ count: number }>('SELECT count(*) AS count FROM notices WHERE unread')?.count ?? 0;
+}
+
+/** One notice, or all of them. */
+export function markRead(db: Database, id?: number): void {
+  db.run('UPDATE notices SET unread = 0 WHERE unread AND id = coalesce(?, id)', id ?? null);
+}
+
+/** A request that the person dealt with needs no second look. */
+export function recordOutcome(db: Database, id: number, outcome: Outcome, seen: boolean): void {
+  db.run('UPDATE notices SET outcome = ?, unread = unread AND NOT ? WHERE id = ?', outcome, Number(seen), id);
+}
+
+/** Everything, or what belongs to one session or one project root. */
+export function deleteNotices(db: Database, { sessionId, project }: { sessionId?: string; project?: string }): void {
+  db.run(
+    'DELETE FROM notices WHERE (:session IS NULL OR session_id = :session) AND (:project IS NULL OR project = :project)',
+    { session: sessionId ?? null, project: project ?? null },
+  );
+}
+
+export function hasNoticeSince(db: Database, sessionId: string, kinds: NoticeKind[], since: number): boolean {
+  const found = db.get(
+    'SELECT 1 FROM notices WHERE session_id = ? AND at >= ? AND kind IN (SELECT value FROM json_each(?))',
+    sessionId,
+    since,
+    JSON.stringify(kinds),
+  );
+  return found !== undefined;
+}

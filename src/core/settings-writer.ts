@@ -1,0 +1,18 @@
+import type { VersionCause } from '../features/hooks/types';
+import { readUserFile, writeUserFile } from '../lib/system/user-file';
+import type { Database } from '../store/database';
+import { recordVersion } from './settings-history';
+
+export interface SettingsChange {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** The only way a settings file is written. What it replaces is in the history first, so it can be undone. */
+export async function writeSettings(db: Database, change: SettingsChange, cause: VersionCause): Promise<void> {
+  if (change.after === change.before) return;
+  recordVersion(db, change.path, readUserFile(change.path), 'outside');
+  await writeUserFile(change.path, change.before, change.after);
+  recordVersion(db, change.path, change.after, cause);
+}

@@ -1,4 +1,0 @@
-import { serveJobs } from '../../store/job-worker';
-import { GUARD_JOBS } from './jobs';
-
-serveJobs(GUARD_JOBS);

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { appearanceSection } from '../../core/appearance';
+import { type Engine, perEngine } from '../../core/engine';
+import { type Language, languageOfLocale } from '../../lib/text/localized';
+import { readState, writeState } from '../../store/state';
+import { readActivity, readTerminal } from '../sessions/activity';
+import { isInFront } from '../sessions/terminal/jump';
+import { type Quiet, quietState } from './quiet';
+import { alertsSection } from './settings';
+
+const QUIET_UNTIL = 'inbox:quiet-until';
+/** An answer that takes longer than this counts as "unsure". */
+const PRESENCE_TIMEOUT_MS = 400;
+
+/** What only the tray app or the browser knows about the person. */
+export const surroundings = perEngine(() => ({
+  locale: Intl.DateTimeFormat().resolvedOptions().locale,
+  wasJustActive: async (): Promise<boolean> => false,
+}));
+
+export function languageOf(engine: Engine): Language {
+  const { language } = engine.store.config.read(appearanceSection);
+  return language === 'system' ? languageOfLocale(surroundings(engine).locale) : language;
+}
+
+export function quietOf({ store }: Engine): Quiet {
+  const until = readState<number>(store.db, QUIET_UNTIL) ?? 0;
+  return quietState(until, store.config.read(alertsSection).quietHours, Date.now());
+}
+
+export function setQuietUntil(engine: Engine, until: number): void {
+  writeState(engine.store.db, QUIET_UNTIL, until);
+}
+
+/** Whether anything about this session may be shown or said now. */
+export function isReachable(engine: Engine, sessionId: string): boolean {
+  return engine.hasAudience && quietOf(engine).reason === null && !readActivity(engine.store.db, sessionId)?.muted;
+}
+
+/** Whether the person is at this session's very pane, and so needs no alert. */
+export async function isWatching(engine: Engine, sessionId: string): Promise<boolean> {
+  const terminal = readTerminal(engine.store.db, sessionId);
+  if (!terminal || !engine.store.config.read(alertsSection).holdBackInFront) return false;
+  const check = async (): Promise<boolean> => (await surroundings(engine).wasJustActive()) && isInFront(terminal);
+  return Promise.race([check(), sleep(PRESENCE_TIMEOUT_MS, false, { ref: false })]);
+}

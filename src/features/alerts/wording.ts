@@ -1,0 +1,58 @@
+import { formatDuration } from '../../lib/text/duration';
+import { type Localized, localized } from '../../lib/text/localized';
+import type { AlertKind, SessionStatus } from './types';
+
+export const STATUS_WORDS = localized<Record<SessionStatus, string>>(
+  { ready: 'Ready', working: 'Working', waiting: 'Waiting', done: 'Done', failed: 'Failed' },
+  { ready: '就绪', working: '工作中', waiting: '等待中', done: '已完成', failed: '失败' },
+);
+
+/** `{project}` and `{duration}` are filled in. Nothing that Claude wrote is ever spoken. */
+export const DEFAULT_PHRASES = localized<Record<AlertKind, string>>(
+  {
+    permission: '{project} needs your permission',
+    question: '{project} has a question for you',
+    finished: '{project} has finished',
+    failed: '{project} stopped with an error',
+    idle: '{project} is waiting for you',
+  },
+  {
+    permission: '{project} 需要你的许可',
+    question: '{project} 有问题要问你',
+    finished: '{project} 已完成',
+    failed: '{project} 因错误而停止',
+    idle: '{project} 正在等你',
+  },
+);
+
+export function alertTitle(kind: AlertKind, project: string, durationMs?: number): Localized {
+  const [en, zh] = [DEFAULT_PHRASES.en[kind], DEFAULT_PHRASES.zh[kind]].map((phrase) =>
+    phrase.replace('{project}', () => project),
+  ) as [string, string];
+  if (durationMs === undefined) return { en, zh };
+  return {
+    en: `${en} after ${formatDuration(durationMs, 'en')}`,
+    zh: `${zh}，用时 ${formatDuration(durationMs, 'zh')}`,
+  };
+}
+
+export const QUIET_WORDS = localized(
+  {
+    quiet: 'Do Not Disturb',
+    quietUntil: (time: string) => `Do Not Disturb until ${time}`,
+    quietFor: { 30: 'For 30 minutes', 60: 'For 1 hour', 240: 'For 4 hours' },
+    quietForever: 'Until I switch it off',
+    quietOff: 'Switch off',
+    quietHours: 'Quiet hours…',
+    mute: 'Mute speech and sounds',
+  },
+  {
+    quiet: '勿扰模式',
+    quietUntil: (time) => `勿扰至 ${time}`,
+    quietFor: { 30: '30 分钟', 60: '1 小时', 240: '4 小时' },
+    quietForever: '直到我关闭',
+    quietOff: '关闭',
+    quietHours: '免打扰时段…',
+    mute: '静音语音和提示音',
+  },
+);

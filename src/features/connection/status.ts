@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { eventsKnownTo, lastClientVersion } from '../../agents/claude/client-version';
+import { HELPER_NAME } from '../../agents/claude/own-handlers';
+import { hasOwnHandlers, missingEvents } from '../../agents/claude/settings-text';
+import { helperPlace } from '../../core/helper-place';
+import { readUserFile } from '../../lib/system/user-file';
+import { textOf } from '../../lib/text/problem';
+import type { Store } from '../../store/store';
+import { readUsableSettings, userSettingsFile, wasConnected } from './connection';
+import type { ConnectionStatus } from './types';
+
+export function connectionStatus(store: Store): ConnectionStatus {
+  const path = userSettingsFile(store.locations);
+  const place = helperPlace(store.locations);
+  const isExpected = wasConnected(store);
+  try {
+    const settings = readUsableSettings(readUserFile(path), path);
+    if (!isExpected && !hasOwnHandlers(settings)) return { state: 'new', path };
+    if (settings.disableAllHooks === true) return { state: 'disabled', path };
+    const hasHelper = existsSync(join(store.locations.data, HELPER_NAME[place.shell]));
+    const missing = missingEvents(settings, place);
+    const needed = missing.length > 0 ? eventsKnownTo(lastClientVersion(store.locations.claude)) : [];
+    return { state: hasHelper && !missing.some((event) => needed.includes(event)) ? 'connected' : 'removed', path };
+  } catch (error) {
+    return { state: 'broken', path, problem: textOf(error) };
+  }
+}

@@ -1,0 +1,81 @@
+import * as z from 'zod/mini';
+import { call, noInput } from '../../core/api/call';
+import { isJsonObject, type JsonObject } from '../../lib/text/json-value';
+import type { Finding } from './doctor/finding';
+import type { FileChange, SourceState, SwitchedOffHook, Trial, Version } from './types';
+
+/** Not a record schema: that would copy the object, and a user's keys must stay as they are. */
+const object = z.custom<JsonObject>(isJsonObject);
+const hook = { event: z.string(), matcher: z.optional(z.string()), handler: object, extras: z.optional(object) };
+const path = z.string();
+const text = z.nullable(z.string());
+/** The folder that a session starts in. Without it, only what applies to every session is meant. */
+const project = z.optional(z.string());
+
+const parkedHooks = z.array(
+  z.object({ ...hook, place: z.object({ group: z.number(), index: z.optional(z.number()) }) }),
+);
+const ids = z.array(z.number());
+const texts = z.record(z.string(), z.string());
+const fileChange = z.object({
+  path,
+  before: text,
+  after: text,
+  switchOff: z.optional(parkedHooks),
+  release: z.optional(ids),
+});
+
+/** All that one window has not saved. */
+export const keptDrafts = z.object({
+  project,
+  byPath: z.record(path, z.object({ base: z.string(), text: z.string(), switchOff: parkedHooks, release: ids })),
+  hookForm: z.optional(
+    z.object({
+      path,
+      hook: z.object(hook),
+      /** Each field as it was typed, which may not be a value yet. */
+      typed: texts,
+      editing: z.optional(z.object({ path, hook: z.object({ ...hook, group: z.number(), index: z.number() }) })),
+    }),
+  ),
+  recipeForm: z.optional(z.object({ id: z.string(), path, values: texts })),
+});
+export type KeptDrafts = z.infer<typeof keptDrafts>;
+
+/** It becomes a file's name. */
+const windowId = z.uuid();
+
+export interface HooksOverview {
+  project?: string;
+  sources: SourceState[];
+  /** Subfolders of the project in which sessions started, and which have settings of their own. */
+  subfolders: string[];
+}
+
+export const hooksCalls = {
+  /** The overview without the doctor's work, for the first moment of a view. */
+  'hooks.glance': call(z.object({ project })).returns<HooksOverview>(),
+  'hooks.overview': call(z.object({ project })).returns<HooksOverview>(),
+  /** The doctor's findings in a text that is not saved yet. */
+  'hooks.check': call(z.object({ path, text: z.string() })).returns<Finding[]>(),
+  'hooks.fixAll': call(z.object({ path, text: z.string() })).returns<string>(),
+  'hooks.isTracked': call(z.object({ path })).returns<boolean>(),
+  'hooks.save': call(z.object({ changes: z.array(fileChange), cause: z.enum(['edit', 'revert']) })).returns<true>(),
+  'hooks.keepDrafts': call(z.object({ windowId, drafts: z.optional(keptDrafts) })).returns<void>(),
+  'hooks.hasDrafts': call(noInput).returns<boolean>(),
+  'hooks.takeDrafts': call(z.object({ windowId })).returns<KeptDrafts | undefined>(),
+  'hooks.history': call(z.object({ path })).returns<Version[]>(),
+  'hooks.version': call(z.object({ id: z.number() })).returns<{ content: string | null; previous: string | null }>(),
+  'hooks.dismissLoss': call(z.object({ path })).returns<void>(),
+  'hooks.markReviewed': call(z.object({ path, fingerprints: z.array(z.string()) })).returns<void>(),
+  'hooks.switchedOff': call(noInput).returns<SwitchedOffHook[]>(),
+  'hooks.planSwitchingOn': call(z.object({ path })).returns<FileChange>(),
+  /** Secrets are masked. */
+  'hooks.recentPayloads': call(z.object({ event: z.string() })).returns<
+    { at: number; project: string; text: string }[]
+  >(),
+  'hooks.runTrial': call(
+    z.object({ id: z.string(), hook: z.object(hook), payload: z.string(), project, pluginRoot: z.optional(path) }),
+  ).returns<Trial>(),
+  'hooks.stopTrial': call(z.object({ id: z.string() })).returns<void>(),
+};

@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { followLinks, readUserFile } from '../../../lib/system/user-file';
+import { revealHidden } from '../../../lib/text/hidden-characters';
+import { Problem, textOf } from '../../../lib/text/problem';
+import { findLocations, type Locations } from '../../../store/locations';
+import { findProject } from '../../../store/projects';
+import { checkFile } from '../doctor/check-file';
+import { type Finding, isFailure, SEVERITIES } from '../doctor/finding';
+import { scriptsAround } from '../doctor/script-files';
+import { settingsVariables, sourceAt, sourcesFor } from '../sources';
+import { isEditable, type Source } from '../types';
+
+export { hasReadCommands } from '../doctor/hook-reading';
+
+export interface DoctorOptions {
+  json?: boolean;
+  /** Given for `--fix`. It needs the database, which a plain check does not load. */
+  fixFile?(source: Source, variables: string[]): Promise<void>;
+}
+
+type Line = Pick<Finding, 'line' | 'column' | 'severity' | 'rule'> & { file: string; message: string; fix?: string };
+
+/** The client reads the folder that it starts in. From a subfolder without settings, the project's are meant. */
+function currentFolder({ home }: Locations): string {
+  return existsSync(join(process.cwd(), '.claude')) ? process.cwd() : findProject(process.cwd(), home).root;
+}
+
+/** Undefined for a file that need not exist and does not. */
+async function examine(
+  source: Source,
+  isNamed: boolean,
+  home: string,
+  variables: string[],
+  fixFile: DoctorOptions['fixFile'],
+): Promise<Line[] | undefined> {
+  const file = source.path;
+  try {
+    if (isNamed || isEditable(source)) await fixFile?.(source, variables);
+    const text = readUserFile(file);
+    if (text !== null) {
+      const findings = await checkFile(source, text, scriptsAround(source, home), variables);
+      return findings.map(({ line, column, severity, rule, message, fix }) => ({
+        file,
+        line,
+        column,
+        severity,
+        rule,
+        message: message.en,
+        fix: fix?.title.en,
+      }));
+    }
+    const target = followLinks(file);
+    if (target === file && !isNamed) return undefined;
+    const message =
+      target === file
+        ? `There is no file ${file}.`
+        : `${file} is a link to ${target}, which does not exist, so none of its settings apply.`;
+    return [{ file, line: 1, column: 1, severity: 'error', rule: 'missing-file', message }];
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return [{ file, line: 1, column: 1, severity: 'error', rule: 'unreadable-file', message: textOf(error).en }];
+  }
+}
+
+function summary(lines: Line[], files: string[]): string {
+  if (files.length === 0) return 'There are no settings files to check.';
+  if (lines.length === 0) return `No problems in ${files.join(', ')}.`;
+  const counts = SEVERITIES.map((severity) => [
+    lines.filter((line) => line.severity === severity).length,
+    severity,
+  ]).filter(([count]) => count);
+  const fixable = lines.filter(({ fix }) => fix).length;
+  return `\n${counts.map((pair) => pair.join(' ')).join(', ')}.${fixable > 0 ? ` --fix mends ${fixable}.` : ''}`;
+}
+
+export async function doctor(file: string | undefined, { json, fixFile }: DoctorOptions): Promise<void> {
+  const locations = findLocations();
+  const named = file === undefined ? undefined : sourceAt(locations, resolve(file));
+  const around = sourcesFor(locations, named ? named.project : currentFolder(locations));
+  const variables = Object.keys(settingsVariables(around));
+  const reports = new Map<string, Line[]>();
+  for (const source of named ? [named] : around) {
+    const lines = await examine(source, named !== undefined, locations.home, variables, fixFile);
+    if (lines) reports.set(source.path, lines);
+  }
+  const lines = [...reports.values()].flat();
+  const text = lines.map(
+    ({ file, line, column, severity, rule, message, fix }) =>
+      `${file}:${line}:${column}: ${severity}: ${message} [${rule}]${fix ? `\n  fix: ${fix}` : ''}`,
+  );
+  console.log(
+    json ? JSON.stringify(lines, null, 2) : revealHidden([...text, summary(lines, [...reports.keys()])].join('\n')),
+  );
+  if (lines.some(isFailure)) process.exitCode = 1;
+}

@@ -1,0 +1,29 @@
+import { confirm } from '../../../core/cli/prompt';
+import type { Engine } from '../../../core/engine';
+import { oneLine } from '../../../lib/text/excerpt';
+import { revealHidden } from '../../../lib/text/hidden-characters';
+import { messageOf } from '../../../lib/text/problem';
+import { handlerText } from '../hook-list';
+import { saveChanges } from '../save';
+import { planSwitchingOn, switchedOffHooks } from '../switched-off';
+
+/** Switched-off hooks live only in Hooktray's store, so whoever leaves is offered them. `restore` skips the question. */
+export async function offerSwitchedOffHooks({ store }: Engine, restore = false): Promise<void> {
+  for (const path of new Set(switchedOffHooks(store.db).map((hook) => hook.path))) {
+    const lines = switchedOffHooks(store.db, path).map(
+      ({ event, handler }) => `  ${event}: ${oneLine(handlerText(handler), 100)}`,
+    );
+    console.log(revealHidden([`Hooktray keeps these switched-off hooks of ${path}:`, ...lines].join('\n')));
+    if (!restore && !(process.stdin.isTTY && (await confirm('Put them back?')))) {
+      console.log('To put them back, run "hooktray uninstall --restore-hooks".');
+      continue;
+    }
+    try {
+      await saveChanges(store, [planSwitchingOn(store.db, path)], 'edit');
+      console.log('They are back in the file.');
+    } catch (error) {
+      console.error(revealHidden(`hooktray: they stay in Hooktray. ${messageOf(error)}`));
+      process.exitCode = 1;
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import type { DoctorOptions } from './cli/doctor';
+
+export function registerHooks(program: Command): void {
+  program
+    .command('doctor')
+    .description("check Claude Code's settings and hooks, without running any")
+    .argument('[file]', 'a settings or hooks.json file (default: all that apply in this folder)')
+    .option('--json', 'print the findings as a JSON array')
+    .option('--fix', 'apply the safe fixes first')
+    .action(async (file: string | undefined, { json, fix }: DoctorOptions & { fix?: boolean }) => {
+      if (!fix) return (await import('./cli/doctor-compiled')).compiledDoctor(file, { json });
+      const [{ doctor }, { fixFile }] = await Promise.all([import('./cli/doctor'), import('./cli/doctor-fix')]);
+      return doctor(file, { json, fixFile });
+    });
+}

@@ -1,0 +1,35 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { release } from 'node:os';
+import { version } from '../../../package.json';
+import type { Engine } from '../../core/engine';
+import { messageOf } from '../../lib/text/problem';
+import { maskSecrets } from '../../lib/text/secrets';
+import { diagnosticsFile } from '../../store/diagnostics';
+import { MAIN_SCHEMA } from '../../store/migrations';
+import { connectionStatus } from '../connection/status';
+
+const RECENT_LINES = 150;
+
+function orError(read: () => string): string {
+  try {
+    return read();
+  } catch (error) {
+    return `unknown (${messageOf(error)})`;
+  }
+}
+
+/** What a bug report needs. It holds no commands, prompts or settings. */
+export function diagnosticsReport({ store, host }: Engine): string {
+  const { home, data, claude } = store.locations;
+  const log = existsSync(diagnosticsFile(data)) ? readFileSync(diagnosticsFile(data), 'utf8') : '';
+  const report = [
+    `Hooktray ${version} (${host}), data format ${MAIN_SCHEMA.migrations.length}`,
+    `${process.platform} ${release()} ${process.arch}, Node ${process.versions.node}, Electron ${process.versions.electron ?? 'none'}`,
+    `Data folder: ${data}`,
+    `Claude Code folder: ${claude}`,
+    `Connection: ${orError(() => connectionStatus(store).state)}`,
+    '',
+    log.trim().split('\n').slice(-RECENT_LINES).join('\n') || 'No errors recorded.',
+  ];
+  return maskSecrets(report.join('\n')).replaceAll(home, '~');
+}

@@ -1,0 +1,63 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { appFile, isPackaged } from '../../store/locations';
+import { displayFlags, HIDDEN_FLAG, sandboxFlags } from '../launch-flags';
+
+const DOWNLOAD_NOTICE_MS = 1_500;
+const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
+/** An app that dies sooner than this never started. */
+const START_WINDOW_MS = 10_000;
+
+export interface StartOptions {
+  hidden?: boolean;
+  ozonePlatform?: string;
+}
+
+function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
+/** In a process of its own, because the `electron` package downloads its binary on first use, noisily. */
+async function findElectron(): Promise<string | undefined> {
+  const notice = setTimeout(() => console.log('Downloading Electron, once…'), DOWNLOAD_NOTICE_MS);
+  const options = { cwd: appFile(), timeout: DOWNLOAD_TIMEOUT_MS };
+  const found = await promisify(execFile)(process.execPath, ['-p', 'require("electron")'], options).catch(
+    () => undefined,
+  );
+  clearTimeout(notice);
+  const binary = found?.stdout.trim().split('\n').at(-1);
+  return binary && existsSync(binary) ? binary : undefined;
+}
+
+/** Runs the tray app to its end. Gives the reason if it could not start. */
+async function runTray({ hidden, ozonePlatform }: StartOptions): Promise<string | undefined> {
+  if (!hasDisplay()) return 'There is no display';
+  const binary = isPackaged() ? process.execPath : await findElectron();
+  if (!binary) return 'Electron is not installed and could not be downloaded';
+  const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
+  const args = [
+    ...sandboxFlags(),
+    ...(ozonePlatform ? [`--ozone-platform=${ozonePlatform}`] : displayFlags()),
+    ...(isPackaged() ? [] : [appFile()]),
+    ...(hidden ? [HIDDEN_FLAG] : []),
+  ];
+  const startedAt = Date.now();
+  const child = spawn(binary, args, { env, stdio: 'inherit' });
+  const signals = ['SIGINT', 'SIGTERM'] as const;
+  const forward = (signal: NodeJS.Signals): void => void child.kill(signal);
+  for (const signal of signals) process.on(signal, forward);
+  const [code] = await once(child, 'exit').catch(() => [1]);
+  for (const signal of signals) process.off(signal, forward);
+  if (code !== 0 && !child.killed && Date.now() - startedAt < START_WINDOW_MS) return 'Electron could not start';
+  process.exitCode = code ?? 1;
+  return undefined;
+}
+
+export async function start(options: StartOptions): Promise<void> {
+  const obstacle = await runTray(options);
+  if (obstacle === undefined) return;
+  console.log(`${obstacle}, so Hooktray runs in your browser instead of the tray.`);
+  await (await import('./serve')).serve(0);
+}

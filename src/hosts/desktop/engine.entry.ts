@@ -1,0 +1,35 @@
+// The live engine of the tray app, in a utility process so that it never holds up the windows.
+import { callEngine } from '../../core/api/engine-api';
+import { startLiveEngine, surviveFaults } from '../../core/live';
+import { surroundings } from '../../features/alerts/person';
+import { textOf } from '../../lib/text/problem';
+import { findLocations } from '../../store/locations';
+import type { FromEngine, ToEngine } from './engine-messages';
+
+const send = (message: FromEngine): void => process.parentPort.postMessage(message);
+const presenceAskers: ((isActive: boolean) => void)[] = [];
+
+const starting = startLiveEngine(findLocations(), 'tray').then((engine) => {
+  surviveFaults(engine);
+  surroundings(engine).wasJustActive = () =>
+    new Promise((resolve) => {
+      presenceAskers.push(resolve);
+      send({ type: 'ask-presence' });
+    });
+  engine.subscribe((push) => send({ type: 'push', push }));
+  send({ type: 'ready' });
+  return engine;
+});
+starting.catch((error: unknown) => send({ type: 'refused', problem: textOf(error) }));
+
+process.parentPort.on('message', async ({ data: message }: { data: ToEngine }) => {
+  const engine = await starting.catch(() => undefined);
+  if (message.type === 'presence') presenceAskers.shift()?.(message.isActive);
+  if (message.type === 'call' && engine) {
+    send({ type: 'result', id: message.id, result: await callEngine(engine, message.name, message.input) });
+  }
+  if (message.type === 'close') {
+    await engine?.close();
+    process.exit(0);
+  }
+});

@@ -1,0 +1,38 @@
+import { localized } from '../../lib/text/localized';
+
+export const trayText = localized(
+  {
+    open: 'Open Hooktray',
+    noSessions: 'No sessions',
+    waiting: (count: number) => `${count} waiting for you`,
+    working: (count: number) => `${count} working`,
+    connect: 'Connect to Claude Code…',
+    repair: 'Not connected to Claude Code: repair…',
+    guardPaused: (time: string) => `Guard paused until ${time}: resume`,
+    startAtLogin: 'Start at login',
+    quit: 'Quit',
+    unsaved: 'This window has changes that are not saved.',
+    keepEditing: 'Keep editing',
+    discard: 'Discard and close',
+    mustMove: 'Hooktray must be in the Applications folder to protect your sessions while it is closed.',
+    move: 'Move it there',
+    moveByHand: 'Drag Hooktray to the Applications folder, and open it there.',
+  },
+  {
+    open: '打开 Hooktray',
+    noSessions: '没有会话',
+    waiting: (count) => `${count} 项在等你`,
+    working: (count) => `${count} 个正在工作`,
+    connect: '连接到 Claude Code…',
+    repair: '未连接到 Claude Code：修复…',
+    guardPaused: (time) => `防护已暂停至 ${time}：恢复`,
+    startAtLogin: '登录时启动',
+    quit: '退出',
+    unsaved: '此窗口中有未保存的更改。',
+    keepEditing: '继续编辑',
+    discard: '放弃并关闭',
+    mustMove: 'Hooktray 必须位于“应用程序”文件夹中，才能在关闭期间继续保护你的会话。',
+    move: '移到该文件夹',
+    moveByHand: '请将 Hooktray 拖到“应用程序”文件夹，再从那里打开。',
+  },
+);

@@ -1,0 +1,99 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { liveEngine } from '../../support/live-engine';
+
+function skipAhead(ms) {
+  vi.setSystemTime(Date.now() + ms);
+  onTestFinished(() => vi.useRealTimers());
+}
+
+const IDLE = { notification_type: 'idle_prompt', message: 'Claude is waiting for your input' };
+
+test('a long turn is notified with its length and last message, and spoken; no idle alert follows', async () => {
+  const live = liveEngine();
+  await live.send('UserPromptSubmit', { prompt: 'go' });
+  skipAhead(125_000);
+  await live.send('Stop', { last_assistant_message: 'All\ntests pass.' });
+  await live.send('Notification', IDLE);
+  await expect.poll(live.spoken).toEqual(['shop has finished']);
+  expect(live.alerts()).toMatchObject([{ title: 'shop has finished after 2 min 5 s', body: 'All tests pass.' }]);
+  expect(await live.statuses()).toEqual(['done']);
+});
+
+test('a short turn is notified but not spoken, and a failure is spoken', async () => {
+  const live = liveEngine();
+  await live.send('UserPromptSubmit', { prompt: 'go' });
+  await live.send('Stop');
+  await live.send('StopFailure', { last_assistant_message: 'API Error: 529' });
+  await expect.poll(live.spoken).toEqual(['shop stopped with an error']);
+  expect(live.alerts().map(({ kind }) => kind)).toEqual(['finished', 'failed']);
+  expect(await live.statuses()).toEqual(['failed']);
+});
+
+test('a turn is not finished while background tasks run, and its time includes them', async () => {
+  const live = liveEngine();
+  await live.send('UserPromptSubmit', { prompt: 'go' });
+  await live.send('Stop', { background_tasks: [{ id: 'b1', status: 'running' }] });
+  expect(await live.statuses()).toEqual(['working']);
+  await live.send('Notification', IDLE);
+  skipAhead(60_000);
+  await live.send('Stop', { background_tasks: [] });
+  await expect
+    .poll(() => live.alerts().map(({ title }) => title))
+    .toEqual(['shop is waiting for you', 'shop has finished after 1 min']);
+});
+
+test('a permission prompt that came with no request still alerts', async () => {
+  const live = liveEngine();
+  await live.send('Notification', { notification_type: 'permission_prompt', message: 'Claude needs your permission' });
+  await expect.poll(live.alerts).toMatchObject([{ kind: 'permission' }]);
+  expect(await live.statuses()).toEqual(['waiting']);
+});
+
+test('a burst makes one sound and one utterance', async () => {
+  const live = liveEngine();
+  const sessions = ['a', 'b', 'c'].map((name) => ({ session_id: name, cwd: `${live.sandbox.home}/${name}` }));
+  await Promise.all(sessions.map((session) => live.send('StopFailure', session)));
+  await expect.poll(live.spoken).toEqual(['3 updates from a, b, and c']);
+  expect([live.alerts().length, live.pushed('sound').length]).toEqual([3, 1]);
+});
+
+test('mute silences speech and sounds but not notifications', async () => {
+  const live = liveEngine({ muted: true });
+  await live.send('StopFailure');
+  await sleep(600);
+  expect([live.alerts().length, live.pushed('sound').length, live.spoken().length]).toEqual([1, 0, 0]);
+});
+
+test('an event that is delivered twice is recorded once', async () => {
+  const live = liveEngine();
+  for (const _attempt of [1, 2]) await live.send('StopFailure', {}, { id: 'same' });
+  expect(await live.call('inbox.history', { limit: 9 })).toHaveLength(1);
+});
+
+test('sessions are told apart by project, branch and first prompt, and a dead one disappears', async () => {
+  const live = liveEngine();
+  live.sandbox.write('.git/HEAD', 'ref: refs/heads/fix/cart\n');
+  const { child } = live.sandbox.start('sleep', ['60']);
+  const env = { CLAUDE_PID: String(child.pid) };
+  await live.send('UserPromptSubmit', { prompt: 'Fix the\ncart' }, { env });
+  await live.send('UserPromptSubmit', { prompt: 'And test it', prompt_id: 'prompt-2' }, { env });
+  expect((await live.call('inbox.overview')).sessions).toMatchObject([
+    { project: live.sandbox.project, branch: 'fix/cart', firstPrompt: 'Fix the cart', canJump: false },
+  ]);
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  expect(await live.statuses()).toEqual([]);
+});
+
+test('the history is searched literally, and marked as read', async () => {
+  const live = liveEngine();
+  for (const last_assistant_message of ['100% Done', '1000 done', "it's 完成"])
+    await live.send('Stop', { last_assistant_message });
+  const found = async (query) => (await live.call('inbox.history', { query, limit: 9 })).map(({ body }) => body);
+  expect([await found('0% d'), await found("'s 完"), await found('1_0')]).toEqual([['100% Done'], ["it's 完成"], []]);
+  expect((await live.call('inbox.overview')).unread).toBe(3);
+  await live.call('inbox.markRead', {});
+  expect((await live.call('inbox.overview')).unread).toBe(0);
+});
