@@ -6,6 +6,7 @@ import { lastClientVersion } from '../../src/agents/claude/client-version';
 import { CONNECTED_EVENTS } from '../../src/agents/claude/payload';
 import { connectionStatus } from '../../src/features/connection/status';
 import { bash, runHeadless } from '../support/claude-client';
+import { MCP_SERVER } from '../support/mcp-server';
 import { createSandbox } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 
@@ -25,6 +26,36 @@ test.each(['open', 'closed'])('a session with the app %s is recorded, and every 
     { id: run.sessionId, project: sandbox.project, ended_at: expect.any(Number) },
   ]);
   expect(db.all('SELECT text FROM prompts')).toEqual([{ text: 'say hello' }]);
+});
+
+test('only the tools whose end matters fire a hook when they end', async () => {
+  const sandbox = await createSandbox().install();
+  const file_path = sandbox.write('a.txt', 'one');
+  const server = { command: 'node', args: [sandbox.write('mcp.cjs', MCP_SERVER)] };
+  const run = await runHeadless(sandbox, {
+    steps: [
+      { name: 'Read', input: { file_path } },
+      { name: 'Read', input: { file_path: `${file_path}.missing` } },
+      { name: 'Edit', input: { file_path, old_string: 'one', new_string: 'two' } },
+      { name: 'Write', input: { file_path: `${file_path}.new`, content: 'new' } },
+      bash('true'),
+      bash('exit 3'),
+      { name: 'mcp__x__ping', input: {} },
+    ],
+    allow: ['Read', 'Edit', 'Write', 'Bash', 'mcp__x'],
+    args: ['--mcp-config', JSON.stringify({ mcpServers: { x: server } })],
+  });
+
+  expect(run.results.map(({ isError }) => isError)).toEqual([false, true, false, false, false, true, false]);
+  const fired = run.hooks.map((hook) => hook.hook_name);
+  expect(fired.filter((name) => name === 'PreToolUse:Read')).toHaveLength(2);
+  expect(fired.filter((name) => name.startsWith('PostToolUse'))).toEqual([
+    'PostToolUse:Edit',
+    'PostToolUse:Write',
+    'PostToolUse:Bash',
+    'PostToolUseFailure:Bash',
+    'PostToolUse:mcp__x__ping',
+  ]);
 });
 
 test('an older client is given no event that it would warn of, until it is upgraded', async () => {

@@ -7,20 +7,11 @@ import { sourcesFor } from '../../src/features/hooks/sources';
 import { whatRuns } from '../../src/features/hooks/what-runs';
 import { bash, runHeadless } from '../support/claude-client';
 import { BORDER_CASES, BORDER_TEXTS } from '../support/doctor-cases';
+import { MCP_SERVER } from '../support/mcp-server';
 import { createSandbox, ROOT } from '../support/sandbox';
 import { apiOf, command, group, LOCAL_FILE, PROJECT_FILE, pretty, withHook } from '../support/settings';
 
 const AGENT = { name: 'Agent', input: { description: 'Look', prompt: 'Say ok.', subagent_type: 'general-purpose' } };
-
-/** A server of two tools, for matchers on MCP names. */
-const MCP_SERVER = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
-  const { id, method, params } = JSON.parse(line);
-  const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'x', version: '1' } },
-    'tools/list': { tools: ['ping', 'ask'].map((name) => ({ name, inputSchema: { type: 'object' } })) },
-  }[method] ?? { content: [{ type: 'text', text: 'pong' }] };
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
-});`;
 
 test('"fatal" means exactly that the client skips the file', async () => {
   const sandbox = createSandbox();

@@ -20,6 +20,30 @@ const TIMEOUT_SECONDS: Partial<Record<ConnectedEvent, number>> = {
   SessionEnd: SESSION_END_TIMEOUT_SECONDS,
 };
 
+/** They return at once and change nothing in a project, so a hook at their end would only slow the client. */
+const INSTANT_TOOLS = [
+  'Read',
+  'Glob',
+  'Grep',
+  'ToolSearch',
+  'TodoWrite',
+  'TaskCreate',
+  'TaskUpdate',
+  'TaskGet',
+  'TaskList',
+  'CronList',
+];
+
+/** Whether Hooktray's PostToolUse and PostToolUseFailure handlers are registered for this tool. */
+export function reportsEnd(toolName: string): boolean {
+  return !INSTANT_TOOLS.includes(toolName);
+}
+
+/** It names the tools to leave out, so that MCP tools and those of a later client still report. */
+export function matcherFor(event: string): string | undefined {
+  return event === 'PostToolUse' || event === 'PostToolUseFailure' ? `^(?!(?:${INSTANT_TOOLS.join('|')})$)` : undefined;
+}
+
 /** Both forms say nothing when the helper is absent. `bash -p` skips BASH_ENV, whose output would spoil a reply. */
 function commandFor({ shell, folder, underHome }: HelperPlace, event: ConnectedEvent): string {
   const path = `${folder}/${HELPER_NAME[shell]}`;

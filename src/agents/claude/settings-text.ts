@@ -2,7 +2,7 @@ import { jsonTree, nodeAt, parseJsonObject } from '../../lib/text/json-document'
 import { applyJsonEdits, type JsonEdit } from '../../lib/text/json-edit';
 import { isJsonObject, type JsonObject, type JsonPath, valueAt } from '../../lib/text/json-value';
 import { Problem } from '../../lib/text/problem';
-import { type HelperPlace, handlerFor, isOwnHandler } from './own-handlers';
+import { type HelperPlace, handlerFor, isOwnHandler, matcherFor } from './own-handlers';
 import { CONNECTED_EVENTS, type ConnectedEvent, isConnectedEvent } from './payload';
 
 /** What adding handlers hides for good, so that removing them can give the same bytes again. */
@@ -17,31 +17,33 @@ interface OwnHandler {
   event: string;
   group: number;
   index: number;
+  /** Its group's matcher. Undefined if that selects everything. */
+  matcher: unknown;
 }
 
 function ownHandlers(settings: JsonObject): OwnHandler[] {
   const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
   return Object.entries(isJsonObject(settings.hooks) ? settings.hooks : {}).flatMap(([event, groups]) =>
     list(groups).flatMap((entry, group) =>
-      list(valueAt(entry, ['hooks'])).flatMap((handler, index) =>
-        isOwnHandler(handler) ? [{ event, group, index }] : [],
-      ),
+      list(valueAt(entry, ['hooks'])).flatMap((handler, index) => {
+        const matcher = valueAt(entry, ['matcher']) || '*';
+        return isOwnHandler(handler) ? [{ event, group, index, matcher: matcher === '*' ? undefined : matcher }] : [];
+      }),
     ),
   );
 }
 
-/** A handler that is narrowed, asynchronous or pointed at another data folder does not do its job. */
-function isCurrent(settings: JsonObject, { event, group, index }: OwnHandler, place: HelperPlace): boolean {
+/** A handler that misses calls, is asynchronous or points at another data folder does not do its job. */
+function works(settings: JsonObject, { event, group, index, matcher }: OwnHandler, place: HelperPlace): boolean {
   if (!isConnectedEvent(event)) return false;
-  const matcher = valueAt(settings, ['hooks', event, group, 'matcher']) ?? '';
   const handler = valueAt(settings, ['hooks', event, group, 'hooks', index]) as JsonObject;
   const sameFields = Object.entries(handlerFor(place, event)).every(([key, value]) => handler[key] === value);
-  return sameFields && (matcher === '' || matcher === '*') && !handler.if && !handler.async;
+  return sameFields && (matcher === undefined || matcher === matcherFor(event)) && !handler.if && !handler.async;
 }
 
 export function missingEvents(settings: JsonObject, place: HelperPlace): ConnectedEvent[] {
-  const current = ownHandlers(settings).filter((handler) => isCurrent(settings, handler, place));
-  return CONNECTED_EVENTS.filter((event) => !current.some((handler) => handler.event === event));
+  const working = ownHandlers(settings).filter((handler) => works(settings, handler, place));
+  return CONNECTED_EVENTS.filter((event) => !working.some((handler) => handler.event === event));
 }
 
 export function hasOwnHandlers(settings: JsonObject): boolean {
@@ -78,7 +80,7 @@ function wrongShape(name: string, key: string, en: string, zh: string): Problem 
   );
 }
 
-/** Adds what is missing and replaces what is outdated. Current handlers stay where they are. */
+/** Adds what is missing and replaces what is outdated or fires needlessly. Current handlers stay where they are. */
 export function withHandlers(
   text: string | null,
   name: string,
@@ -86,14 +88,17 @@ export function withHandlers(
   wanted: readonly ConnectedEvent[] = CONNECTED_EVENTS,
 ): { text: string; receipt: Receipt } {
   const original = parseJsonObject(text ?? '', name);
-  const outdated = ownHandlers(original).filter((handler) => !isCurrent(original, handler, place));
+  const outdated = ownHandlers(original).filter(
+    (handler) => !works(original, handler, place) || handler.matcher !== matcherFor(handler.event),
+  );
   const cleaned = applyJsonEdits(text ?? '', removalsOf(original, outdated), name);
   const settings = parseJsonObject(cleaned, name);
   const edits: JsonEdit[] = [];
   if (settings.hooks === undefined) edits.push({ op: 'set', path: ['hooks'], value: {} });
   else if (!isJsonObject(settings.hooks)) throw wrongShape(name, 'hooks', 'an object', '对象');
   for (const event of missingEvents(settings, place).filter((each) => wanted.includes(each))) {
-    const group = { hooks: [handlerFor(place, event)] };
+    const matcher = matcherFor(event);
+    const group = { ...(matcher && { matcher }), hooks: [handlerFor(place, event)] };
     const groups = valueAt(settings, ['hooks', event]);
     if (groups === undefined) edits.push({ op: 'set', path: ['hooks', event], value: [group] });
     else if (Array.isArray(groups)) edits.push({ op: 'insert', path: ['hooks', event, groups.length], value: group });

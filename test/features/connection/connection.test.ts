@@ -2,23 +2,37 @@ import { chmodSync, existsSync, lstatSync, readFileSync, rmSync, statSync, symli
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { handlerFor, isOwnHandler } from '../../../src/agents/claude/own-handlers';
+import { matches, parseMatcher, TOOL_NAMES } from '../../../src/agents/claude/matcher';
+import { handlerFor, isOwnHandler, matcherFor, reportsEnd } from '../../../src/agents/claude/own-handlers';
 import { CONNECTED_EVENTS } from '../../../src/agents/claude/payload';
 import { missingEvents, withHandlers, withoutHandlers } from '../../../src/agents/claude/settings-text';
 import { connect, planConnection } from '../../../src/features/connection/connection';
 import { connectionStatus } from '../../../src/features/connection/status';
+import { diagnose } from '../../../src/features/hooks/doctor';
+import { applyJsonEdits } from '../../../src/lib/text/json-edit';
 import { createSandbox } from '../../support/sandbox';
 
 const PLACE = { shell: 'bash', folder: '.hooktray', underHome: true };
 const theirs = { matcher: 'Bash', hooks: [{ type: 'command', command: 'echo 你好' }] };
 const parse = (text) => JSON.parse(text.replace(/^\uFEFF/, ''));
+const END_EVENTS = ['PostToolUse', 'PostToolUseFailure'];
+
+/** The text as version 0.2.0 wrote it, with no matcher on its groups. */
+function withoutMatchers(text) {
+  const paths = END_EVENTS.map((event) => ['hooks', event, parse(text).hooks[event].length - 1, 'matcher']);
+  return applyJsonEdits(
+    text,
+    paths.map((path) => ({ op: 'remove', path })),
+    'settings.json',
+  );
+}
 
 describe('the text of settings.json', () => {
   const settings = fc.record(
     {
       model: fc.string({ unit: 'grapheme' }),
       hooks: fc.dictionary(
-        fc.constantFrom('PreToolUse', 'Stop', 'PreCompact'),
+        fc.constantFrom('PreToolUse', 'PostToolUse', 'Stop', 'PreCompact'),
         fc.array(fc.constant(theirs), { maxLength: 2 }),
       ),
       other: fc.jsonValue({ maxDepth: 2 }),
@@ -54,6 +68,38 @@ describe('the text of settings.json', () => {
     );
   });
 
+  test('handlers without a matcher work, are narrowed by a second install, and still leave the same bytes', () => {
+    fc.assert(
+      fc.property(saved, (original) => {
+        const { text, receipt } = withHandlers(original, 'settings.json', PLACE);
+        const old = withoutMatchers(text);
+        expect(missingEvents(parse(old), PLACE)).toEqual([]);
+        const narrowed = withHandlers(old, 'settings.json', PLACE).text;
+        expect(parse(narrowed)).toEqual(parse(text));
+        expect(withoutHandlers(narrowed, 'settings.json', receipt)).toBe(original);
+      }),
+      { numRuns: 100 },
+    );
+  });
+
+  test('a hook that shares a group with Hooktray is not narrowed with it', () => {
+    const own = handlerFor(PLACE, 'PostToolUse');
+    const shared = JSON.stringify({ hooks: { PostToolUse: [{ hooks: [own, ...theirs.hooks] }] } });
+    expect(parse(withHandlers(shared, 'settings.json', PLACE).text).hooks.PostToolUse).toEqual([
+      { hooks: theirs.hooks },
+      { matcher: matcherFor('PostToolUse'), hooks: [own] },
+    ]);
+  });
+
+  test.each(END_EVENTS)('the matcher of %s agrees with reportsEnd, and the doctor accepts it', (event) => {
+    const { text } = withHandlers('{}', 'settings.json', PLACE);
+    const matcher = parseMatcher(parse(text).hooks[event][0].matcher);
+    const names = [...TOOL_NAMES, 'ReadLater', 'mcp__files__Read'];
+    expect(names.filter((name) => matches(matcher, name))).toEqual(names.filter(reportsEnd));
+    expect(['Read', 'Bash', 'TaskStop', 'ReadLater'].map(reportsEnd)).toEqual([false, true, true, true]);
+    expect(diagnose(text, { scope: 'user' }).findings).toEqual([]);
+  });
+
   test('uninstalling keeps what was added since, also inside a group of Hooktray', () => {
     const { text, receipt } = withHandlers('{}', 'settings.json', PLACE);
     const edited = { model: 'opus', ...JSON.parse(text) };
@@ -72,7 +118,8 @@ describe('the text of settings.json', () => {
       underHome: false,
     }).text;
     const { hooks } = JSON.parse(withHandlers(elsewhere, 'settings.json', PLACE).text);
-    for (const event of CONNECTED_EVENTS) expect(hooks[event]).toEqual([{ hooks: [handlerFor(PLACE, event)] }]);
+    for (const event of CONNECTED_EVENTS)
+      expect(hooks[event]).toEqual([{ matcher: matcherFor(event), hooks: [handlerFor(PLACE, event)] }]);
   });
 
   test('a handler is known by its whole command, in both forms', () => {
@@ -145,6 +192,20 @@ describe('hooktray install and uninstall', () => {
     chmodSync(sandbox.write(sandbox.settingsFile, '{}'), 0o444);
     expect(await sandbox.cli(['install'])).toMatchObject({ code: 1, stderr: expect.stringContaining('read-only') });
   });
+});
+
+test('a connection made by 0.2.0 needs no repair, and installing narrows it', async () => {
+  const sandbox = createSandbox();
+  const original = '{ "hooks": { "PostToolUse": [ ] } }';
+  sandbox.write(sandbox.settingsFile, original);
+  const { store } = sandbox.engine();
+  const plan = planConnection(sandbox.locations);
+  await connect(store, { ...plan, after: withoutMatchers(plan.after) });
+  expect(connectionStatus(store).state).toBe('connected');
+  await sandbox.install();
+  expect(parse(sandbox.read(sandbox.settingsFile))).toEqual(parse(plan.after));
+  await sandbox.cli(['uninstall']);
+  expect(sandbox.read(sandbox.settingsFile)).toBe(original);
 });
 
 test('a file that changed after the preview is not overwritten', async () => {
