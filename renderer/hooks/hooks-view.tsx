@@ -1,6 +1,5 @@
 import { Plus } from 'lucide-react';
 import { type ComponentType, lazy, type ReactElement, Suspense, useEffect, useState } from 'react';
-import type { HooksOverview } from '../../src/features/hooks/calls';
 import { isEditable } from '../../src/features/hooks/types';
 import { type Localized, localized } from '../../src/lib/text/localized';
 import { refreshQueries, useQuery } from '../bridge/use-query';
@@ -64,17 +63,6 @@ function useFolder(wanted: string | undefined): string | undefined {
   return folder;
 }
 
-/** The files appear at once with the doctor's last findings, and a fresh check follows. */
-function useOverview(project: string | undefined): { data?: HooksOverview; error?: Localized; isChecked: boolean } {
-  const [glancedAt, setGlancedAt] = useState<string | null | undefined>(null);
-  const full = useQuery('hooks.overview', glancedAt === project ? { project } : null);
-  const isChecked = full.data !== undefined && full.data.project === project;
-  const glance = useQuery('hooks.glance', isChecked ? null : { project });
-  const glanced = glance.data?.project === project ? glance.data : undefined;
-  useEffect(() => void (glanced && setGlancedAt(project)), [glanced, project]);
-  return { data: isChecked ? full.data : glanced, error: full.error ?? glance.error, isChecked };
-}
-
 function OpenForm({ editor }: { editor: Editor }): ReactElement | undefined {
   const { hookForm, recipeForm } = useForms();
   if (hookForm) return <HookForm form={hookForm} editor={editor} />;
@@ -85,7 +73,9 @@ export default function HooksView(): ReactElement {
   const [text, shortPath] = [useText(hooksText), useShortPath()];
   const params = usePlace((place) => place.params);
   const folder = useFolder(params.folder ?? (params.project || undefined));
-  const { data, error, isChecked } = useOverview(folder);
+  const { data: answer, error } = useQuery('hooks.overview', { project: folder });
+  // Until the new folder's answer comes, the query still holds the previous one's.
+  const data = answer?.project === folder ? answer : undefined;
   const files = useWorkingFiles(useKeptDrafts() ? data?.sources : undefined);
   const [selectedKey, setSelectedKey] = useState<string>();
   const [isSaving, setSaving] = useState(false);
@@ -167,7 +157,7 @@ export default function HooksView(): ReactElement {
         ))}
       </div>
       <div className="flex min-h-0 flex-1 flex-col">
-        <Suspense>{files.length > 0 && (isChecked || tab !== 'doctor') && <Tab editor={editor} />}</Suspense>
+        <Suspense>{files.length > 0 && <Tab editor={editor} />}</Suspense>
       </div>
       {changed.length > 0 && (
         <div className="flex shrink-0 items-center gap-2 border-t bg-panel px-4 py-2">

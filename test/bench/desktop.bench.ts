@@ -13,25 +13,18 @@ import { median, race, report, time } from './support/measure';
 
 const IDLE_SECONDS = 30;
 
-/** An empty tray app with one hidden window. At each SIGUSR2 it opens a red one for a moment, and prints two times. */
+/** An empty tray app with one hidden window. */
 const EMPTY_APP = `
   const { app, BrowserWindow, Tray } = require('electron');
   app.disableHardwareAcceleration();
   app.on('window-all-closed', () => {});
   const open = async (show) => {
     const window = new BrowserWindow({ show, x: 100, y: 100, width: 560, height: 300 });
-    await window.loadURL('data:text/html,<title>Empty</title><body bgcolor=red>');
+    await window.loadURL('data:text/html,<title>Empty</title><body>');
     return window;
   };
   app.whenReady().then(async () => {
     globalThis.kept = [new Tray(${JSON.stringify(join(ROOT, 'assets/icons/tray/idle.png'))}), await open(process.argv.includes('--show'))];
-    process.on('SIGUSR2', async () => {
-      const started = Date.now();
-      const window = await open(true);
-      await window.webContents.executeJavaScript('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
-      console.log(started, Date.now());
-      setTimeout(() => window.destroy(), 200);
-    });
     console.log('ready');
   });`;
 
@@ -70,32 +63,11 @@ const cpuSeconds = (pid) =>
     return (Number(fields[11]) + Number(fields[12])) / 100;
   });
 
-/** The time until a new empty window is on the screen, and until its page has had two animation frames. */
-async function timeNewWindows(sandbox) {
-  const { child, output, stop } = launch(sandbox, sandbox.write('empty.cjs', EMPTY_APP));
-  await expect.poll(() => output.stdout).toContain('ready');
-  const [onScreen, twoFrames] = [[], []];
-  for (let round = 0; round < 15; round++) {
-    await sleep(600);
-    const { at } = await watchPixel(sandbox, 400, 300, 'ff0000');
-    output.stdout = '';
-    child.kill('SIGUSR2');
-    await at;
-    await expect.poll(() => output.stdout).toContain('\n');
-    const [started, framed] = output.stdout.split(' ').map(Number);
-    onScreen.push((await at) - started);
-    twoFrames.push(framed - started);
-  }
-  await stop();
-  return { onScreen: median(onScreen), twoFrames: median(twoFrames) };
-}
-
 /** Inside the popup's main button, which keeps its place, and its colour while it is not yet armed. */
 const BUTTON_PIXEL = [1400, 826, 'a3a1e6'];
 
 test('from a request to the painted popup', async () => {
   const sandbox = await createSandbox().install();
-  const newWindow = await timeNewWindows(sandbox);
   const tray = await startTray(sandbox);
   await tray.popup.evaluate(() => {
     const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
@@ -140,10 +112,9 @@ test('from a request to the painted popup', async () => {
       await sendHook(sandbox, { ...request, hook_event_name: 'Interrupt' });
       await sleep(500);
     }
-    const against = { reference: newWindow.onScreen, against: 'a new empty window' };
-    report(`${name} request to painted popup`, median(samples), { ...against, atMost: 0.5 });
-    report(`${name} request to painted popup, the first one`, samples[0], against);
-    report('  until two animation frames instead', median(framed), { ...against, reference: newWindow.twoFrames });
+    report(`${name} request to painted popup`, median(samples), { atMost: 50 });
+    report(`${name} request to painted popup, the first one`, samples[0]);
+    report('  until two animation frames instead', median(framed));
     for (const [index, stage] of ['hook, engine and rendering', 'showing the window', 'painting'].entries()) {
       report(`  of which ${stage}`, median(stages.map((times) => times[index])));
     }

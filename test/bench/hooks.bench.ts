@@ -1,10 +1,10 @@
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { addHook } from '../../src/features/hooks/hook-edits';
 import { openUi } from '../support/browser';
 import { createSandbox } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 import { command, manyHooks, PROJECT_FILE, pretty } from '../support/settings';
-import { median, race, report, time } from './support/measure';
+import { median, race, report } from './support/measure';
 
 const FRAME_MS = 1000 / 60;
 
@@ -15,43 +15,11 @@ function withHooks(count) {
   return { sandbox, text, path: sandbox.write(PROJECT_FILE, text) };
 }
 
-test('hooktray doctor', async () => {
-  const [ordinary, large] = [withHooks(12), withHooks(1000)];
-  const doctor =
-    ({ sandbox }) =>
-    async () =>
-      expect((await sandbox.cli(['doctor'])).code).toBe(0);
-  const times = await race({
-    node: () => ordinary.sandbox.start(process.execPath, ['-e', '0']).done,
-    ordinary: doctor(ordinary),
-    large: doctor(large),
-  });
-  report('hooktray doctor, 12 hooks and a script', times.ordinary, {
-    reference: times.node,
-    against: 'node -e 0',
-    atMost: 3,
-  });
-  report('hooktray doctor, 1,000 hooks', times.large, { reference: times.node, against: 'node -e 0' });
-});
-
 test.each([1000, 10_000])('the engine with %i hooks', async (count) => {
   const { sandbox, text, path } = withHooks(count);
   const { project } = sandbox;
   const atMost = count > 1000 ? undefined : 100;
-  const first = await startApp(sandbox);
-  // An open window has made calls before, so the cost of the first connection is not the view's.
-  await first.call('hooks.switchedOff');
-  const neverSeen = await time(() => first.call('hooks.overview', { project }));
-  report(`first check of a file never seen, ${count} hooks, over HTTP`, neverSeen, { atMost });
-  await first.stop();
   const app = await startApp(sandbox);
-  await app.call('hooks.switchedOff');
-  const glance = await time(() => app.call('hooks.glance', { project }));
-  report(`first open after a restart, with the last findings, ${count} hooks, over HTTP`, glance, { atMost });
-  const fresh = await time(() => app.call('hooks.overview', { project }));
-  report(`the check that follows it in a new worker, nothing changed, ${count} hooks, over HTTP`, fresh, { atMost });
-  const firstEdit = await time(() => app.call('hooks.check', { path, text: `${text} ` }));
-  report(`that worker's first check of an edited text, ${count} hooks, over HTTP`, firstEdit, { atMost });
   let [before, edits] = [text, 0];
   const times = await race(
     {

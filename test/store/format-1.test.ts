@@ -1,7 +1,9 @@
 import { cpSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { callEngine } from '../../src/core/api/engine-api';
+import { MAIN_SCHEMA } from '../../src/store/migrations';
 import { createSandbox, ROOT } from '../support/sandbox';
 
 // The folder was written by version 0.1.0 during a session of the real client. It is never made again.
@@ -37,4 +39,15 @@ test('a data folder of format 1 opens whole', async () => {
   expect((await call('hooks.version', { id: first.id })).content).toBe('{\n  "model": "opus"\n}\n');
   const [project] = await call('app.projects');
   expect(JSON.stringify(await call('projects.activity', { root: project.root }))).toContain('STAGE');
+});
+
+test("the doctor's stored findings are dropped from format 1, and other state stays", () => {
+  const sandbox = createSandbox();
+  const old = new DatabaseSync(sandbox.write(join(sandbox.data, MAIN_SCHEMA.file), ''));
+  old.exec(`${MAIN_SCHEMA.migrations[0]} PRAGMA user_version = 1;
+    INSERT INTO state VALUES ('hooks-check:/a', '{}'), ('connection:/a', '{}')`);
+  old.close();
+  const { db } = sandbox.engine().store;
+  expect(db.all("SELECT key FROM state WHERE key LIKE '%:/a'")).toEqual([{ key: 'connection:/a' }]);
+  expect(db.all("SELECT name FROM sqlite_schema WHERE name = 'settings_findings'")).toEqual([]);
 });

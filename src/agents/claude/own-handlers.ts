@@ -71,3 +71,13 @@ const OWN_COMMAND =
 export function isOwnHandler(handler: unknown): boolean {
   return OWN_COMMAND.test(stringAt(handler, 'command') ?? '');
 }
+
+/** The helper script that one of Hooktray's own handlers runs, read back from its command. */
+export function helperOf(handler: JsonObject, home: string): string {
+  const command = String(handler.command);
+  const [, fromHome, quoted] = /^\$h = (\$HOME \+ )?'(.*)'; if /s.exec(command) ?? [];
+  if (quoted !== undefined) return (fromHome ? home : '') + quoted.replace(/(['\u2018-\u201B])\1/g, '$1');
+  const [, quote, word = ''] = /^h=(["'])(.*)\1; \[/s.exec(command) ?? [];
+  if (quote === "'") return word.replaceAll(`'\\''`, "'");
+  return word.replace(/^\$HOME|\\(["$`\\])/g, (_, escaped?: string) => escaped ?? home);
+}

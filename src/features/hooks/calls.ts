@@ -53,8 +53,6 @@ export interface HooksOverview {
 }
 
 export const hooksCalls = {
-  /** The overview without the doctor's work, for the first moment of a view. */
-  'hooks.glance': call(z.object({ project })).returns<HooksOverview>(),
   'hooks.overview': call(z.object({ project })).returns<HooksOverview>(),
   /** The doctor's findings in a text that is not saved yet. */
   'hooks.check': call(z.object({ path, text: z.string() })).returns<Finding[]>(),

@@ -8,9 +8,7 @@ export function registerHooks(program: Command): void {
     .argument('[file]', 'a settings or hooks.json file (default: all that apply in this folder)')
     .option('--json', 'print the findings as a JSON array')
     .option('--fix', 'apply the safe fixes first')
-    .action(async (file: string | undefined, { json, fix }: DoctorOptions & { fix?: boolean }) => {
-      if (!fix) return (await import('./cli/doctor-compiled')).compiledDoctor(file, { json });
-      const [{ doctor }, { fixFile }] = await Promise.all([import('./cli/doctor'), import('./cli/doctor-fix')]);
-      return doctor(file, { json, fixFile });
-    });
+    .action(async (file: string | undefined, options: DoctorOptions) =>
+      (await import('./cli/doctor')).doctor(file, options),
+    );
 }

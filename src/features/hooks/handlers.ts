@@ -14,8 +14,7 @@ import { hasKeptDrafts, keepDrafts, takeDrafts } from './kept-drafts';
 import { dismissLoss } from './outside-changes';
 import { markReviewed } from './review';
 import { announce, watchSettings } from './settings-watch';
-import { glanceAt } from './source-state';
-import { editableSources, settingsVariables, sourceAt, sourcesFor } from './sources';
+import { editableSources, settingsVariables, sourceAt } from './sources';
 import { seenInSessions } from './step';
 import { planSwitchingOn, switchedOffHooks } from './switched-off';
 import { isTracked } from './tracked';
@@ -76,11 +75,6 @@ async function clientEnvironment(engine: Engine, project?: string): Promise<Node
 }
 
 export const hooksHandlers: Handlers<typeof hooksCalls> = {
-  'hooks.glance': ({ store }, { project }) => ({
-    project,
-    sources: sourcesFor(store.locations, project).map((source) => glanceAt(store, source)),
-    subfolders: [],
-  }),
   'hooks.overview': async (engine, { project }) => {
     const { sources, news } = await hooksJob(engine, 'examine', project);
     watchSettings(engine, project);

@@ -1,9 +1,9 @@
+import { createHash } from 'node:crypto';
 import { isWithin } from '../../lib/system/folders';
 import type { Database } from '../../store/database';
 import { readHook } from './doctor/hook-reading';
 import { type ScriptFile, type ScriptReader, scriptsAround } from './doctor/script-files';
 import { handlerText, hookKey, hooksInText, hooksMissingFrom, type PlacedHook } from './hook-list';
-import { digest } from './last-check';
 import { risksIn } from './risks';
 import type { FileChange, Review, Source } from './types';
 
@@ -15,6 +15,8 @@ interface Fingerprinted {
   files: ScriptFile[];
   fingerprint: string;
 }
+
+const digest = (text: string): string => createHash('sha256').update(text).digest('base64url');
 
 function oncePerFile<T>(work: (file: ScriptFile) => T): (file: ScriptFile) => T {
   const results = new Map<ScriptFile, T>();
@@ -35,10 +37,6 @@ function fingerprinted(project: string, hooks: PlacedHook[], reader: ScriptReade
 export function markReviewed(db: Database, path: string, fingerprints: string[]): void {
   db.run('INSERT OR IGNORE INTO reviewed_hooks SELECT ?, value FROM json_each(?)', path, JSON.stringify(fingerprints));
 }
-
-/** It grows with each review, and never shrinks. */
-export const reviewedCount = (db: Database, path: string): number =>
-  db.get<{ count: number }>('SELECT count(*) AS count FROM reviewed_hooks WHERE path = ?', path)?.count ?? 0;
 
 /** What the person wrote in the editor, and saw in its diff, needs no review. */
 export function markOwnEdits(db: Database, source: Source, { before, after }: FileChange, home: string): void {

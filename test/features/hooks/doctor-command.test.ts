@@ -1,8 +1,10 @@
 import { chmodSync, existsSync, lstatSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { HELPER_NAME } from '../../../src/agents/claude/own-handlers';
+import { withHandlers } from '../../../src/agents/claude/settings-text';
 import { createSandbox } from '../../support/sandbox';
-import { command, group, LOCAL_FILE, PROJECT_FILE, pretty, withHook } from '../../support/settings';
+import { apiOf, command, group, LOCAL_FILE, PROJECT_FILE, pretty, withHook } from '../../support/settings';
 
 async function doctor(sandbox, ...args) {
   const { code, stdout, stderr } = await sandbox.cli(['doctor', '--json', ...args]);
@@ -31,18 +33,35 @@ test('it checks the user, project and local files, and exits 1 only for a failur
   expect((await sandbox.cli(['doctor', PROJECT_FILE])).stdout).toContain(`${file}:2:9: fatal: `);
 });
 
-test('its saved code changes no answer, and it works where none can be saved', async () => {
+test('a deleted data folder is one error, stays deleted, and is mended by an install', async () => {
+  const sandbox = await createSandbox().install();
+  rmSync(sandbox.data, { recursive: true });
+  expect(await doctor(sandbox)).toMatchObject({
+    code: 1,
+    brief: ['error helper-missing'],
+    findings: [{ message: expect.stringMatching(/hooktray-hook\.sh is missing, so nothing is protected.*install/) }],
+  });
+  expect(existsSync(sandbox.data)).toBe(false);
+  const { sources } = await apiOf(sandbox.engine())('hooks.overview', {});
+  expect(sources[0].findings).toMatchObject([{ rule: 'helper-missing' }]);
+  await sandbox.install();
+  expect(await doctor(sandbox)).toMatchObject({ code: 0, brief: [] });
+});
+
+test.each([
+  ['bash', true],
+  ['bash', false],
+  ['powershell', true],
+  ['powershell', false],
+])('the helper of a %s handler is looked for in its folder (under $HOME: %s)', async (shell, underHome) => {
   const sandbox = createSandbox();
-  sandbox.write(PROJECT_FILE, pretty(withHook('Stop', command('lint $CLAUDE_FILE_PATH'))));
-  const cache = join(sandbox.locations.data, 'doctor.cache');
-  const first = await doctor(sandbox);
-  expect([first.brief, existsSync(cache)]).toEqual([['error unset-variable'], true]);
-  expect(await doctor(sandbox)).toEqual(first);
-  sandbox.write(cache, 'damaged');
-  expect(await doctor(sandbox)).toEqual(first);
-  rmSync(sandbox.locations.data, { recursive: true });
-  sandbox.write(sandbox.locations.data, 'not a folder');
-  expect(await doctor(sandbox)).toEqual(first);
+  const name = `it's "$HOME" \`数据\` ’%\\`;
+  const folder = join(underHome ? sandbox.home : sandbox.root, name);
+  const place = { shell, underHome, folder: underHome ? name : folder };
+  sandbox.write(sandbox.settingsFile, withHandlers('{}', 'settings.json', place).text);
+  expect(await doctor(sandbox)).toMatchObject({ code: 1, brief: ['error helper-missing'] });
+  sandbox.write(join(folder, HELPER_NAME[shell]), '');
+  expect(await doctor(sandbox)).toMatchObject({ code: 0, brief: [] });
 });
 
 test('a command that can work gets no error, and a script that is surely missing does', async () => {

@@ -290,20 +290,8 @@ test('a huge file does not hold up the reply to a hook', async () => {
   expect(await checked).toHaveLength(5000);
 });
 
-test('a first glance has the findings of a file that was seen before, and never those of another text', async () => {
-  const { sandbox, engine, path } = setUp('serve');
-  const glance = async () => (await apiOf(sandbox.engine())('hooks.glance', {})).sources[0].findings;
-  sandbox.write(path, stops('lint $CLAUDE_FILE_PATH'));
-  start(engine);
-  await expect.poll(glance).toMatchObject([{ rule: 'unset-variable' }]);
-  await engine.close();
-  expect(await glance()).toHaveLength(1);
-  sandbox.write(path, stops('lint'));
-  expect(await glance()).toEqual([]);
-});
-
-test('a check stands until something that it looked at changes', async () => {
-  const { sandbox, engine, state, path } = setUp();
+test('the findings follow the scripts and the other settings files', async () => {
+  const { sandbox, state, path } = setUp();
   const rules = async () => (await state('project')).findings.map(({ rule }) => rule);
   sandbox.write(PROJECT_FILE, stops('"$CLAUDE_PROJECT_DIR/a.sh" "$FILE_PATH"', 'say done'));
   expect(await rules()).toEqual(['unset-variable', 'script-missing']);
@@ -314,10 +302,6 @@ test('a check stands until something that it looked at changes', async () => {
   chmodSync(script, 0o755);
   const fresh = await state('project');
   expect(fresh).toMatchObject({ findings: [], overlaps: [{}], review: { scripts: { [script]: 'true # 1\n' } } });
-
-  const writes = () => engine.store.db.get('SELECT total_changes() AS count').count;
-  const before = writes();
-  expect([await state('project'), writes()]).toEqual([fresh, before]);
   sandbox.write('a.sh', 'if true;\n');
   expect(await rules()).toEqual(['script-syntax']);
 });

@@ -10,13 +10,11 @@ import { type Finding, isFailure, SEVERITIES } from '../doctor/finding';
 import { scriptsAround } from '../doctor/script-files';
 import { settingsVariables, sourceAt, sourcesFor } from '../sources';
 import { isEditable, type Source } from '../types';
-
-export { hasReadCommands } from '../doctor/hook-reading';
+import { fixFile } from './doctor-fix';
 
 export interface DoctorOptions {
   json?: boolean;
-  /** Given for `--fix`. It needs the database, which a plain check does not load. */
-  fixFile?(source: Source, variables: string[]): Promise<void>;
+  fix?: boolean;
 }
 
 type Line = Pick<Finding, 'line' | 'column' | 'severity' | 'rule'> & { file: string; message: string; fix?: string };
@@ -32,11 +30,11 @@ async function examine(
   isNamed: boolean,
   home: string,
   variables: string[],
-  fixFile: DoctorOptions['fixFile'],
+  shouldFix: boolean,
 ): Promise<Line[] | undefined> {
   const file = source.path;
   try {
-    if (isNamed || isEditable(source)) await fixFile?.(source, variables);
+    if (shouldFix && (isNamed || isEditable(source))) await fixFile(source, variables);
     const text = readUserFile(file);
     if (text !== null) {
       const findings = await checkFile(source, text, scriptsAround(source, home), variables);
@@ -74,14 +72,14 @@ function summary(lines: Line[], files: string[]): string {
   return `\n${counts.map((pair) => pair.join(' ')).join(', ')}.${fixable > 0 ? ` --fix mends ${fixable}.` : ''}`;
 }
 
-export async function doctor(file: string | undefined, { json, fixFile }: DoctorOptions): Promise<void> {
+export async function doctor(file: string | undefined, { json, fix: shouldFix = false }: DoctorOptions): Promise<void> {
   const locations = findLocations();
   const named = file === undefined ? undefined : sourceAt(locations, resolve(file));
   const around = sourcesFor(locations, named ? named.project : currentFolder(locations));
   const variables = Object.keys(settingsVariables(around));
   const reports = new Map<string, Line[]>();
   for (const source of named ? [named] : around) {
-    const lines = await examine(source, named !== undefined, locations.home, variables, fixFile);
+    const lines = await examine(source, named !== undefined, locations.home, variables, shouldFix);
     if (lines) reports.set(source.path, lines);
   }
   const lines = [...reports.values()].flat();

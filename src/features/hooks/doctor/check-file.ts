@@ -3,6 +3,7 @@ import { findGitBash } from '../../../lib/system/git-bash';
 import type { Source } from '../types';
 import { diagnose, placed } from '.';
 import type { Finding, Surroundings } from './finding';
+import { missingHelper } from './helper-rule';
 import type { ScriptReader } from './script-files';
 import { scriptObjections } from './script-rules';
 
@@ -27,7 +28,7 @@ export async function checkFile(
   reader: ScriptReader,
   variables?: Iterable<string>,
 ): Promise<Finding[]> {
-  const { findings, subjects, root } = diagnose(text, surroundingsOf(source, variables));
-  const onDisk = await scriptObjections(subjects, reader);
+  const { findings, subjects, ownHooks, root } = diagnose(text, surroundingsOf(source, variables));
+  const onDisk = [...(await scriptObjections(subjects, reader)), ...missingHelper(ownHooks, reader.folders.home)];
   return findings.concat(placed(text, onDisk, root)).sort((a, b) => a.offset - b.offset);
 }

@@ -146,5 +146,3 @@ export function readHook(handler: JsonObject): HookReading {
   readings.set(key, reading);
   return reading;
 }
-
-export const hasReadCommands = (): boolean => [...readings.values()].some(({ shell }) => shell);

@@ -6,7 +6,7 @@ import { jsonTree, nodeAt, positionsIn, tryJsonObject } from '../../../lib/text/
 import { isJsonObject, type JsonObject } from '../../../lib/text/json-value';
 import { type Localized, localized } from '../../../lib/text/localized';
 import { Problem } from '../../../lib/text/problem';
-import { groupPath, handlerPath, hooksIn, listAt } from '../hook-list';
+import { groupPath, handlerPath, hooksIn, listAt, type PlacedHook } from '../hook-list';
 import { type Finding, type Objection, objection, type Surroundings } from './finding';
 import { handlerObjections } from './handler-rules';
 import { readHook } from './hook-reading';
@@ -103,6 +103,8 @@ export interface Diagnosis {
   findings: Finding[];
   /** The handlers that the client accepts, for the checks that need the disk. */
   subjects: Subject[];
+  /** Hooktray's own handlers, which are not among the subjects. */
+  ownHooks: PlacedHook[];
   root?: Node;
 }
 
@@ -116,6 +118,7 @@ export function diagnose(text: string, given: Surroundings): Diagnosis {
     const own = Object.keys(isJsonObject(settings?.env) ? settings.env : {});
     const surroundings = { ...given, variables: new Set([...(given.variables ?? []), ...own]) };
     const subjects: Subject[] = [];
+    const ownHooks: PlacedHook[] = [];
     const found = [objections, root && errors.length === 0 ? duplicateKeys(text, root) : []];
     for (const hook of hooksIn(settings)) {
       const { event, matcher, handler } = hook;
@@ -123,7 +126,11 @@ export function diagnose(text: string, given: Surroundings): Diagnosis {
       if (!isEventName(event)) continue;
       if (hook.index === 0)
         found.push(matcherObjections(event, matcher, [...group, 'matcher'], listAt(settings, [...group, 'hooks'])));
-      if (!type || isOwnHandler(handler) || handlerShape(handler, path).length > 0) continue;
+      if (!type || handlerShape(handler, path).length > 0) continue;
+      if (isOwnHandler(handler)) {
+        ownHooks.push(hook);
+        continue;
+      }
       const { shell, layers, runs, scripts } = readHook(
         given.defaultsToPowerShell ? { shell: 'powershell', ...handler } : handler,
       );
@@ -135,6 +142,6 @@ export function diagnose(text: string, given: Surroundings): Diagnosis {
     const usable = found
       .flat()
       .map((entry) => (errors.length > 0 && entry.fix && 'edits' in entry.fix ? { ...entry, fix: undefined } : entry));
-    return { findings: placed(text, usable, root), subjects, root };
+    return { findings: placed(text, usable, root), subjects, ownHooks, root };
   });
 }

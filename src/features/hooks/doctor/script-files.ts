@@ -25,7 +25,7 @@ export interface ScriptFile {
  * On Windows only a path with a drive: Git Bash has a root of its own, and a look at a network share would sign in to
  * whatever server a project names.
  */
-function absolutePath(path: string): string | undefined {
+export function absolutePath(path: string): string | undefined {
   if (process.platform !== 'win32') return path.startsWith('/') ? path : undefined;
   return /^[A-Za-z]:[\\/]/.test(withDrive(path)) ? resolve(withDrive(path)) : undefined;
 }
@@ -60,10 +60,10 @@ export function readScript(path: string): ScriptFile {
 
 /** Reads each file once, however many hooks run it. */
 export class ScriptReader {
-  readonly files = new Map<string, ScriptFile>();
+  private readonly files = new Map<string, ScriptFile>();
   private readonly asWritten = new Map<string, ScriptFile | undefined>();
 
-  constructor(private readonly folders: Folders) {}
+  constructor(readonly folders: Folders) {}
 
   read(use: ScriptUse): ScriptFile | undefined {
     if (this.asWritten.has(use.path)) return this.asWritten.get(use.path);
