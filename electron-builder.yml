@@ -13,8 +13,6 @@ files:
 # The helper script and worker threads cannot look inside the archive.
 asarUnpack:
   - out/node
-  - out/once
-  - out/doctor
   - node_modules
 extraResources:
   - from: assets/bin
@@ -31,7 +29,7 @@ electronLanguages: [en, en-US, zh_CN, zh-CN]
 publish: null
 
 electronFuses:
-  # The one that stays on: with the app closed, each hook runs the engine through it.
+  # The one that stays on: a hook that finds no engine starts one through it.
   runAsNode: true
   enableCookieEncryption: true
   enableNodeOptionsEnvironmentVariable: false

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Relays one Claude Code hook event to Hooktray: to the running app, or else to the same engine, run once.
+# Relays one Claude Code hook event to Hooktray: to its running engine, or else to a program that starts one.
 # Hooktray rewrites this file when it starts. It must work in bash 3.2, which macOS ships.
 runtime=@RUNTIME@
 entry=@ENTRY@
@@ -40,9 +40,16 @@ finish_with_reply() {
   exit 0
 }
 
+# Bash cannot give up on connecting, so it does not try an engine that Linux shows as suspended.
+is_suspended() {
+  read -r state <"/proc/$pid/stat" && [[ $state == *') T '* ]] && failed_port=$port
+}
+
 # Each end proves its secret before the payload moves, so a stranger on a stale port learns nothing.
-if read -r port our_secret their_secret <"$data/endpoint" &&
-  exec 3<>"/dev/tcp/127.0.0.1/$port" &&
+failed_port=
+if { read -r port our_secret their_secret && { read -r pid _ || pid=0; }; } <"$data/endpoint" &&
+  ! is_suspended &&
+  exec 3<>"/dev/tcp/127.0.0.1/$port" && failed_port=$port &&
   printf '%s\n' "$our_secret" >&3 &&
   read -r -t 2 proof <&3 && [ "$proof" = "$their_secret" ]; then
   if [ "$event" = PermissionRequest ]; then
@@ -57,7 +64,7 @@ exec 3>&-
 if [ -f "$entry" ] && [ -n "$runtime" ]; then
   # Meant for the person's own programs. Loading extra certificates alone doubles Node's start.
   unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
-  finish_with_reply < <(send 6 | ELECTRON_RUN_AS_NODE=1 "$runtime" "$entry" "$data")
+  finish_with_reply < <(send 6 | ELECTRON_RUN_AS_NODE=1 "$runtime" "$entry" "$data" "$failed_port" 4>&- 5<&- 6<&-)
 fi
 
 # Only these events are sure to show a message. The folder's creation succeeds once per session.

@@ -1,6 +1,6 @@
 import { History, Undo2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Version } from '../../src/features/hooks/types';
+import type { Version } from '../../src/core/settings-version';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';

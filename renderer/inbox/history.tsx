@@ -1,7 +1,8 @@
 import { Ellipsis, Inbox, MousePointerClick, Search, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import type { Notice } from '../../src/core/notice-types';
 import { previewOf } from '../../src/features/alerts/preview';
-import type { LiveSession, Notice } from '../../src/features/alerts/types';
+import type { LiveSession } from '../../src/features/sessions/types';
 import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';

@@ -1,6 +1,6 @@
 import { lazy, type ReactElement, Suspense } from 'react';
+import type { Notice } from '../../src/core/notice-types';
 import { isMarkdown } from '../../src/features/alerts/preview';
-import type { Notice } from '../../src/features/alerts/types';
 import { call } from '../bridge/call';
 import { Button } from '../components/button';
 import { CodeBlock } from '../components/code';

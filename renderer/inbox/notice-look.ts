@@ -10,7 +10,7 @@ import {
   ShieldX,
   TriangleAlert,
 } from 'lucide-react';
-import type { NoticeKind, Outcome } from '../../src/features/alerts/types';
+import type { NoticeKind, Outcome } from '../../src/core/notice-types';
 import type { Tone } from '../components/status';
 
 export const NOTICE_LOOK: Record<NoticeKind, { icon: LucideIcon; tone: Tone }> = {

@@ -1,7 +1,7 @@
 import { Bell, BellOff, Ellipsis, GitBranch, SquareArrowOutUpRight } from 'lucide-react';
 import { lazy, type ReactElement, Suspense } from 'react';
-import type { LiveSession, SessionStatus } from '../../src/features/alerts/types';
-import { STATUS_WORDS } from '../../src/features/alerts/wording';
+import type { LiveSession, SessionStatus } from '../../src/features/sessions/types';
+import { STATUS_WORDS } from '../../src/features/sessions/wording';
 import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { projectName } from '../../src/store/project';
 import { call } from '../bridge/call';

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../src/features/alerts/types';
+import type { Outcome } from '../../src/core/notice-types';
 import { localized } from '../../src/lib/text/localized';
 
 export const inboxText = localized(

@@ -1,4 +1,4 @@
-import type { Suggestion } from '../../src/agents/claude/permission';
+import type { Suggestion } from '../../src/core/permission';
 import type { PopupText } from './texts';
 
 type ShortPath = (path: string) => string;

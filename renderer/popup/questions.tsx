@@ -1,5 +1,5 @@
 import { type ReactElement, useId } from 'react';
-import type { Question } from '../../src/agents/claude/permission';
+import type { Question } from '../../src/core/permission';
 import { classes } from '../components/classes';
 import { CodeBlock } from '../components/code';
 import { isSubmitKey, TextInput } from '../components/fields';

@@ -1,6 +1,7 @@
 import { CheckCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Answer, PendingRequest } from '../../src/features/requests/types';
+import type { Answer } from '../../src/core/reply';
+import type { PendingRequest } from '../../src/features/requests/types';
 import { Button } from '../components/button';
 import { isSubmitKey, TextInput } from '../components/fields';
 import { useShortPath } from '../components/path';

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useMemo } from 'react';
-import type { ViewLink } from '../../src/features/alerts/types';
+import type { ViewLink } from '../../src/core/views';
 import type { PendingRequest } from '../../src/features/requests/types';
 import { hasHidden } from '../../src/lib/text/hidden-characters';
 import { call, isDesktop } from '../bridge/call';

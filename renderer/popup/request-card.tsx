@@ -1,6 +1,7 @@
 import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { LiveSession } from '../../src/features/alerts/types';
-import { type Answer, isHotkeyAllowable, type PendingRequest } from '../../src/features/requests/types';
+import type { Answer } from '../../src/core/reply';
+import { isHotkeyAllowable, type PendingRequest } from '../../src/features/requests/types';
+import type { LiveSession } from '../../src/features/sessions/types';
 import { call, onPush } from '../bridge/call';
 import { Scroller } from '../components/layout';
 import { attempt } from '../components/toast';

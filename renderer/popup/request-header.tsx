@@ -1,9 +1,8 @@
 import { ChevronLeft, ChevronRight, GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.svg';
-import { mcpToolOf } from '../../src/agents/claude/tools';
-import type { LiveSession } from '../../src/features/alerts/types';
 import type { PendingRequest } from '../../src/features/requests/types';
+import type { LiveSession } from '../../src/features/sessions/types';
 import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { projectName } from '../../src/store/project';
 import { IconButton } from '../components/button';
@@ -18,9 +17,9 @@ export interface Pager {
 }
 
 function headingOf({ content, tool }: PendingRequest, text: PopupText): string {
-  if (content.type === 'arguments') return text.askTool(mcpToolOf(tool)?.tool ?? tool);
+  if (content.type === 'arguments') return text.askTool(content.mcp?.tool || tool);
   if (content.type !== 'change') return text.headings[content.type];
-  return text.headings[tool === 'Edit' ? 'edit' : content.basis === 'new' ? 'create' : 'overwrite'];
+  return text.headings[!content.isWhole ? 'edit' : content.basis === 'new' ? 'create' : 'overwrite'];
 }
 
 interface HeaderProps {
@@ -31,7 +30,7 @@ interface HeaderProps {
 
 export function RequestHeader({ request, session, pager }: HeaderProps): ReactElement {
   const text = useText(popupText);
-  const server = mcpToolOf(request.tool)?.server;
+  const server = request.content.type === 'arguments' && request.content.mcp?.server;
   return (
     <header className="flex flex-col gap-1 px-4 pt-3 pb-2 [-webkit-app-region:drag]">
       <div className="flex h-6 items-center gap-2 text-muted text-xs">

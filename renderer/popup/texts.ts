@@ -1,4 +1,4 @@
-import type { Destination } from '../../src/agents/claude/permission';
+import type { Destination } from '../../src/core/permission';
 import { localized } from '../../src/lib/text/localized';
 
 const MODES_EN: Record<string, string> = {

@@ -5,7 +5,7 @@ import { RequestCard } from './request-card';
 
 const CONTENTS: RequestContent[] = [
   { type: 'command', shell: 'bash', command: 'echo "$HOME" | wc -l' },
-  { type: 'change', basis: 'file', path: 'a.ts', before: 'let a;\n', after: 'const a = 1;\n' },
+  { type: 'change', basis: 'file', isWhole: false, path: 'a.ts', before: 'let a;\n', after: 'const a = 1;\n' },
   { type: 'plan', plan: '# A\n\n- **b**' },
 ];
 

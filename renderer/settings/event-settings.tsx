@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { ALERT_KINDS, type AlertKind } from '../../src/core/notice-types';
 import { type KindPreferences, SOUNDS } from '../../src/features/alerts/settings';
-import { ALERT_KINDS, type AlertKind } from '../../src/features/alerts/types';
 import { DEFAULT_PHRASES } from '../../src/features/alerts/wording';
 import { call } from '../bridge/call';
 import { IconButton } from '../components/button';

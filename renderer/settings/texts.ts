@@ -1,5 +1,5 @@
+import type { AlertKind } from '../../src/core/notice-types';
 import type { HotkeyAction, Sound } from '../../src/features/alerts/settings';
-import type { AlertKind } from '../../src/features/alerts/types';
 import { localized } from '../../src/lib/text/localized';
 
 export const settingsText = localized(

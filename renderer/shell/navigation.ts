@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { VIEWS, type View, type ViewLink } from '../../src/features/alerts/types';
+import { VIEWS, type View, type ViewLink } from '../../src/core/views';
 import { addressParameters, setAddressParameters } from '../bridge/address';
 import { onPush } from '../bridge/call';
 

@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect } from 'react';
 import icon from '../../assets/icon.svg';
-import { VIEWS } from '../../src/features/alerts/types';
+import { VIEWS } from '../../src/core/views';
 import { isDesktop } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { classes } from '../components/classes';

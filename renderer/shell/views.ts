@@ -1,7 +1,7 @@
 import { FolderGit2, History, Inbox, type LucideIcon, Settings, Shield, SquareTerminal, Webhook } from 'lucide-react';
 import { type ComponentType, useEffect } from 'react';
 import { create } from 'zustand';
-import { VIEWS, type View } from '../../src/features/alerts/types';
+import { VIEWS, type View } from '../../src/core/views';
 import { call } from '../bridge/call';
 import { attempt } from '../components/toast';
 import InboxView from '../inbox/inbox-view';

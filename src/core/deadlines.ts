@@ -1,6 +1,6 @@
 /**
  * A hook that times out lets the tool run, so each party gives up before the one that waits for it: the engine
- * first, then the helper (which runs the engine once more), then the client.
+ * first, then the helper (which then tries a new engine), then the client.
  */
 export const ENGINE_DEADLINE_SECONDS = 55;
 export const HELPER_WAIT_SECONDS = 60;

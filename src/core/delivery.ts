@@ -1,38 +1,49 @@
-import type { ClientEnvironment } from '../agents/claude/environment';
-import type { ConnectedEvent, Payload, ToolCall } from '../agents/claude/payload';
-import type { Reply } from '../agents/claude/reply';
-import type { Answerer, StopReason } from '../features/alerts/types';
+import type { Variables } from '../lib/system/variables';
 import type { JsonObject } from '../lib/text/json-value';
 import type { Project } from '../store/project';
-import type { Engine } from './engine';
+import type { Agent } from './agent';
+import type { TurnEnd } from './call-ends';
+import type { AgentEvent, EventKind } from './event';
+import type { AlertKind } from './notice-types';
+import type { OpenCall } from './open-calls';
+import type { Answerer, Reply, StopReason } from './reply';
+
+/** Something that the person may want to be told of. */
+export interface AlertCause {
+  kind: AlertKind;
+  body: string;
+  durationMs?: number;
+}
 
 /** One event on its way through the steps. Each step sees what the earlier ones concluded. */
-export interface Delivery {
-  /** The same when the helper tries again after the app died. */
+export type Delivery<Kind extends EventKind = EventKind> = AgentEvent<Kind> & {
+  /** The same when the helper tries again after an engine died. */
   id: string;
   at: number;
-  event: ConnectedEvent;
-  payload: Payload;
-  raw: JsonObject;
-  /** On tool events. A live engine fills in `useId` for a PermissionRequest from the PreToolUse before it. */
-  tool?: ToolCall;
-  env: ClientEnvironment;
-  cwd: string;
+  agent: Agent;
+  /** The agent's own name for the event, and what it sent. Only for showing them as they are. */
+  hook: { name: string; payload: JsonObject };
+  /** The session's variables, as far as the helper passes them on. */
+  env: Variables;
   project: Project;
-  /** Aborts when the client stops waiting for the hook. */
+  /** Aborts when the agent stops waiting for the hook. */
   signal: AbortSignal;
   reply: Reply;
-  /** PreToolUse: why the call is stopped. The popup of an `ask` shows these. */
+  /** At a request or a call's end: the call in question, if this engine saw it start. */
+  openCall?: OpenCall;
+  /** At a call's start: why it is stopped. The popup of an `ask` shows these. */
   stopReasons: StopReason[];
-  /** PreToolUse: whether the files that the call may change are saved. */
+  /** At a call's start: whether the files that it may change are saved. */
   backedUp?: 'all' | 'some' | 'none';
-  /** PermissionRequest: who ended it. `reply.decision` holds the answer given in Hooktray. */
+  /** At a request: who ended it. */
   answeredBy?: Answerer;
-}
+  /** The keys of the notices that quote this call, so that they can be erased with it. */
+  noticeKeys: string[];
+  alertCause?: AlertCause;
+};
 
-/** What a module in `steps/` exports. */
-export interface Step {
-  handle(delivery: Delivery, engine: Engine): void | Promise<void>;
-  /** Runs when a live engine starts: watchers, clean-up, recovery. Nothing may poll. */
-  start?(engine: Engine): void | Promise<void>;
-}
+/** Which calls an event ends without a word of their own. */
+export const turnEndOf = (event: AgentEvent<'turn-end' | 'session-end'>): TurnEnd =>
+  event.kind === 'session-end'
+    ? {}
+    : { subagentId: event.subagent?.id ?? '', taskIds: event.tasks?.map(({ id }) => id) };

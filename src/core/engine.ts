@@ -1,16 +1,31 @@
+import { endsWithin } from '../lib/async/ends-within';
+import { writeDiagnostic } from '../store/diagnostics';
 import type { Locations } from '../store/locations';
 import { Store } from '../store/store';
-import { type Push, TOPICS, type Topic } from './push';
+import type { Push, Topic } from './api/contract';
+import { Writes } from './writes';
 
 const CHANGE_INTERVAL_MS = 100;
 
-/** `once` lives for one hook or one command. The other two stay up, and may keep caches, watchers and workers. */
-export type Host = 'once' | 'tray' | 'serve';
+/** The engine's thread stands still while it waits for a lock, and every session with it. */
+const LOCK_WAIT_MS = 500;
+const USUAL_PATIENCE_MS = 2_000;
+
+/** The tray app and `serve` have a UI. The engine that a hook starts has none, and a command takes no events. */
+export type Host = 'tray' | 'serve' | 'background' | 'command';
+
+/** May let work that is under way go on for `patienceMs`. */
+type Closer = (patienceMs: number) => void | Promise<void>;
 
 export class Engine {
   readonly store: Store;
+  readonly writes: Writes;
+  /** The topics that views can ask about. */
+  readonly topics = new Set<Topic>();
+  /** Aborts when the engine takes no more events, so that nothing goes on waiting for a person. */
+  readonly stopping = new AbortController();
   private readonly listeners = new Set<(push: Push) => void>();
-  private readonly closers: (() => void | Promise<void>)[] = [];
+  private readonly closers: Closer[] = [];
   /** Topics announced within the last interval, and whether each has changed again since. */
   private readonly recent = new Map<Topic, boolean>();
 
@@ -18,11 +33,12 @@ export class Engine {
     locations: Locations,
     readonly host: Host,
   ) {
-    this.store = new Store(locations);
+    this.store = new Store(locations, host === 'command' ? undefined : LOCK_WAIT_MS);
+    this.writes = new Writes(this.store);
   }
 
-  get isLive(): boolean {
-    return this.host !== 'once';
+  get hasUi(): boolean {
+    return this.host === 'tray' || this.host === 'serve';
   }
 
   /** Whether a tray app or a browser is there to show things. */
@@ -55,15 +71,24 @@ export class Engine {
   }
 
   changedAll(): void {
-    for (const topic of TOPICS) this.changed(topic);
+    for (const topic of this.topics) this.changed(topic);
   }
 
-  onClose(closer: () => void | Promise<void>): void {
+  onClose(closer: Closer): void {
     this.closers.push(closer);
   }
 
-  async close(): Promise<void> {
-    for (const closer of this.closers.splice(0).reverse()) await closer();
+  async close(patienceMs: number = USUAL_PATIENCE_MS): Promise<void> {
+    const until = Date.now() + patienceMs;
+    this.stopping.abort();
+    // A closer may register another, as when an event that is being finished starts a worker.
+    for (let closer = this.closers.pop(); closer; closer = this.closers.pop()) await closer(until - Date.now());
+    if (!(await endsWithin(this.writes.written, until - Date.now())))
+      writeDiagnostic(
+        this.store.locations.data,
+        'closing',
+        'hooktray.db was locked, so the last events were not recorded',
+      );
     this.store.close();
   }
 }

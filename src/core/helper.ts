@@ -1,19 +1,26 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { RELAYED_VARIABLES } from '../agents/claude/environment';
-import { HELPER_NAME, type HelperShell } from '../agents/claude/own-handlers';
 import { readUserFile, writeUserFile } from '../lib/system/user-file';
+import { SHELL_VARIABLES } from '../lib/system/variables';
 import { quoteForShell } from '../lib/text/quote';
 import { appFile, entryFile, prepareDataFolder } from '../store/locations';
 import { HELPER_WAIT_SECONDS } from './deadlines';
+import { registry } from './feature';
+import { HELPER_NAME, type HelperShell, helperFile } from './helper-place';
 
 const forwardSlashes = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
+
+/** What the helper passes on of a session's environment. The rest, API keys included, never leaves the hook. */
+export const relayedVariables = (): string[] => [
+  ...registry.agents.flatMap(({ variables }) => variables),
+  ...SHELL_VARIABLES,
+];
 
 function bashHelper(): string {
   const values: Record<string, string> = {
     RUNTIME: quoteForShell(forwardSlashes(process.execPath)),
     ENTRY: quoteForShell(forwardSlashes(entryFile('once'))),
-    VARIABLES: RELAYED_VARIABLES.join(' '),
+    VARIABLES: relayedVariables().join(' '),
     WAIT_SECONDS: String(HELPER_WAIT_SECONDS),
   };
   const template = readFileSync(appFile('assets', HELPER_NAME.bash), 'utf8');
@@ -40,7 +47,7 @@ const HELPER_TEXT: Record<HelperShell, () => string> = { bash: bashHelper, power
 /** Points the helper at this copy of Hooktray, which is how it survives a move or an upgrade. */
 export async function writeHelper(data: string, shell: HelperShell): Promise<void> {
   prepareDataFolder(data);
-  const file = join(data, HELPER_NAME[shell]);
+  const file = helperFile(data, shell);
   await writeUserFile(file, readUserFile(file), HELPER_TEXT[shell]());
   rmSync(join(data, 'warned'), { recursive: true, force: true });
 }

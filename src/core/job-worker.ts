@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { endsWithin } from '../lib/async/ends-within';
 import type { Localized } from '../lib/text/localized';
 import { Problem } from '../lib/text/problem';
-import { entryFile, type Locations } from '../store/locations';
+import { entryFile } from '../store/locations';
 import { Store } from '../store/store';
+import type { Engine } from './engine';
 
 /** Functions of a store whose other arguments and results can be posted between threads. */
 export type Jobs = Record<string, (store: Store, ...input: never[]) => unknown>;
@@ -31,22 +33,28 @@ export class JobWorker<Table extends Jobs> {
   private thread: Worker | undefined;
   private idleTimer: NodeJS.Timeout | undefined;
   private readonly pending = new Map<number, (reply: JobReply) => void>();
+  private readonly underWay = new Set<Promise<JobReply>>();
   private lastId = 0;
 
   /** `entry` names the `NAME.entry.ts` that calls `serveJobs`. */
   constructor(
+    private readonly engine: Engine,
     private readonly entry: string,
-    private readonly locations: Locations,
-    public idleMs: number,
+    private readonly idleMs: number,
     private readonly listeners: WorkerListeners = {},
-  ) {}
+  ) {
+    engine.onClose((patienceMs) => this.stop(patienceMs));
+  }
 
   async run<Name extends keyof Table>(name: Name, ...input: JobInput<Table[Name]>): Promise<JobOutput<Table[Name]>> {
     clearTimeout(this.idleTimer);
     this.thread ??= this.start();
     const id = ++this.lastId;
     this.thread.postMessage({ id, name, input });
-    const reply = await new Promise<JobReply>((resolve) => this.pending.set(id, resolve));
+    const job = new Promise<JobReply>((resolve) => this.pending.set(id, resolve));
+    this.underWay.add(job);
+    const reply = await job;
+    this.underWay.delete(job);
     this.pending.delete(id);
     if (this.pending.size === 0 && this.thread) {
       clearTimeout(this.idleTimer);
@@ -56,8 +64,9 @@ export class JobWorker<Table extends Jobs> {
     throw 'problem' in reply ? new Problem(reply.problem.en, reply.problem.zh) : reply.error;
   }
 
-  /** Ends the thread between two transactions. Jobs that are under way never finish. */
-  async stop(): Promise<void> {
+  /** Ends the thread between two transactions. Jobs that take longer than `patienceMs` never finish. */
+  async stop(patienceMs = 0): Promise<void> {
+    if (this.underWay.size > 0) await endsWithin(Promise.all(this.underWay), patienceMs);
     const { thread } = this;
     this.thread = undefined;
     clearTimeout(this.idleTimer);
@@ -66,7 +75,7 @@ export class JobWorker<Table extends Jobs> {
   }
 
   private start(): Worker {
-    const thread = new Worker(entryFile(this.entry), { workerData: this.locations });
+    const thread = new Worker(entryFile(this.entry), { workerData: this.engine.store.locations });
     const fail = (error: unknown): void => {
       if (this.thread !== thread) return;
       this.thread = undefined;
@@ -83,7 +92,7 @@ export class JobWorker<Table extends Jobs> {
 
 export interface JobServer {
   invoke(name: string, input: never[]): unknown;
-  close(): void;
+  close(): void | Promise<void>;
 }
 
 /** The other end of a `JobWorker`, for jobs that keep state between them. */
@@ -99,7 +108,7 @@ export function serveThread(start: (store: Store, reportProgress: () => void) =>
   };
   parentPort?.on('message', async (request: JobRequest | null) => {
     if (request) return parentPort?.postMessage(await run(request));
-    server.close();
+    await server.close();
     store.close();
     process.exit();
   });

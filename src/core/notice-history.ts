@@ -1,6 +1,7 @@
-import type { NewNotice, Notice, NoticeKind, Outcome, ViewLink } from '../features/alerts/types';
 import { maskedStart } from '../lib/text/secrets';
 import type { Database } from '../store/database';
+import type { NewNotice, Notice, NoticeKind, Outcome } from './notice-types';
+import type { ViewLink } from './views';
 
 const MAX_TEXT_LENGTH = 4_000;
 export const MAX_NOTICES = 20_000;
@@ -90,6 +91,10 @@ export function deleteNotices(db: Database, { sessionId, project }: { sessionId?
     'DELETE FROM notices WHERE (:session IS NULL OR session_id = :session) AND (:project IS NULL OR project = :project)',
     { session: sessionId ?? null, project: project ?? null },
   );
+}
+
+export function deleteNoticesByKey(db: Database, keys: string[]): void {
+  db.run('DELETE FROM notices WHERE key IN (SELECT value FROM json_each(?))', JSON.stringify(keys));
 }
 
 export function hasNoticeSince(db: Database, sessionId: string, kinds: NoticeKind[], since: number): boolean {

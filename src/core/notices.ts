@@ -1,10 +1,13 @@
-import type { NewNotice } from '../features/alerts/types';
 import type { Engine } from './engine';
 import { addNotice } from './notice-history';
+import type { NewNotice } from './notice-types';
 
-/** Puts a line in the Inbox history. Returns its id, or null if one with the same key is already there. */
-export function postNotice(engine: Engine, notice: NewNotice): number | null {
-  const id = addNotice(engine.store.db, notice);
-  if (id !== null) engine.changed('inbox');
-  return id;
+/** Puts a line in the Inbox history, unless one with the same key is there. `whenNew` gets its id. */
+export function postNotice(engine: Engine, notice: NewNotice, whenNew?: (id: number) => void): void {
+  engine.writes.add(() => {
+    const id = addNotice(engine.store.db, notice);
+    if (id === null) return;
+    engine.changed('inbox');
+    whenNew?.(id);
+  });
 }

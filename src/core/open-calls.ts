@@ -1,59 +1,88 @@
+// Calls between their start and their end. An event that names no call, as a request never does, is matched to one here.
+
 import { isDeepStrictEqual } from 'node:util';
+import { isRunning } from '../lib/system/processes';
 import type { Delivery } from './delivery';
-import { clientOf } from './turns';
+import type { Engine } from './engine';
+import { perEngine } from './engine';
+import { clientOf, endedBy } from './turns';
 
 const MAX_OPEN_CALLS = 256;
 
+type CallDelivery = Delivery<'call-start' | 'request' | 'call-end'>;
+
 export interface OpenCall {
-  /** Its PreToolUse, with what later steps concluded about it. */
-  delivery: Delivery;
+  /** With what the steps concluded about it. */
+  start: Delivery<'call-start'>;
   state: 'unasked' | 'asked' | 'allowed';
 }
 
-export function isSameConversation(a: Delivery, b: Delivery): boolean {
-  return clientOf(a) === clientOf(b) && a.payload.agent_id === b.payload.agent_id;
+const openCalls = perEngine(() => new Set<OpenCall>());
+
+const isSameTool = (a: CallDelivery, b: CallDelivery): boolean =>
+  a.call.name === b.call.name && a.subagent?.id === b.subagent?.id && clientOf(a) === clientOf(b);
+
+export const isSameCall = (a: CallDelivery, b: CallDelivery): boolean =>
+  isSameTool(a, b) && isDeepStrictEqual(a.call.input, b.call.input);
+
+/** The first identical call, or else the latest of that tool: another hook may have rewritten the input. */
+function likeliest(calls: OpenCall[], event: CallDelivery): OpenCall | undefined {
+  const candidates = calls.filter(({ start }) => start.reply.stop?.decision !== 'deny' && isSameTool(start, event));
+  return candidates.find(({ start }) => isSameCall(start, event)) ?? candidates.at(-1);
 }
 
-const isSameTool = (a: Delivery, b: Delivery): boolean => isSameConversation(a, b) && a.tool?.name === b.tool?.name;
-
-export function isSameCall(a: Delivery, b: Delivery): boolean {
-  return isSameTool(a, b) && isDeepStrictEqual(a.tool?.input, b.tool?.input);
+function begin(calls: Set<OpenCall>, start: Delivery<'call-start'>): void {
+  start.call.id ??= start.id;
+  for (const other of calls) {
+    // Such a call stays here after it has run, and must not be taken for its own repetition.
+    const isRepeated = !start.call.reportsEnd && other.state !== 'asked' && isSameCall(other.start, start);
+    if (isRepeated || other.start.reply.stop?.decision === 'deny' || calls.size >= MAX_OPEN_CALLS) calls.delete(other);
+  }
+  calls.add({ start, state: 'unasked' });
 }
 
-/** Calls between their PreToolUse and their end. A PermissionRequest names no call, so it is matched to one here. */
-export class OpenCalls {
-  private calls: OpenCall[] = [];
+function ask(calls: Set<OpenCall>, request: Delivery<'request'>): void {
+  const asked = likeliest(
+    [...calls].filter(({ state }) => state === 'unasked'),
+    request,
+  );
+  if (!asked) return;
+  asked.state = 'asked';
+  request.openCall = asked;
+  // The very same object, so that its command is not read again.
+  request.call = isSameCall(asked.start, request) ? asked.start.call : { ...request.call, id: asked.start.call.id };
+}
 
-  add(delivery: Delivery): void {
-    if (this.calls.push({ delivery, state: 'unasked' }) > MAX_OPEN_CALLS) this.calls.shift();
-  }
+/** Of identical calls, one that was allowed in Hooktray is the one that ended, whichever id it was matched to. */
+function finish(calls: Set<OpenCall>, end: Delivery<'call-end'>): void {
+  end.call.id ??= likeliest([...calls], end)?.start.call.id;
+  const named = [...calls].find(({ start }) => start.call.id === end.call.id && start.sessionId === end.sessionId);
+  const twin =
+    named?.state === 'asked' &&
+    [...calls].find(({ start, state }) => state === 'allowed' && isSameCall(start, named.start));
+  if (twin) named.start = twin.start;
+  end.openCall = twin || named;
+  if (end.openCall) calls.delete(end.openCall);
+}
 
-  /** The first identical call, or else the latest of that tool: another hook may have rewritten the input. */
-  claim(request: Delivery): OpenCall | undefined {
-    const candidates = this.calls.filter(({ delivery, state }) => state === 'unasked' && isSameTool(delivery, request));
-    const call = candidates.find(({ delivery }) => isSameCall(delivery, request)) ?? candidates.at(-1);
-    if (call) call.state = 'asked';
-    return call;
-  }
-
-  /** Of identical calls, one that was allowed in Hooktray is the one that ended, whichever id it was matched to. */
-  end(result: Delivery): OpenCall | undefined {
-    const named = this.calls.find(({ delivery }) => delivery.tool?.useId === result.tool?.useId);
-    const twin =
-      named?.state === 'asked' &&
-      this.calls.find(({ delivery, state }) => state === 'allowed' && isSameCall(delivery, named.delivery));
-    if (twin) named.delivery = twin.delivery;
-    const ended = twin || named;
-    this.calls = this.calls.filter((call) => call !== ended);
-    return ended;
-  }
-
-  /** Whether this is the only call that the request can be about, so that its id is certain. */
-  isOnlyMatch(call: OpenCall, request: Delivery): boolean {
-    return this.calls.every((other) => isSameCall(other.delivery, request) === (other === call));
-  }
-
-  forget(isOver: (delivery: Delivery) => boolean): void {
-    this.calls = this.calls.filter(({ delivery }) => !isOver(delivery));
+/** Fills in the delivery's `openCall`, and the call's id where the agent gave none. */
+export function followCalls(delivery: Delivery, engine: Engine): void {
+  const calls = openCalls(engine);
+  if (delivery.kind === 'call-start') begin(calls, delivery);
+  else if (delivery.kind === 'request') ask(calls, delivery);
+  else if (delivery.kind === 'call-end') finish(calls, delivery);
+  else if (delivery.kind === 'turn-end' || delivery.kind === 'session-end') {
+    const isOver = endedBy(delivery, engine);
+    for (const call of calls) if (isOver(call.start)) calls.delete(call);
   }
 }
+
+/** Whether the request can be about no other call than the one it was matched to, so that its id is certain. */
+export const isCertainMatch = (request: Delivery<'request'>, engine: Engine): boolean =>
+  [...openCalls(engine)].every((call) => isSameCall(call.start, request) === (call === request.openCall));
+
+/** Whether a client's own permission dialog may still be open. */
+export const isAnyCallAskedAbout = (engine: Engine): boolean =>
+  [...openCalls(engine)].some(
+    ({ state, start: { client } }) => state === 'asked' && !client.isHeadless && isRunning(client.pid ?? process.pid),
+  );

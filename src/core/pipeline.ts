@@ -1,75 +1,115 @@
-import type { ClientEnvironment } from '../agents/claude/environment';
-import { type ConnectedEvent, isConnectedEvent, parsePayload } from '../agents/claude/payload';
-import { PROBE_TYPE } from '../agents/claude/probe';
-import { type Reply, serializeReply, stopCall } from '../agents/claude/reply';
-import { STEPS, type StepEntry } from '../app/features';
+import { endsWithin } from '../lib/async/ends-within';
 import { withDrive } from '../lib/shell/paths';
+import type { Variables } from '../lib/system/variables';
+import type { JsonObject } from '../lib/text/json-value';
+import { isJsonObject } from '../lib/text/json-value';
+import { verbatim } from '../lib/text/localized';
 import { messageOf, Problem } from '../lib/text/problem';
 import { findProject } from '../store/projects';
-import { type Frame, MAX_PAYLOAD_BYTES } from './channel/frame';
+import type { Agent } from './agent';
+import type { Frame } from './channel/frame';
+import { MAX_PAYLOAD_BYTES } from './channel/frame';
 import { ENGINE_DEADLINE_SECONDS } from './deadlines';
 import type { Delivery } from './delivery';
 import type { Engine } from './engine';
-
-async function report(engine: Engine, where: string, error: unknown): Promise<void> {
-  (await import('./faults')).reportFault(engine, where, error);
-}
+import { reportFault } from './faults';
+import type { NamedStep, Step } from './feature';
+import { loadSteps, registry } from './feature';
+import { followCalls } from './open-calls';
+import type { Reply } from './reply';
+import { stopCall } from './reply';
+import { followSession } from './sessions';
+import { noteTurn } from './turns';
 
 /** Node would take Git Bash's /c/work for C:\c\work. A list of folders is left for `foldersOfPath`. */
-function inSystemForm(env: ClientEnvironment): ClientEnvironment {
+function inSystemForm(env: Variables): Variables {
   if (process.platform !== 'win32') return env;
   return Object.fromEntries(
-    Object.entries(env).map(([name, value]) => [name, value && !name.endsWith('PATH') ? withDrive(value) : value]),
+    Object.entries(env).map(([name, value]) => [name, name.endsWith('PATH') ? value : withDrive(value)]),
   );
 }
 
-function toDelivery(engine: Engine, frame: Frame, event: ConnectedEvent, signal: AbortSignal, reply: Reply): Delivery {
-  if (frame.payload === null) throw new Error(`the payload is larger than ${MAX_PAYLOAD_BYTES / 2 ** 20} MB`);
-  const parsed = parsePayload(event, frame.payload);
-  const env = inSystemForm(frame.env);
-  const { home } = engine.store.locations;
-  const cwd = parsed.payload.cwd ?? env.CLAUDE_PROJECT_DIR ?? home;
-  const project = findProject(env.CLAUDE_PROJECT_DIR ?? cwd, home);
-  return { ...parsed, id: frame.deliveryId, at: Date.now(), event, env, cwd, project, signal, reply, stopReasons: [] };
+function parsePayload(json: string | null): JsonObject {
+  if (json === null) throw new Error(`the payload is larger than ${MAX_PAYLOAD_BYTES / 2 ** 20} MB`);
+  let payload: unknown;
+  try {
+    payload = JSON.parse(json.trimStart());
+  } catch {
+    // The parser's own message quotes the payload, which may hold secrets.
+    throw new Error(json.trim() === '' ? 'the payload is empty' : 'the payload is not valid JSON');
+  }
+  if (!isJsonObject(payload)) throw new Error('the payload is not a JSON object');
+  return payload;
 }
 
-function before(deadline: number, work: Promise<void>): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error('it took too long')), deadline - Date.now());
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
+function toDelivery(engine: Engine, agent: Agent, frame: Frame, signal: AbortSignal, reply: Reply): Delivery {
+  const at = Date.now();
+  const hook = { name: frame.event, payload: parsePayload(frame.payload) };
+  const env = inSystemForm(frame.env);
+  const { locations } = engine.store;
+  const event = agent.readEvent(hook.name, hook.payload, env, locations);
+  const project = findProject(event.client.startFolder ?? event.cwd, locations.home);
+  return {
+    ...event,
+    id: frame.deliveryId,
+    at,
+    agent,
+    hook,
+    env,
+    project,
+    signal,
+    reply,
+    stopReasons: [],
+    noticeKeys: [],
+  };
+}
+
+/** What all features rely on: which session the event is of, and which call it is about. */
+const FIRST_STEP: NamedStep = {
+  name: 'sessions',
+  otherwise(delivery, engine) {
+    noteTurn(delivery, engine);
+    followCalls(delivery, engine);
+    followSession(delivery, engine);
+  },
+};
+
+function onFailure(engine: Engine, step: NamedStep, delivery: Delivery, error: unknown): void {
+  const { reply } = delivery;
+  const question = delivery.kind === 'call-start' && step.askOnFailure?.(delivery);
+  if (question) {
+    const reason = `${question}: ${messageOf(error)}`;
+    stopCall(reply, 'ask', reason);
+    delivery.stopReasons.push({ source: step.name, title: verbatim(reason) });
+  }
+  // The Inbox cannot tell of a database that it cannot open, so the session's start does.
+  const note = `Hooktray: ${messageOf(error)}`;
+  if (delivery.kind === 'session-start' && error instanceof Problem && !reply.notes.includes(note))
+    reply.notes.push(note);
+  reportFault(engine, `${step.name} on ${delivery.hook.name}`, error);
 }
 
 export interface PipelineOptions {
-  steps?: readonly StepEntry[];
+  steps?: readonly NamedStep[];
   deadlineMs?: number;
 }
 
 async function runSteps(engine: Engine, delivery: Delivery, options: PipelineOptions): Promise<void> {
-  const { steps = STEPS, deadlineMs = ENGINE_DEADLINE_SECONDS * 1000 } = options;
+  const { steps = await loadSteps(), deadlineMs = ENGINE_DEADLINE_SECONDS * 1000 } = options;
   let deadline = Date.now() + deadlineMs;
-  for (const step of steps) {
-    if (!step.events.includes(delivery.event) || step.wants?.(delivery, engine.isLive) === false) continue;
+  for (const step of [FIRST_STEP, ...steps]) {
     try {
-      const work = (await step.load()).handle(delivery, engine);
+      const handle = (step.on?.[delivery.kind] ?? step.otherwise) as Step['otherwise'];
+      const work = handle?.(delivery, engine);
       if (work && step.waits) {
         await work;
         deadline = Date.now() + deadlineMs;
-      } else if (work) await before(deadline, work);
+      } else if (work && !(await endsWithin(work, deadline - Date.now()))) throw new Error('it took too long');
     } catch (error) {
-      const question = step.askOnFailure?.(delivery);
-      if (question) {
-        const reason = `${question}: ${messageOf(error)}`;
-        stopCall(delivery.reply, 'ask', reason);
-        delivery.stopReasons.push({ source: step.name, title: { en: reason, zh: reason } });
-      }
-      // The Inbox cannot tell of a database that it cannot open, so the session's start does.
-      const note = `Hooktray: ${messageOf(error)}`;
-      const { event, reply } = delivery;
-      if (event === 'SessionStart' && error instanceof Problem && !reply.notes.includes(note)) reply.notes.push(note);
-      await report(engine, `${step.name} on ${delivery.event}`, error);
+      onFailure(engine, step, delivery, error);
     }
   }
+  await engine.writes.caughtUp();
 }
 
 /** Takes one event through every step and returns the hook's output. One step's failure never stops the others. */
@@ -79,17 +119,19 @@ export async function handleFrame(
   signal: AbortSignal,
   options: PipelineOptions = {},
 ): Promise<string> {
-  const { event } = frame;
-  if (!isConnectedEvent(event)) return '';
+  const agent = registry.agents.find(({ hooks }) => hooks.includes(frame.event));
+  if (!agent) return '';
   const reply: Reply = { context: [], notes: [] };
+  let delivery: Delivery | undefined;
   try {
-    const delivery = toDelivery(engine, frame, event, signal, reply);
-    if (delivery.payload.notification_type === PROBE_TYPE) reply.notes.push(delivery.payload.message ?? '');
+    delivery = toDelivery(engine, agent, frame, signal, reply);
+    if (delivery.kind === 'probe') reply.notes.push(delivery.message);
     else await runSteps(engine, delivery, options);
   } catch (error) {
-    if (event === 'PreToolUse') stopCall(reply, 'ask', `Hooktray could not check this call: ${messageOf(error)}`);
+    if (frame.event === agent.callStartHook)
+      stopCall(reply, 'ask', `Hooktray could not check this call: ${messageOf(error)}`);
     // A client that dies as a hook starts sends nothing, which is no fault.
-    if (frame.payload !== '') await report(engine, `reading ${event}`, error);
+    if (frame.payload !== '') reportFault(engine, `reading ${frame.event}`, error);
   }
-  return serializeReply(event, reply);
+  return agent.writeReply(frame.event, reply, delivery);
 }

@@ -1,57 +1,61 @@
 import { isRunning } from '../lib/system/processes';
-import { maskedStart } from '../lib/text/secrets';
 import type { Database } from '../store/database';
-import type { Project } from '../store/project';
 import { rememberProject } from '../store/projects';
+import type { Delivery } from './delivery';
+import type { Engine } from './engine';
 
-const MAX_PROMPT_LENGTH = 4_000;
 /** A session whose process is unknown counts as dead this long after it started. */
 const UNWATCHED_LIFETIME_MS = 24 * 3_600_000;
 
-export interface SeenSession {
+export interface LiveSessionRow {
   id: string;
-  project: Project;
-  startDir: string;
-  pid: number | null;
-  at: number;
+  /** The project's root. */
+  project: string;
 }
 
-/** Any event proves its session alive, since Hooktray may be connected in the middle of one. True if that is news. */
-export function recordSession(db: Database, { id, project, startDir, pid, at }: SeenSession): boolean {
-  if (db.get('SELECT 1 FROM sessions WHERE id = ? AND pid IS ? AND ended_at IS NULL', id, pid)) return false;
-  db.transaction(() => {
+function endSession(db: Database, id: string, at: number): void {
+  db.run('UPDATE sessions SET ended_at = ? WHERE id = ? AND ended_at IS NULL', at, id);
+}
+
+/** Any event but the last proves its session alive, since Hooktray may be connected in the middle of one. */
+export function followSession({ kind, sessionId: id, client, cwd, project, at }: Delivery, engine: Engine): void {
+  if (id === '') return;
+  const pid = client.pid ?? null;
+  engine.writes.add(() => {
+    const { db } = engine.store;
+    if (kind === 'session-end') return endSession(db, id, at);
+    if (db.get('SELECT 1 FROM sessions WHERE id = ? AND pid IS ? AND ended_at IS NULL', id, pid)) return;
     rememberProject(db, project, at);
     db.run(
       `INSERT INTO sessions (id, project, start_dir, pid, started_at) VALUES (?, ?, ?, ?, ?)
        ON CONFLICT (id) DO UPDATE SET pid = excluded.pid, ended_at = NULL`,
       id,
       project.root,
-      startDir,
+      client.startFolder ?? cwd,
       pid,
       at,
     );
+    engine.changed('app');
   });
-  return true;
 }
 
-export function endSession(db: Database, id: string, at: number): void {
-  db.run('UPDATE sessions SET ended_at = ? WHERE id = ? AND ended_at IS NULL', at, id);
-}
-
-/** Ends the sessions whose client died without saying so, and returns the ids of the rest. */
-export function liveSessionIds(db: Database, now: number = Date.now()): string[] {
-  const open = db.all<{ id: string; pid: number | null; started_at: number }>(
-    'SELECT id, pid, started_at FROM sessions WHERE ended_at IS NULL',
+/** Ends the sessions whose client died without saying so, and returns the rest. */
+export function liveSessions(db: Database, now: number = Date.now()): LiveSessionRow[] {
+  const open = db.all<LiveSessionRow & { pid: number | null; started_at: number }>(
+    'SELECT id, project, pid, started_at FROM sessions WHERE ended_at IS NULL',
   );
-  const live: string[] = [];
-  for (const { id, pid, started_at } of open) {
-    if (pid === null ? now - started_at < UNWATCHED_LIFETIME_MS : isRunning(pid)) live.push(id);
-    else endSession(db, id, now);
-  }
-  return live;
+  return open.filter(({ id, pid, started_at }) => {
+    const isAlive = pid === null ? now - started_at < UNWATCHED_LIFETIME_MS : isRunning(pid);
+    if (!isAlive) db.tryTransaction(() => endSession(db, id, now));
+    return isAlive;
+  });
 }
 
-export function recordPrompt(db: Database, sessionId: string, id: string, text: string, at: number): void {
-  const stored = maskedStart(text, MAX_PROMPT_LENGTH);
-  db.run('INSERT OR IGNORE INTO prompts (session_id, id, text, at) VALUES (?, ?, ?, ?)', sessionId, id, stored, at);
-}
+/** The subfolders of a project in which sessions have started. */
+export const startFoldersIn = (db: Database, root: string): string[] =>
+  db
+    .all<{ folder: string }>(
+      'SELECT DISTINCT start_dir AS folder FROM sessions WHERE project = ?1 AND start_dir != ?1',
+      root,
+    )
+    .map(({ folder }) => folder);

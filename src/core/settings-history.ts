@@ -1,8 +1,9 @@
-import { hooksIn } from '../features/hooks/hook-list';
-import type { Version, VersionCause } from '../features/hooks/types';
 import { tryJsonObject } from '../lib/text/json-document';
+import type { JsonObject } from '../lib/text/json-value';
+import { isJsonObject, valueAt } from '../lib/text/json-value';
 import { Problem } from '../lib/text/problem';
 import type { Database } from '../store/database';
+import type { Version, VersionCause } from './settings-version';
 
 export const VERSIONS_KEPT = 200;
 
@@ -23,6 +24,11 @@ export function latestVersion(
   );
 }
 
+function countHooks({ hooks }: JsonObject): number {
+  const groups = Object.values(isJsonObject(hooks) ? hooks : {}).flat();
+  return groups.flatMap((group) => valueAt(group, ['hooks'])).filter(isJsonObject).length;
+}
+
 /** Adds a state of the file to its history, unless it is already the latest. */
 export function recordVersion(db: Database, path: string, content: string | null, cause: VersionCause): void {
   db.transaction(() => {
@@ -39,7 +45,7 @@ export function recordVersion(db: Database, path: string, content: string | null
       content,
       cause,
       Date.now(),
-      settings ? hooksIn(settings).length : null,
+      settings ? countHooks(settings) : null,
     );
     db.run(
       `DELETE FROM settings_versions WHERE path = :path

@@ -1,7 +1,7 @@
-import type { VersionCause } from '../features/hooks/types';
 import { readUserFile, writeUserFile } from '../lib/system/user-file';
 import type { Database } from '../store/database';
 import { recordVersion } from './settings-history';
+import type { VersionCause } from './settings-version';
 
 export interface SettingsChange {
   path: string;

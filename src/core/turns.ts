@@ -1,20 +1,24 @@
+import { isEndedBy } from './call-ends';
 import type { Delivery } from './delivery';
-import { type Engine, perEngine } from './engine';
+import { turnEndOf } from './delivery';
+import type { Engine } from './engine';
+import { perEngine } from './engine';
+import type { EventKind } from './event';
 
 const MAX_REMEMBERED_TURNS = 512;
-const TURN_ENDS = ['Stop', 'StopFailure', 'Interrupt'];
+/** A queued prompt starts its turn with no event of its own, so a call counts too. */
+const TURN_STARTS: EventKind[] = ['prompt', 'call-start', 'request'];
 
 /** The recent turns of main conversations, in the order they began. */
 const turns = perEngine((): { client: string; promptId: string }[] => []);
 
 /** Two clients can have one session open. */
-export const clientOf = ({ payload, env }: Delivery): string => `${env.CLAUDE_PID} ${payload.session_id}`;
+export const clientOf = ({ client, sessionId }: Delivery): string => `${client.pid} ${sessionId}`;
 
-/** A queued prompt starts its turn with no UserPromptSubmit of its own, so a call counts too. */
 export function noteTurn(delivery: Delivery, engine: Engine): void {
-  const { prompt_id: promptId, agent_id } = delivery.payload;
+  const { kind, promptId, subagent, signal } = delivery;
   // A cancelled hook may be handled late, when its turn is no longer the newest.
-  if (promptId === undefined || agent_id || delivery.signal.aborted) return;
+  if (!TURN_STARTS.includes(kind) || promptId === undefined || subagent || signal.aborted) return;
   const known = turns(engine);
   const client = clientOf(delivery);
   if (known.findLast((turn) => turn.promptId === promptId && turn.client === client)) return;
@@ -23,11 +27,19 @@ export function noteTurn(delivery: Delivery, engine: Engine): void {
 
 /** Whether the next turn began before this end of a turn was handled, as when Esc lets a queued prompt start. */
 export function isOvertaken(delivery: Delivery, engine: Engine): boolean {
-  const { event, payload } = delivery;
-  if (payload.agent_id || !TURN_ENDS.includes(event)) return false;
+  if (delivery.kind !== 'turn-end' || delivery.subagent) return false;
   const client = clientOf(delivery);
   const earlier = turns(engine)
     .filter((turn) => turn.client === client)
     .slice(0, -1);
-  return earlier.some(({ promptId }) => promptId === payload.prompt_id);
+  return earlier.some(({ promptId }) => promptId === delivery.promptId);
+}
+
+/** Gives a test for the earlier events whose calls cannot be running after this one. */
+export function endedBy(end: Delivery<'turn-end' | 'session-end'>, engine: Engine): (earlier: Delivery) => boolean {
+  const isLate = isOvertaken(end, engine);
+  return (earlier) =>
+    clientOf(earlier) === clientOf(end) &&
+    (!isLate || earlier.promptId === end.promptId) &&
+    isEndedBy({ subagentId: earlier.subagent?.id ?? '' }, turnEndOf(end));
 }

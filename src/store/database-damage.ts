@@ -4,10 +4,9 @@ import { messageOf } from '../lib/text/problem';
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 
-export function isDamage(error: unknown): boolean {
-  const primaryCode = ((error as { errcode?: number } | null)?.errcode ?? 0) & 0xff;
-  return primaryCode === SQLITE_CORRUPT || primaryCode === SQLITE_NOTADB;
-}
+export const primaryCodeOf = (error: unknown): number => ((error as { errcode?: number } | null)?.errcode ?? 0) & 0xff;
+
+export const isDamage = (error: unknown): boolean => [SQLITE_CORRUPT, SQLITE_NOTADB].includes(primaryCodeOf(error));
 
 /** Renames a damaged database with its journal, so that a new one can start. Returns the error that tells of it. */
 export function setAside(file: string, cause: unknown): Error {

@@ -27,11 +27,11 @@ function createDatabase(file: string, schema: Schema): void {
   }
 }
 
-export function openDatabase(data: string, schema: Schema = MAIN_SCHEMA): Database {
+export function openDatabase(data: string, schema: Schema = MAIN_SCHEMA, lockWaitMs?: number): Database {
   const file = databaseFile(data, schema);
   if (!existsSync(file)) {
     prepareDataFolder(data);
     createDatabase(file, schema);
   }
-  return new Database(file, schema);
+  return new Database(file, schema, lockWaitMs);
 }

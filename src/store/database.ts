@@ -1,16 +1,23 @@
 import { statSync } from 'node:fs';
 import type * as Sqlite from '@photostructure/sqlite';
 import { Problem } from '../lib/text/problem';
-import { isDamage, setAside } from './database-damage';
+import { isDamage, primaryCodeOf, setAside } from './database-damage';
 import type { Schema } from './migrations';
 
 export type SqlValue = string | number | bigint | Uint8Array | null;
 /** Positional values for `?`, or one object for `:name`. */
 export type SqlParameters = SqlValue[] | [Record<string, SqlValue>];
 
-const BUSY_TIMEOUT_MS = 10_000;
-/** Reading this much costs a run-once hook about as much as its share of the checkpoints. */
-const MAX_WAL_BYTES = 512 * 1024;
+const LOCK_WAIT_MS = 10_000;
+const SQLITE_BUSY = 5;
+
+const isLocked = (error: unknown): boolean => primaryCodeOf(error) === SQLITE_BUSY;
+
+export const lockedProblem = (file: string): Problem =>
+  new Problem(
+    `${file} is locked by another program. Close that, and try again.`,
+    `${file} 被其他程序锁定。请关闭该程序后重试。`,
+  );
 
 /** The binding cuts a string at its first NUL, so that becomes the symbol for one. Exact bytes belong in a BLOB. */
 function storable(parameters: SqlParameters): SqlParameters {
@@ -31,14 +38,14 @@ export class Database {
   constructor(
     readonly file: string,
     schema: Schema,
+    private readonly lockWaitMs: number = LOCK_WAIT_MS,
   ) {
     // Loaded here, so that a guard verdict needs neither the time nor the success of this.
     const { DatabaseSync } = require('@photostructure/sqlite') as typeof Sqlite;
     this.inode = inodeOf(file);
-    this.connection = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
+    this.connection = new DatabaseSync(file, { timeout: lockWaitMs });
     try {
       this.migrate(schema);
-      this.trimWriteAheadLog();
     } catch (error) {
       this.close();
       throw error;
@@ -48,6 +55,10 @@ export class Database {
   /** False once the file was set aside or deleted, by this process or another. Open it again then. */
   get isCurrent(): boolean {
     return this.connection.isOpen && (this.connection.isTransaction || inodeOf(this.file) === this.inode);
+  }
+
+  get isInTransaction(): boolean {
+    return this.connection.isTransaction;
   }
 
   get<Row>(sql: string, ...parameters: SqlParameters): Row | undefined {
@@ -76,6 +87,30 @@ export class Database {
   transaction<T>(work: () => T): T {
     if (this.connection.isTransaction) return work();
     this.run('BEGIN IMMEDIATE');
+    return this.finishTransaction(work);
+  }
+
+  /** The same without waiting for the lock. False, with nothing done, if another connection holds it. */
+  tryTransaction(work: () => void): boolean {
+    if (this.connection.isTransaction) work();
+    else if (this.checked(() => this.tryLocking())) this.finishTransaction(work);
+    else return false;
+    return true;
+  }
+
+  private tryLocking(): boolean {
+    try {
+      this.connection.exec('PRAGMA busy_timeout = 0; BEGIN IMMEDIATE');
+      return true;
+    } catch (error) {
+      if (isLocked(error)) return false;
+      throw error;
+    } finally {
+      this.connection.exec(`PRAGMA busy_timeout = ${this.lockWaitMs}`);
+    }
+  }
+
+  private finishTransaction<T>(work: () => T): T {
     try {
       const result = work();
       this.run('COMMIT');
@@ -94,7 +129,7 @@ export class Database {
     try {
       return work();
     } catch (error) {
-      if (!isDamage(error)) throw error;
+      if (!isDamage(error)) throw isLocked(error) ? lockedProblem(this.file) : error;
       // Windows cannot rename an open file. Elsewhere, closing first would let SQLite write to the damaged one.
       if (process.platform === 'win32') this.close();
       const report = inodeOf(this.file) === this.inode ? setAside(this.file, error) : error;
@@ -110,16 +145,6 @@ export class Database {
       this.statements.set(sql, statement);
     }
     return statement;
-  }
-
-  /**
-   * Run-once hooks exit without closing. Each one that opens the database alone reads the whole write-ahead log and
-   * takes none of it for copied, so SQLite's own checkpoints never start it afresh, and it would grow without end.
-   */
-  private trimWriteAheadLog(): void {
-    if ((statSync(`${this.file}-wal`, { throwIfNoEntry: false })?.size ?? 0) <= MAX_WAL_BYTES) return;
-    // If anyone else is at work, a later process does it.
-    this.exec(`PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
   }
 
   private formatVersion(): number {

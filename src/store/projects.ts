@@ -63,6 +63,10 @@ export function rememberProject(db: Database, project: Project, at: number): voi
   db.run('INSERT OR REPLACE INTO projects VALUES (?, ?, ?)', project.root, project.repository, at);
 }
 
+export function forgetProject(db: Database, root: string): void {
+  db.run('DELETE FROM projects WHERE root = ?', root);
+}
+
 /** Most recently used first. */
 export function knownProjects(db: Database): Project[] {
   return db

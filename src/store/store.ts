@@ -2,19 +2,23 @@ import { Config } from './config';
 import type { Database } from './database';
 import { openDatabase } from './database-file';
 import type { Locations } from './locations';
+import { MAIN_SCHEMA } from './migrations';
 
 /** The data folder. The database opens on first use. */
 export class Store {
   readonly config: Config;
   private connection: Database | undefined;
 
-  constructor(readonly locations: Locations) {
+  constructor(
+    readonly locations: Locations,
+    private readonly lockWaitMs?: number,
+  ) {
     this.config = new Config(locations.data);
   }
 
   get db(): Database {
     if (!this.connection?.isCurrent) this.close();
-    this.connection ??= openDatabase(this.locations.data);
+    this.connection ??= openDatabase(this.locations.data, MAIN_SCHEMA, this.lockWaitMs);
     return this.connection;
   }
 

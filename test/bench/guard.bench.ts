@@ -1,11 +1,10 @@
 import { linkSync, mkdirSync } from 'node:fs';
 import { checkCommand } from 'cc-safety-net/api';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { STEPS } from '../../src/app/features';
 import { callEngine } from '../../src/core/api/engine-api';
 import { handleFrame } from '../../src/core/pipeline';
 import { createWorld, readTable, TABLES } from '../support/guard-world';
-import { payloadOf, sendHook } from '../support/hooks';
+import { payloadOf, sendHook, stepsOf } from '../support/hooks';
 import { startApp } from '../support/served-app';
 import { median, race, report, time } from './support/measure';
 
@@ -106,7 +105,7 @@ test('the replay, a search of a large folder, and hooktray check', async () => {
   const { sandbox, judge } = createWorld({ rules: RULES });
   const harmless = TABLES.flatMap(readTable).filter(({ isDangerous, tool }) => !isDangerous && tool === 'Bash');
   const logged = createWorld();
-  const logOnly = { steps: STEPS.filter(({ name }) => name === 'log') };
+  const logOnly = { steps: await stepsOf('log') };
   for (let n = 0; n < 5_000; n++) {
     const call = {
       tool_name: 'Bash',

@@ -2,14 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { STEPS } from '../../src/app/features';
 import { callEngine } from '../../src/core/api/engine-api';
 import { handleFrame } from '../../src/core/pipeline';
 import { localTime } from '../../src/features/log/local-time';
 import { linesAsText } from '../../src/features/log/query';
 import { indexBatch } from '../../src/features/log/search-index';
 import { maskSecrets } from '../../src/lib/text/secrets';
-import { clientEnv, sendHook } from '../support/hooks';
+import { clientEnv, sendHook, stepsOf } from '../support/hooks';
 import { callEvents, listLines, seedLog } from '../support/log';
 import { noise, TOKENS } from '../support/made-up-secrets';
 import { CLI, createSandbox } from '../support/sandbox';
@@ -155,7 +154,7 @@ const hookCall = (sandbox) => async () => {
 const logStepAlone =
   ({ sandbox, engine }) =>
   async () => {
-    const steps = STEPS.filter((step) => step.name === 'log');
+    const steps = await stepsOf('log');
     for (const payload of nextCall(sandbox)) {
       const frame = {
         event: payload.hook_event_name,

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { stopCall } from '../../src/agents/claude/reply';
 import { handleFrame } from '../../src/core/pipeline';
+import { stopCall } from '../../src/core/reply';
 import { recorded } from '../support/hooks';
 import { createSandbox } from '../support/sandbox';
 
-const step = (handle, more = {}) => ({ name: 'test', events: ['PreToolUse'], load: async () => ({ handle }), ...more });
+const step = (handle, more = {}) => ({ name: 'test', otherwise: handle, ...more });
 const fail = () => Promise.reject(new Error('disk on fire'));
 const asks = { askOnFailure: () => 'Could not do it' };
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { shellText } from '../../renderer/shell/texts';
-import { VIEWS } from '../../src/features/alerts/types';
+import { VIEWS } from '../../src/core/views';
 import { accessibilityViolations, screenshot } from '../support/browser';
 import { bash, startInteractive } from '../support/claude-client';
 import { startTray, windowTitled, xdotool } from '../support/desktop';

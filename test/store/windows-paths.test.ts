@@ -34,10 +34,11 @@ afterAll(() => {
 
 test("Git Bash's form of a relayed folder names the same project as Windows' form", async () => {
   const { handleFrame } = await import('../../src/core/pipeline');
-  const engine = { store: { locations: { home: 'C:\\Users\\dev' } } };
+  await import('../../src/app');
+  const engine = { store: { locations: { home: 'C:\\Users\\dev' } }, writes: { add() {}, caughtUp() {} } };
   const seen = [];
   const handle = ({ project, env }) => void seen.push([project.root, env.CLAUDE_ENV_FILE, env.PATH]);
-  const steps = [{ name: 'test', events: ['Stop'], load: async () => ({ handle }) }];
+  const steps = [{ name: 'test', otherwise: handle }];
   const payload = JSON.stringify({ hook_event_name: 'Stop', session_id: 's', cwd: 'C:\\work\\app' });
   for (const folder of ['/c/work/app/src', 'C:\\work\\app']) {
     const env = { CLAUDE_PROJECT_DIR: folder, CLAUDE_ENV_FILE: '/d/env.sh', PATH: '/c/tools:/usr/bin' };

@@ -4,13 +4,13 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
-import { STEPS } from '../../src/app/features';
 import { handleFrame } from '../../src/core/pipeline';
-import { backups } from '../../src/features/backups/client';
+import { backUpForAnswer } from '../../src/features/backups';
+import { runBackupJob } from '../../src/features/backups/client';
 import { Vault } from '../../src/features/backups/store/vault';
 import { isChosenByDefault } from '../../src/features/backups/types';
 import { Store } from '../../src/store/store';
-import { sendHook } from './hooks';
+import { sendHook, stepsOf } from './hooks';
 import { createSandbox } from './sandbox';
 
 /** Every name below a folder, byte for byte, with its mode and contents. */
@@ -116,23 +116,27 @@ export function backupRig(host = 'once', files = {}, sandbox = createSandbox()) 
   for (const [path, content] of Object.entries(files)) sandbox.write(path, content);
   const engine = sandbox.engine(host);
   const rig = { answer: async (_delivery) => {}, pid: process.pid, last: undefined };
-  const standIns = {
-    requests: { handle: (delivery) => (delivery.event === 'PermissionRequest' ? rig.answer(delivery) : undefined) },
-    log: { handle: (delivery) => void Object.assign(rig, { last: delivery }) },
+  const afterwards = {
+    name: 'test',
+    waits: true,
+    async otherwise(delivery) {
+      if (delivery.kind === 'request') await rig.answer(delivery);
+      if (delivery.reply.answer) await backUpForAnswer(delivery, engine, delivery.reply.answer);
+      rig.last = delivery;
+    },
   };
-  const steps = STEPS.filter(({ name }) => ['sessions', 'backups', 'requests', 'log'].includes(name)).map((step) =>
-    standIns[step.name] ? { ...step, load: async () => standIns[step.name] } : step,
-  );
   const send = async (payload) => {
     const env = {
       CLAUDE_PID: String(rig.pid),
       CLAUDE_PROJECT_DIR: payload.cwd === sandbox.home ? sandbox.home : sandbox.project,
     };
     const frame = { event: payload.hook_event_name, deliveryId: randomUUID(), env, payload: JSON.stringify(payload) };
-    const reply = await handleFrame(engine, frame, new AbortController().signal, { steps });
+    const reply = await handleFrame(engine, frame, new AbortController().signal, {
+      steps: [...(await stepsOf('backups')), afterwards],
+    });
     return reply ? JSON.parse(reply) : null;
   };
-  const call = (name, ...parameters) => backups(engine, name, ...parameters);
+  const call = (name, ...parameters) => runBackupJob(engine, name, ...parameters);
   const scopeOf = (scope) => (typeof scope === 'string' ? { kind: 'session', sessionId: scope } : scope);
   const preview = async (scope = 'session-1') => (await call('preview', scopeOf(scope))).items;
   const faults = () => engine.store.db.all("SELECT body FROM notices WHERE key LIKE 'fault:%'");

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { callContextOf, verdictOn } from '../../src/features/guard/verdicts';
+import { readToolCall } from '../../src/agents/claude/tools';
+import { verdictOn } from '../../src/features/guard/verdicts';
 import { findProject } from '../../src/store/projects';
 import { createSandbox, ROOT } from './sandbox';
 
@@ -28,7 +29,11 @@ export function createWorld(config = undefined) {
   const engine = sandbox.engine();
   const project = findProject(sandbox.project, sandbox.home);
   const judgeTool = (name, input, cwd = sandbox.project) =>
-    verdictOn(engine, { name, input }, callContextOf(engine, project, cwd, { TMPDIR: sandbox.env.TMPDIR }));
+    verdictOn(engine, readToolCall({ tool_name: name, tool_input: input }), {
+      cwd,
+      project,
+      env: { TMPDIR: sandbox.env.TMPDIR },
+    });
   const judge = (command, tool = 'Bash') => judgeTool(tool, { command });
   return { sandbox, engine, judgeTool, judge, decide: async (command) => (await judge(command)).decision };
 }

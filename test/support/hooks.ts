@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { loadSteps } from '../../src/core/feature';
 import { handleFrame } from '../../src/core/pipeline';
 import { ROOT } from './sandbox';
 
@@ -38,8 +39,11 @@ export function startHook(sandbox, payload, { event = payload.hook_event_name, e
   return { child: started.child, done };
 }
 
-/** Through the real helper: to the app if one is open, else to the run-once engine. */
+/** Through the real helper: to the app if one is open, else to the engine that it starts. */
 export const sendHook = (sandbox, payload, options = {}) => startHook(sandbox, payload, options).done;
+
+/** The steps of the named features, in the order they run. */
+export const stepsOf = async (...names) => (await loadSteps()).filter(({ name }) => names.includes(name));
 
 /** Straight into an engine of this process. Gives the parsed reply, or null for "no opinion". */
 export async function deliver(engine, payload, { env = {}, id = randomUUID(), signal = undefined } = {}) {

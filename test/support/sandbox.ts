@@ -5,6 +5,8 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
+import '../../src/app';
+import { stopBackgroundEngine } from '../../src/core/background-engine';
 import { Engine } from '../../src/core/engine';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
@@ -47,6 +49,7 @@ export function createSandbox({ projectName = 'project' } = {}) {
   const cleanups = [];
   onTestFinished(async () => {
     for (const cleanup of cleanups.reverse()) await cleanup();
+    await stopBackgroundEngine(locations.data);
     await rm(root, { recursive: true, force: true, maxRetries: 10 });
   });
 
@@ -86,7 +89,7 @@ export function createSandbox({ projectName = 'project' } = {}) {
     },
 
     /** An engine inside the test's own process, on this sandbox's data folder. */
-    engine(host = 'once') {
+    engine(host = 'background') {
       const engine = new Engine(locations, host);
       cleanups.push(() => engine.close());
       return engine;

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { previewOf } from '../../src/features/environment/project-tools';
+import { previewOf } from '../../src/features/environment/in-project';
 import { exportLines } from '../../src/features/environment/script';
 import { setVariable } from '../../src/features/environment/variables';
 import { findProject } from '../../src/store/projects';

@@ -13,7 +13,7 @@ import { deliver, recorded } from '../support/hooks';
 import { createSandbox, ROOT, run } from '../support/sandbox';
 import { apiOf, command, pretty } from '../support/settings';
 
-function setUp(host = 'once') {
+function setUp(host = 'command') {
   const sandbox = createSandbox({ projectName: '我的 project' });
   const engine = sandbox.engine(host);
   const api = apiOf(engine);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { recordPrompt } from '../../src/core/sessions';
+import { recordPrompt } from '../../src/core/prompts';
 import { logSection } from '../../src/features/log/settings';
 import { accessibilityViolations, openUi, screenshot } from '../support/browser';
 import { sendHook } from '../support/hooks';

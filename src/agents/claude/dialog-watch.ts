@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Client } from '../../core/event';
 import { stringAt } from '../../lib/text/json-value';
 
 function clientStatus(claudeFolder: string, pid: number): string | undefined {
@@ -15,11 +16,11 @@ function clientStatus(claudeFolder: string, pid: number): string | undefined {
  * file, which stops saying "waiting". Returns a check to repeat, true once that has happened. It must hold twice
  * in a row, because the status also flickers between one dialog and the next.
  */
-export function dialogWatch(claudeFolder: string, pid: number): () => boolean {
+export function watchDialog({ configFolder, pid }: Client): () => boolean {
   let wasOpen = false;
   let timesClosed = 0;
   return () => {
-    const status = clientStatus(claudeFolder, pid);
+    const status = pid && clientStatus(configFolder, pid);
     if (status === 'waiting') [wasOpen, timesClosed] = [true, 0];
     else if (wasOpen && status !== undefined) timesClosed++;
     return timesClosed >= 2;

@@ -1,19 +1,9 @@
 import { CLIENT_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, SESSION_END_TIMEOUT_SECONDS } from '../../core/deadlines';
+import type { HelperPlace } from '../../core/helper-place';
+import { HELPER_NAME } from '../../core/helper-place';
 import { type JsonObject, stringAt } from '../../lib/text/json-value';
 import { quoteForPowerShell, quoteForShell } from '../../lib/text/quote';
 import type { ConnectedEvent } from './payload';
-
-export type HelperShell = 'bash' | 'powershell';
-
-export const HELPER_NAME: Record<HelperShell, string> = { bash: 'hooktray-hook.sh', powershell: 'hooktray-hook.cmd' };
-
-export interface HelperPlace {
-  shell: HelperShell;
-  /** With forward slashes. */
-  folder: string;
-  /** Whether `folder` is relative to the home folder, which lets synced dotfiles work on another machine. */
-  underHome: boolean;
-}
 
 const TIMEOUT_SECONDS: Partial<Record<ConnectedEvent, number>> = {
   PermissionRequest: PERMISSION_TIMEOUT_SECONDS,

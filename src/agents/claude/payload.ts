@@ -54,37 +54,8 @@ const payloadSchema = z.object({
 /** The fields Hooktray reads, under the client's own names. */
 export type Payload = z.output<typeof payloadSchema>;
 
-export interface ToolCall {
-  name: string;
-  input: JsonObject;
-  /** Absent on PermissionRequest. */
-  useId?: string;
-}
-
-const TOOL_EVENTS: ReadonlySet<string> = new Set<ConnectedEvent>([
-  'PreToolUse',
-  'PermissionRequest',
-  'PermissionDenied',
-  'PostToolUse',
-  'PostToolUseFailure',
-]);
-
 export function isConnectedEvent(name: string): name is ConnectedEvent {
   return (CONNECTED_EVENTS as readonly string[]).includes(name);
 }
 
-export function parsePayload(event: string, json: string): { payload: Payload; raw: JsonObject; tool?: ToolCall } {
-  let raw: unknown;
-  try {
-    raw = JSON.parse(json.trimStart());
-  } catch {
-    // The parser's own message quotes the payload, which may hold secrets.
-    throw new Error(json.trim() === '' ? 'the payload is empty' : 'the payload is not valid JSON');
-  }
-  if (!isJsonObject(raw)) throw new Error('the payload is not a JSON object');
-  const payload = payloadSchema.parse(raw);
-  if (!TOOL_EVENTS.has(event)) return { payload, raw };
-  const { tool_name: name, tool_input: input, tool_use_id: useId } = payload;
-  if (name === undefined || input === undefined) throw new Error('the payload names no tool and input');
-  return { payload, raw, tool: { name, input, useId } };
-}
+export const readPayload = (json: JsonObject): Payload => payloadSchema.parse(json);

@@ -1,37 +1,38 @@
+import type { AgentEvent } from '../../core/event';
+import type { Reply } from '../../core/reply';
 import type { JsonObject } from '../../lib/text/json-value';
 
-export type PermissionDecision =
-  | { behavior: 'allow'; updatedInput?: JsonObject; updatedPermissions?: unknown[] }
-  | { behavior: 'deny'; message?: string; interrupt?: true };
-
-/** What Hooktray has to say about one event. PreToolUse has no `allow`: that would skip the person's own prompt. */
-export interface Reply {
-  /** PreToolUse: stop the call, or have the person decide. */
-  stop?: { decision: 'deny' | 'ask'; reason: string };
-  /** PermissionRequest: the person's answer. */
-  decision?: PermissionDecision;
-  /** Lines for Claude. On Stop they make it continue. */
-  context: string[];
-  /** Lines shown to the person in the terminal. */
-  notes: string[];
-}
-
-/** A deny outranks an ask; two asks keep both reasons. */
-export function stopCall(reply: Reply, decision: 'deny' | 'ask', reason: string): void {
-  if (reply.stop?.decision === 'deny') return;
-  reply.stop = { decision, reason: reply.stop?.decision === decision ? `${reply.stop.reason}\n${reason}` : reason };
+function decisionFor(answer: NonNullable<Reply['answer']>, { call, suggestions }: AgentEvent<'request'>): JsonObject {
+  switch (answer.type) {
+    case 'allow':
+      return { behavior: 'allow' };
+    case 'always':
+      return { behavior: 'allow', updatedPermissions: suggestions };
+    case 'deny':
+      return { behavior: 'deny', message: answer.reason, ...(answer.stop && { interrupt: true }) };
+    // The client ignores an allow without `updatedInput` for a plan and for questions.
+    case 'approve': {
+      const updatedPermissions = [{ type: 'setMode', mode: answer.mode, destination: 'session' }];
+      return { behavior: 'allow', updatedInput: call.input, updatedPermissions };
+    }
+    case 'answers': {
+      const questions = call.action.kind === 'questions' ? call.action.questions : [];
+      const answers = Object.fromEntries(questions.map(({ question }, index) => [question, answer.answers[index]]));
+      return { behavior: 'allow', updatedInput: { ...call.input, answers } };
+    }
+  }
 }
 
 /** One line of JSON, or nothing at all for "no opinion". */
-export function serializeReply(event: string, { stop, decision, context, notes }: Reply): string {
+export function writeReply(hook: string, { stop, answer, context, notes }: Reply, event?: AgentEvent): string {
   const specific = {
     ...(stop && { permissionDecision: stop.decision, permissionDecisionReason: stop.reason }),
-    ...(decision && { decision }),
+    ...(answer && event?.kind === 'request' && { decision: decisionFor(answer, event) }),
     ...(context.length > 0 && { additionalContext: context.join('\n') }),
   };
   const output = {
     ...(notes.length > 0 && { systemMessage: notes.join('\n') }),
-    ...(Object.keys(specific).length > 0 && { hookSpecificOutput: { hookEventName: event, ...specific } }),
+    ...(Object.keys(specific).length > 0 && { hookSpecificOutput: { hookEventName: hook, ...specific } }),
   };
   return Object.keys(output).length > 0 ? JSON.stringify(output) : '';
 }

@@ -1,8 +1,9 @@
+import type { HelperPlace } from '../../core/helper-place';
 import { jsonTree, nodeAt, parseJsonObject } from '../../lib/text/json-document';
 import { applyJsonEdits, type JsonEdit } from '../../lib/text/json-edit';
 import { isJsonObject, type JsonObject, type JsonPath, valueAt } from '../../lib/text/json-value';
 import { Problem } from '../../lib/text/problem';
-import { type HelperPlace, handlerFor, isOwnHandler, matcherFor } from './own-handlers';
+import { handlerFor, isOwnHandler, matcherFor } from './own-handlers';
 import { CONNECTED_EVENTS, type ConnectedEvent, isConnectedEvent } from './payload';
 
 /** What adding handlers hides for good, so that removing them can give the same bytes again. */

@@ -1,10 +1,9 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { CallContext } from '../../features/guard/folder-layout';
+import type { ShellAction, ToolCall } from '../../core/event';
 import { withSlashes } from '../../lib/shell/paths';
 import { foldersUp } from '../../lib/system/folders';
 import { isJsonObject, stringAt, valueAt } from '../../lib/text/json-value';
-import type { ToolCall } from './payload';
 
 /**
  * A skill runs its !`commands` as it loads, with no PreToolUse of their own. The event that the client has for them
@@ -81,15 +80,16 @@ function commandsOf({ file, text, base }: Skill, args: string): string[] {
   );
 }
 
-/** What a call of the Skill tool would run, as a call of a shell. Of skills with one name, all count. */
-export async function skillAsCommand(
+/** What a call of the Skill tool would run. Of skills with one name, all count. */
+export async function skillCommands(
   { input }: ToolCall,
-  { cwd, project, locations, env }: CallContext,
-): Promise<ToolCall> {
+  cwd: string,
+  root: string,
+  claude: string,
+): Promise<ShellAction> {
   const name = (stringAt(input, 'skill') ?? '').trim().replace(/^\//, '');
   const [plugin = '', ...inPlugin] = name.split(':');
-  const claude = env.CLAUDE_CONFIG_DIR || locations.claude;
-  const folders = [...foldersUp(cwd, project.root), project.root].map((folder) => join(folder, '.claude'));
+  const folders = [...foldersUp(cwd, root), root].map((folder) => join(folder, '.claude'));
   const found = await Promise.all([
     ...[...new Set([claude, ...folders])].map((base) => skillsIn(base, name)),
     ...(await pluginFolders(claude, plugin)).map((base) => skillsIn(base, inPlugin.join(':'))),
@@ -97,7 +97,7 @@ export async function skillAsCommand(
   const skills = found.flat();
   const commands = skills.flatMap((skill) => commandsOf(skill, stringAt(input, 'args') ?? ''));
   if (skills.some(({ text }) => field(text, 'shell') === 'powershell'))
-    return { name: 'PowerShell', input: { command: commands.join('\n') } };
+    return { kind: 'shell', dialect: 'powershell', command: commands.join('\n') };
   // Each runs in a shell of its own. The colon keeps a block of comments valid.
-  return { name: 'Bash', input: { command: commands.map((command) => `(:\n${command}\n)`).join('\n') } };
+  return { kind: 'shell', dialect: 'bash', command: commands.map((command) => `(:\n${command}\n)`).join('\n') };
 }

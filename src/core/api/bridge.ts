@@ -1,4 +1,4 @@
-import type { ViewLink } from '../../features/alerts/types';
+import type { ViewLink } from '../views';
 import type { CallResult, Push } from './contract';
 
 /** What the tray app adds to the engine's pushes. */

@@ -1,29 +1,19 @@
-import { inboxHandlers } from '../../features/alerts/handlers';
-import { backupsHandlers } from '../../features/backups/handlers';
-import { connectionHandlers } from '../../features/connection/handlers';
-import { guardHandlers } from '../../features/guard/handlers';
-import { hooksHandlers } from '../../features/hooks/handlers';
-import { logHandlers } from '../../features/log/handlers';
-import { projectsHandlers } from '../../features/projects/handlers';
-import { requestsHandlers } from '../../features/requests/handlers';
-import { appHandlers } from '../../features/settings/handlers';
 import type { Engine } from '../engine';
+import { perEngine } from '../engine';
 import { reportFault } from '../faults';
-import { engineCalls } from './contract';
+import { registry } from '../feature';
+import type { ApiCall } from './call';
+import type { CallResult, Topic } from './contract';
 import { invoker } from './invoke';
 
-export const callEngine = invoker<typeof engineCalls, Engine>(
-  engineCalls,
-  {
-    ...appHandlers,
-    ...connectionHandlers,
-    ...inboxHandlers,
-    ...requestsHandlers,
-    ...hooksHandlers,
-    ...backupsHandlers,
-    ...logHandlers,
-    ...guardHandlers,
-    ...projectsHandlers,
-  },
-  reportFault,
-);
+const entryOf = perEngine(async (engine) => {
+  const modules = await Promise.all(registry.features.flatMap(({ api }) => api?.() ?? []));
+  const calls = Object.assign({}, ...modules.map(({ api }) => api.calls));
+  const handlers = Object.assign({}, ...modules.map(({ api }) => api.handlers));
+  for (const name of Object.keys(calls)) engine.topics.add(name.split('.')[0] as Topic);
+  return invoker<Record<string, ApiCall>, Engine>(calls, handlers, reportFault);
+});
+
+/** The one way from a UI to the features. */
+export const callEngine = async (engine: Engine, name: string, input: unknown): Promise<CallResult> =>
+  (await entryOf(engine))(engine, name, input);

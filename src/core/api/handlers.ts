@@ -8,3 +8,14 @@ export type Handlers<Calls extends Record<string, ApiCall>, Context = Engine> = 
     input: ParsedInputOf<Calls[Name]>,
   ) => OutputOf<Calls[Name]> | Promise<OutputOf<Calls[Name]>>;
 };
+
+/** A feature's calls with their handlers. */
+export interface Api {
+  calls: Record<string, ApiCall>;
+  handlers: object;
+}
+
+export const apiOf = <Calls extends Record<string, ApiCall>>(calls: Calls, handlers: Handlers<Calls>): Api => ({
+  calls,
+  handlers,
+});

@@ -1,11 +1,11 @@
 import { connect } from 'node:net';
 import { HELPER_WAIT_SECONDS } from '../deadlines';
-import { readEndpoint } from './endpoint';
+import type { Endpoint } from './endpoint';
 import { encodeFrame, type Frame } from './frame';
 
 const HANDSHAKE_TIMEOUT_MS = 2_000;
 
-/** Not an event of the client: tells a running engine that a command changed the store under it. */
+/** Not an event of the client: tells a running engine that another process changed the data folder under it. */
 export const REFRESH_EVENT = 'HooktrayRefresh';
 
 /** `reached` without a `reply` means that the engine went away after it had proved itself. */
@@ -15,8 +15,7 @@ export interface Relayed {
 }
 
 /** The helper's side of the channel, for callers that are not bash. */
-export function sendFrame(data: string, frame: Frame): Promise<Relayed> {
-  const endpoint = readEndpoint(data);
+export function sendFrame(endpoint: Endpoint | undefined, frame: Frame): Promise<Relayed> {
   if (!endpoint) return Promise.resolve({ reached: false });
   return new Promise((resolve) => {
     let reached = false;
@@ -36,7 +35,7 @@ export function sendFrame(data: string, frame: Frame): Promise<Relayed> {
   });
 }
 
-/** Makes the running app, if any, show what another process changed. True if there is one. */
-export async function refreshRunningApp(data: string): Promise<boolean> {
-  return (await sendFrame(data, { event: REFRESH_EVENT, deliveryId: '', env: {}, payload: '' })).reached;
+/** Makes the engine show what another process changed. True if it is there to be reached. */
+export async function refreshEngine(endpoint: Endpoint | undefined): Promise<boolean> {
+  return (await sendFrame(endpoint, { event: REFRESH_EVENT, deliveryId: '', env: {}, payload: '' })).reached;
 }

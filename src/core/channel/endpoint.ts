@@ -1,34 +1,64 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync, rmSync, statSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { replaceFile } from '../../lib/system/replace-file';
 
 /** Where the running engine listens. The secrets let a helper send events; they cannot answer or change anything. */
 export interface Endpoint {
   port: number;
   helperSecret: string;
   engineSecret: string;
+  pid: number;
+  /** False for the engine that a hook starts. */
+  hasUi: boolean;
+  /** Tells apart the containers and machines that share a data folder. Each has its own ports and process ids. */
+  network: string;
 }
 
-const endpointFile = (data: string): string => join(data, 'endpoint');
+/** A running engine touches its endpoint this often, which is all that another container can see of it. */
+export const HEARTBEAT_MS = 20_000;
+
+export const endpointFile = (data: string): string => join(data, 'endpoint');
+
+export function thisNetwork(): string {
+  // A Mac's host name changes with its Wi-Fi.
+  if (!existsSync('/proc/self/ns/net')) return process.platform;
+  return `${hostname()}/${readlinkSync('/proc/self/ns/net')}`;
+}
 
 export function readEndpoint(data: string): Endpoint | undefined {
   try {
-    const [port, helperSecret, engineSecret] = readFileSync(endpointFile(data), 'utf8').trim().split(' ');
-    return helperSecret && engineSecret ? { port: Number(port), helperSecret, engineSecret } : undefined;
+    const [port, helperSecret, engineSecret, pid, kind, network = thisNetwork()] = readFileSync(
+      endpointFile(data),
+      'utf8',
+    )
+      .trim()
+      .split(/\s/);
+    if (!helperSecret || !engineSecret) return undefined;
+    return { port: Number(port), helperSecret, engineSecret, pid: Number(pid), hasUi: kind !== 'background', network };
   } catch {
     return undefined;
   }
+}
+
+/** The helper reads the first line, and the process id on the second. */
+export function publishEndpoint(
+  data: string,
+  { port, helperSecret, engineSecret, pid, hasUi, network }: Endpoint,
+): void {
+  replaceFile(
+    endpointFile(data),
+    `${port} ${helperSecret} ${engineSecret}\n${pid} ${hasUi ? 'ui' : 'background'} ${network}\n`,
+    0o600,
+  );
 }
 
 export function removeEndpoint(data: string): void {
   rmSync(endpointFile(data), { force: true });
 }
 
-/** Returns a function that withdraws it, unless a later engine has published its own. */
-export function publishEndpoint(data: string, { port, helperSecret, engineSecret }: Endpoint): () => void {
-  const file = endpointFile(data);
-  writeFileSync(`${file}.${process.pid}`, `${port} ${helperSecret} ${engineSecret}\n`, { mode: 0o600 });
-  renameSync(`${file}.${process.pid}`, file);
-  return () => {
-    if (readEndpoint(data)?.engineSecret === engineSecret) removeEndpoint(data);
-  };
+/** Whether the endpoint is that of an engine which runs where this process cannot reach it. */
+export function isServedElsewhere(data: string): boolean {
+  const touchedAt = statSync(endpointFile(data), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Date.now() - touchedAt < 3 * HEARTBEAT_MS && (readEndpoint(data)?.network ?? thisNetwork()) !== thisNetwork();
 }

@@ -1,22 +1,24 @@
-import type { ClientEnvironment } from '../../agents/claude/environment';
+import type { Variables } from '../../lib/system/variables';
 
 export const MAX_PAYLOAD_BYTES = 128 * 1024 * 1024;
 const MAX_FIELDS = 256;
+/** Stands for a payload past the limit when a frame is passed on. */
+const TOO_LARGE = 'too large';
 
 /** One event as the helper sends it. */
 export interface Frame {
   event: string;
   /** The same on a second attempt, so that effects can be idempotent. */
   deliveryId: string;
-  env: ClientEnvironment;
+  env: Variables;
   /** Null when it was larger than the limit. */
   payload: string | null;
 }
 
 /** Fields end with NUL, which JSON cannot hold: event, delivery id, `NAME=value`s, an empty field, the payload. */
 export function encodeFrame({ event, deliveryId, env, payload }: Frame): string {
-  const variables = Object.entries(env).map(([name, value]) => `${name}=${value ?? ''}`);
-  return `${[event, deliveryId, ...variables, '', (payload ?? '').replaceAll('\0', '')].join('\0')}\0`;
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  return `${[event, deliveryId, ...variables, '', (payload ?? TOO_LARGE).replaceAll('\0', '')].join('\0')}\0`;
 }
 
 /** Returns a function to feed with chunks, which gives the frame once it is complete. */
@@ -47,7 +49,7 @@ function toFrame([event = '', deliveryId = '', ...variables]: string[], payload:
     const equals = variable.indexOf('=');
     if (equals > 0 && equals < variable.length - 1) env[variable.slice(0, equals)] = variable.slice(equals + 1);
   }
-  return { event, deliveryId, env, payload };
+  return { event, deliveryId, env, payload: payload === TOO_LARGE ? null : payload };
 }
 
 export function encodeReply(reply: string): string {

@@ -1,7 +1,8 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
-import { type Endpoint, publishEndpoint } from './endpoint';
+import { endsWithin } from '../../lib/async/ends-within';
+import type { Endpoint } from './endpoint';
 import { encodeReply, type Frame, frameReader } from './frame';
 
 const HANDSHAKE_TIMEOUT_MS = 5_000;
@@ -9,7 +10,9 @@ const HANDSHAKE_TIMEOUT_MS = 5_000;
 /** The signal aborts when the helper goes away. */
 export type FrameHandler = (frame: Frame, signal: AbortSignal) => Promise<string>;
 
-function serveHelper(socket: Socket, { helperSecret, engineSecret }: Endpoint, handle: FrameHandler): void {
+type Secrets = Pick<Endpoint, 'helperSecret' | 'engineSecret'>;
+
+function serveHelper(socket: Socket, { helperSecret, engineSecret }: Secrets, handle: FrameHandler): void {
   const expected = Buffer.from(`${helperSecret}\n`);
   let greeting = Buffer.alloc(0);
   const read = frameReader();
@@ -40,21 +43,29 @@ function serveHelper(socket: Socket, { helperSecret, engineSecret }: Endpoint, h
   socket.on('data', receiveSecret).on('error', () => socket.destroy());
 }
 
-/** Listens for helpers on loopback. Returns a function that stops. */
-export async function listenForHooks(data: string, handle: FrameHandler): Promise<() => void> {
+export interface Channel extends Secrets {
+  port: number;
+  /** Takes no more helpers, and lets those that are connected finish. One that is cut off sends its event again. */
+  close(patienceMs: number): Promise<void>;
+}
+
+/** Listens for helpers on loopback. A helper that `accepts` turns away goes on as if there were no engine. */
+export async function listenForHooks(handle: FrameHandler, accepts: () => boolean): Promise<Channel> {
   const secret = (): string => randomBytes(16).toString('hex');
+  const secrets = { helperSecret: secret(), engineSecret: secret() };
   const sockets = new Set<Socket>();
-  const server = createServer({ noDelay: true }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const endpoint = { port: (server.address() as AddressInfo).port, helperSecret: secret(), engineSecret: secret() };
-  server.on('connection', (socket) => {
+  const server = createServer({ noDelay: true }, (socket) => {
+    if (!accepts()) return void socket.destroy();
     sockets.add(socket.once('close', () => sockets.delete(socket)));
-    serveHelper(socket, endpoint, handle);
+    serveHelper(socket, secrets, handle);
   });
-  const withdraw = publishEndpoint(data, endpoint);
-  return () => {
-    withdraw();
-    server.close();
-    for (const socket of sockets) socket.destroy();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    ...secrets,
+    port: (server.address() as AddressInfo).port,
+    async close(patienceMs) {
+      await endsWithin(once(server.close(), 'close'), patienceMs);
+      for (const socket of sockets) socket.destroy();
+    },
   };
 }

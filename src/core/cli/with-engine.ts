@@ -1,9 +1,11 @@
 import { findLocations } from '../../store/locations';
+import { refreshEngine } from '../channel/client';
+import { readEndpoint } from '../channel/endpoint';
 import { Engine } from '../engine';
 
 /** Runs a command against the data folder, whether the app is open or not. */
 export async function withEngine<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
-  const engine = new Engine(findLocations(), 'once');
+  const engine = new Engine(findLocations(), 'command');
   try {
     return await work(engine);
   } finally {
@@ -17,7 +19,7 @@ export function withEngineChanging<T>(work: (engine: Engine) => T | Promise<T>):
     try {
       return await work(engine);
     } finally {
-      await (await import('../channel/client')).refreshRunningApp(engine.store.locations.data);
+      await refreshEngine(readEndpoint(engine.store.locations.data));
     }
   });
 }

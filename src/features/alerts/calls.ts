@@ -1,9 +1,12 @@
 import * as z from 'zod/mini';
 import { call, noInput } from '../../core/api/call';
+import { ALERT_KINDS, type Notice } from '../../core/notice-types';
 import type { Language, Localized } from '../../lib/text/localized';
+import type { LiveSession } from '../sessions/types';
 import type { Quiet } from './quiet';
+import type { Sound } from './settings';
 import { type AlertPreferences, alertsSection } from './settings';
-import { ALERT_KINDS, type LiveSession, type Notice, type Voice } from './types';
+import type { Alert, Utterance, Voice } from './types';
 
 export interface Overview {
   sessions: LiveSession[];
@@ -17,7 +20,7 @@ export interface Overview {
 
 const session = z.object({ sessionId: z.string() });
 
-export const inboxCalls = {
+export const alertsCalls = {
   'inbox.overview': call(noInput).returns<Overview>(),
   'inbox.history': call(
     z.object({
@@ -39,3 +42,15 @@ export const inboxCalls = {
   'speech.status': call(noInput).returns<{ voices: Voice[]; problem?: Localized }>(),
   'speech.test': call(z.object({ kind: z.enum(ALERT_KINDS) })).returns<void>(),
 };
+
+declare module '../../core/api/contract' {
+  interface Pushes {
+    alert: { alert: Alert };
+    withdraw: { id: number };
+    sound: { sound: Sound };
+    speak: { utterance: Utterance };
+  }
+  interface Contracts {
+    alerts: typeof alertsCalls;
+  }
+}

@@ -1,11 +1,8 @@
-import type { Handlers } from '../../core/api/handlers';
+import { apiOf } from '../../core/api/handlers';
 import type { Engine } from '../../core/engine';
 import { countUnread, deleteNotices, listNotices, markRead } from '../../core/notice-history';
-import { requestDesk } from '../requests/request-desk';
-import { readTerminal, setMuted } from '../sessions/activity';
-import { listLiveSessions } from '../sessions/live-sessions';
-import { jumpTo } from '../sessions/terminal/jump';
-import type { inboxCalls, Overview } from './calls';
+import { countWaits, jumpTo, listLiveSessions, readTerminal, setMuted } from '../sessions';
+import { alertsCalls, type Overview } from './calls';
 import { languageOf, quietOf, setQuietUntil } from './person';
 import { alertsSection } from './settings';
 import { say, speechStatus } from './speech/say';
@@ -14,7 +11,7 @@ function overview(engine: Engine): Overview {
   const { db, config } = engine.store;
   let waiting = 0;
   const sessions = listLiveSessions(db).map((session) => {
-    const open = requestDesk(engine).countFor(session.id);
+    const open = countWaits(engine, session.id);
     waiting += open || Number(session.status === 'waiting');
     return open > 0 ? { ...session, status: 'waiting' as const } : session;
   });
@@ -29,7 +26,7 @@ const changing =
     engine.changed('inbox');
   };
 
-export const inboxHandlers: Handlers<typeof inboxCalls> = {
+export const api = apiOf(alertsCalls, {
   'inbox.overview': overview,
   'inbox.history': ({ store }, filter) => listNotices(store.db, filter),
   'inbox.markRead': changing(({ store }, { id }) => markRead(store.db, id)),
@@ -48,4 +45,4 @@ export const inboxHandlers: Handlers<typeof inboxCalls> = {
     engine.push({ type: 'sound', sound });
     await say(engine, [{ id: 0, kind, project: 'Hooktray', durationMs: 180_000 }]);
   },
-};
+});

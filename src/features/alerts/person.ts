@@ -3,8 +3,7 @@ import { appearanceSection } from '../../core/appearance';
 import { type Engine, perEngine } from '../../core/engine';
 import { type Language, languageOfLocale } from '../../lib/text/localized';
 import { readState, writeState } from '../../store/state';
-import { readActivity, readTerminal } from '../sessions/activity';
-import { isInFront } from '../sessions/terminal/jump';
+import { isInFront, readActivity, readTerminal } from '../sessions';
 import { type Quiet, quietState } from './quiet';
 import { alertsSection } from './settings';
 

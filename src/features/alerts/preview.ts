@@ -1,6 +1,6 @@
+import type { NoticeKind } from '../../core/notice-types';
 import { oneLine } from '../../lib/text/excerpt';
 import { revealHidden } from '../../lib/text/hidden-characters';
-import type { NoticeKind } from './types';
 
 const MAX_PREVIEW_LENGTH = 200;
 /** Enough to fill a preview, and little enough for the patterns below. */

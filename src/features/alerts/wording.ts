@@ -1,11 +1,6 @@
+import type { AlertKind } from '../../core/notice-types';
 import { formatDuration } from '../../lib/text/duration';
 import { type Localized, localized } from '../../lib/text/localized';
-import type { AlertKind, SessionStatus } from './types';
-
-export const STATUS_WORDS = localized<Record<SessionStatus, string>>(
-  { ready: 'Ready', working: 'Working', waiting: 'Waiting', done: 'Done', failed: 'Failed' },
-  { ready: '就绪', working: '工作中', waiting: '等待中', done: '已完成', failed: '失败' },
-);
 
 /** `{project}` and `{duration}` are filled in. Nothing that Claude wrote is ever spoken. */
 export const DEFAULT_PHRASES = localized<Record<AlertKind, string>>(

@@ -55,3 +55,9 @@ export const backupsCalls = {
   'backups.settings': call(noInput).returns<BackupSettings>(),
   'backups.configure': call(z.partial(z.object(backupsSection.shape))).returns<void>(),
 };
+
+declare module '../../core/api/contract' {
+  interface Contracts {
+    backups: typeof backupsCalls;
+  }
+}

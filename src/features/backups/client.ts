@@ -1,17 +1,30 @@
-import { type Engine, perEngine } from '../../core/engine';
-import { type BackupCalls, callsHere } from './jobs';
+import type { Engine } from '../../core/engine';
+import { perEngine } from '../../core/engine';
+import type { Jobs } from '../../core/job-worker';
+import { JobWorker } from '../../core/job-worker';
+import { liveSessions } from '../../core/sessions';
+import type { BackupJobs } from './jobs';
 
-const linkOf = perEngine(async (engine) => {
-  const link = engine.isLive ? (await import('./worker-link')).callsInWorker(engine) : callsHere(engine.store, false);
-  engine.onClose(link.close);
-  return link;
+const IDLE_MS = 60_000;
+
+/** The worker starts on demand, stays for as long as it watches a live session's project, and then exits. */
+const workerOf = perEngine((engine) => {
+  const worker: JobWorker<Jobs> = new JobWorker(engine, 'backups-worker', IDLE_MS, {
+    onProgress: () => engine.changed('backups'),
+    onIdle() {
+      const roots = liveSessions(engine.store.db).map(({ project }) => project);
+      if (roots.length === 0) worker.stop();
+      else runBackupJob(engine, 'keepWatching', roots).catch(() => {});
+    },
+  });
+  return worker;
 });
 
-/** The one way to the backups: through a worker in a live engine, and directly in a hook or a command. */
-export async function backups<Name extends keyof BackupCalls>(
+/** The one way to the backups. Scans, hashing and searches run on their own thread, and never hold up a reply. */
+export function runBackupJob<Name extends keyof BackupJobs>(
   engine: Engine,
   name: Name,
-  ...parameters: Parameters<BackupCalls[Name]>
-): Promise<Awaited<ReturnType<BackupCalls[Name]>>> {
-  return (await (await linkOf(engine)).invoke(name, parameters)) as Awaited<ReturnType<BackupCalls[Name]>>;
+  ...input: Parameters<BackupJobs[Name]>
+): Promise<Awaited<ReturnType<BackupJobs[Name]>>> {
+  return workerOf(engine).run(name, ...(input as never[])) as never;
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { wholeNumber } from '../../core/cli/arguments';
 
-export function registerBackups(program: Command): void {
+export function addCommands(program: Command): void {
   program
     .command('backups')
     .description('list the saved versions of a file or folder, newest first')

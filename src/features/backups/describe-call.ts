@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { clientPid } from '../../agents/claude/environment';
-import type { ToolCall } from '../../agents/claude/payload';
-import { commandOf, editedPath } from '../../agents/claude/tools';
+import { effectsOf } from '../../core/commands';
 import type { Delivery } from '../../core/delivery';
 import type { Engine } from '../../core/engine';
+import type { ToolCall } from '../../core/event';
 import { withDrive } from '../../lib/shell/paths';
 import { isWithin } from '../../lib/system/folders';
 import { maskedStart, secretsIn } from '../../lib/text/secrets';
@@ -12,45 +11,55 @@ import { findProject } from '../../store/projects';
 import { readState, writeState } from '../../store/state';
 import type { CallReference, CallStart } from './capture/capture';
 import type { Target } from './capture/targets';
+import { targetsOf } from './command-targets';
 import { backupsSection } from './settings';
 
 const MAX_SUMMARY_LENGTH = 2000;
 
 export const isSwitchedOn = (engine: Engine): boolean => engine.store.config.read(backupsSection).enabled;
 
-export const referenceOf = ({ payload, tool }: Delivery): CallReference => ({
-  sessionId: payload.session_id,
-  agentId: payload.agent_id ?? '',
-  useId: tool?.useId,
+export const referenceOf = (delivery: Delivery): CallReference => ({
+  sessionId: delivery.sessionId,
+  agentId: delivery.subagent?.id ?? '',
+  useId: 'call' in delivery ? delivery.call.id : undefined,
 });
 
-const promptKey = ({ payload }: Delivery): string => `backups.prompt.${payload.session_id}`;
+export const projectClientOf = ({ env, client }: Delivery): CallStart['client'] => ({
+  variables: env,
+  agentFolder: client.configFolder,
+});
+
+const promptKey = ({ sessionId }: Delivery): string => `backups.prompt.${sessionId}`;
 
 /** A client that gives prompts no id has the prompt's own delivery stand for it, until the session ends. */
-export function notePrompt(delivery: Delivery, { store }: Engine): void {
-  if (delivery.payload.prompt_id !== undefined) return;
-  writeState(store.db, promptKey(delivery), delivery.event === 'UserPromptSubmit' ? delivery.id : undefined);
+export function notePrompt(delivery: Delivery<'prompt' | 'session-end'>, { store, writes }: Engine): void {
+  if (delivery.promptId !== undefined) return;
+  writes.add(() => writeState(store.db, promptKey(delivery), delivery.kind === 'prompt' ? delivery.id : undefined));
 }
 
 export const promptIdOf = (delivery: Delivery, { store }: Engine): string =>
-  delivery.payload.prompt_id ?? readState<string>(store.db, promptKey(delivery)) ?? '';
+  delivery.promptId ?? readState<string>(store.db, promptKey(delivery)) ?? '';
+
+export const mayChangeFiles = ({ action: { kind } }: ToolCall): boolean =>
+  kind === 'edit' || kind === 'shell' || kind === 'mcp';
 
 type Reach = Pick<CallStart, 'kind' | 'targets' | 'isKnown' | 'detaches'>;
 
 /** What a call says it will change. Undefined for a command that is known to change nothing. */
-export async function reachOf(tool: ToolCall, cwd: string, engine: Engine): Promise<Reach | undefined> {
-  const [edited, command] = [editedPath(tool), commandOf(tool)];
-  if (edited !== undefined) {
+export function reachOf(delivery: Delivery<'call-start' | 'request'>, engine: Engine): Reach | undefined {
+  const {
+    cwd,
+    call: { action },
+  } = delivery;
+  if (action.kind === 'edit') {
     // On Windows, /c/x may be meant as Git Bash reads it.
-    const readings = new Set([edited, process.platform === 'win32' ? withDrive(edited) : edited]);
-    return { kind: 'edit', targets: [...readings].map((path) => ({ path: resolve(cwd, path) })) };
+    const paths = action.files.flatMap(({ path }) => [path, process.platform === 'win32' ? withDrive(path) : path]);
+    return { kind: 'edit', targets: [...new Set(paths)].map((path) => ({ path: resolve(cwd, path) })) };
   }
-  if (command === undefined) return { kind: 'mcp', targets: [] };
-  const { effectsOf } = await import('../../core/commands');
-  const dialect = tool.name === 'PowerShell' ? 'powershell' : 'bash';
-  const effects = await effectsOf(engine, command, { cwd, home: engine.store.locations.home, dialect });
+  if (action.kind !== 'shell') return action.kind === 'mcp' ? { kind: 'mcp', targets: [] } : undefined;
+  const effects = effectsOf(action, delivery, engine.store.locations);
   if (effects.readOnly) return undefined;
-  const targets = (await import('./command-targets')).targetsOf(effects, cwd, dialect === 'bash');
+  const targets = targetsOf(effects, cwd, action.dialect === 'bash');
   return {
     kind: 'command',
     targets,
@@ -76,7 +85,8 @@ export function callOf(
     ...details,
     promptId: promptIdOf(delivery, engine),
     root: rootOf(delivery, engine),
-    pid: clientPid(delivery.env) ?? null,
+    pid: delivery.client.pid ?? null,
+    client: projectClientOf(delivery),
   };
 }
 
@@ -89,15 +99,16 @@ function withoutSecrets(targets: Target[], command: string): Target[] {
 }
 
 /** Undefined for a call that changes no file. */
-export async function describeCall(delivery: Delivery, tool: ToolCall, engine: Engine): Promise<CallStart | undefined> {
-  const reach = await reachOf(tool, delivery.cwd, engine);
+export function describeCall(delivery: Delivery<'call-start' | 'request'>, engine: Engine): CallStart | undefined {
+  const reach = reachOf(delivery, engine);
   if (!reach) return undefined;
-  const command = commandOf(tool) ?? '';
+  const { id, name, action } = delivery.call;
+  const command = action.kind === 'shell' ? action.command : '';
   return callOf(delivery, engine, {
     ...reach,
     targets: withoutSecrets(reach.targets, command),
-    useId: tool.useId ?? delivery.id,
-    tool: tool.name,
+    useId: id ?? delivery.id,
+    tool: name,
     summary: maskedStart(command, MAX_SUMMARY_LENGTH),
   });
 }

@@ -1,5 +1,5 @@
 import type { Engine } from '../../core/engine';
-import { backups } from './client';
+import { runBackupJob } from './client';
 import { backupsSection } from './settings';
 
 /** The exclusion comes first, so that no hook saves the path again in between. */
@@ -7,5 +7,5 @@ export async function forgetPath(engine: Engine, path: string, shouldExclude: bo
   const { config } = engine.store;
   if (shouldExclude)
     await config.update(backupsSection, { exclude: [...new Set([...config.read(backupsSection).exclude, path])] });
-  return backups(engine, 'forget', path);
+  return runBackupJob(engine, 'forget', path);
 }

@@ -1,37 +1,38 @@
-import type { Handlers } from '../../core/api/handlers';
+import { apiOf } from '../../core/api/handlers';
 import type { Engine } from '../../core/engine';
-import type { backupsCalls } from './calls';
-import { backups } from './client';
+import { backupsCalls } from './calls';
+import { runBackupJob } from './client';
 import { forgetPath } from './forget';
 import { turnsWithPrompts } from './prompts';
 import { announced } from './restored-files';
 import { backupsSection } from './settings';
-import { liveSessions } from './upkeep';
+import { sessionsInUse } from './upkeep';
 
 const shown = <T>(engine: Engine, work: Promise<T>): Promise<T> => work.finally(() => engine.changed('backups'));
 
-export const backupsHandlers: Handlers<typeof backupsCalls> = {
+export const api = apiOf(backupsCalls, {
   'backups.turns': turnsWithPrompts,
-  'backups.files': (engine, filter) => backups(engine, 'files', filter),
-  'backups.changes': (engine, filter) => backups(engine, 'changes', filter),
-  'backups.compare': (engine, { id, against }) => backups(engine, 'compare', id, against),
-  'backups.preview': (engine, { scope }) => backups(engine, 'preview', scope),
-  'backups.previewItem': (engine, { scope, key }) => backups(engine, 'previewItem', scope, key),
-  'backups.undo': (engine, { scope, keys }) => announced(engine, backups(engine, 'undo', scope, keys)),
-  'backups.restore': (engine, { id, destination }) => announced(engine, backups(engine, 'restore', id, destination)),
-  'backups.interrupted': (engine) => backups(engine, 'interrupted'),
+  'backups.files': (engine, filter) => runBackupJob(engine, 'files', filter),
+  'backups.changes': (engine, filter) => runBackupJob(engine, 'changes', filter),
+  'backups.compare': (engine, { id, against }) => runBackupJob(engine, 'compare', id, against),
+  'backups.preview': (engine, { scope }) => runBackupJob(engine, 'preview', scope),
+  'backups.previewItem': (engine, { scope, key }) => runBackupJob(engine, 'previewItem', scope, key),
+  'backups.undo': (engine, { scope, keys }) => announced(engine, runBackupJob(engine, 'undo', scope, keys)),
+  'backups.restore': (engine, { id, destination }) =>
+    announced(engine, runBackupJob(engine, 'restore', id, destination)),
+  'backups.interrupted': (engine) => runBackupJob(engine, 'interrupted'),
   'backups.recover': (engine, { callId, direction }) =>
-    announced(engine, backups(engine, 'recover', callId, direction)),
-  'backups.older': (engine, { query, limit }) => backups(engine, 'older', query, limit),
-  'backups.previewOlder': (engine, { id }) => backups(engine, 'previewOlder', id),
+    announced(engine, runBackupJob(engine, 'recover', callId, direction)),
+  'backups.older': (engine, { query, limit }) => runBackupJob(engine, 'older', query, limit),
+  'backups.previewOlder': (engine, { id }) => runBackupJob(engine, 'previewOlder', id),
   'backups.restoreOlder': (engine, { id, destination }) =>
-    announced(engine, backups(engine, 'restoreOlder', id, destination)),
-  'backups.pin': (engine, { ids, isPinned }) => shown(engine, backups(engine, 'pin', ids, isPinned)),
+    announced(engine, runBackupJob(engine, 'restoreOlder', id, destination)),
+  'backups.pin': (engine, { ids, isPinned }) => shown(engine, runBackupJob(engine, 'pin', ids, isPinned)),
   'backups.forget': (engine, { path, exclude }) => shown(engine, forgetPath(engine, path, exclude)),
-  'backups.clean': (engine) => shown(engine, backups(engine, 'clean', liveSessions(engine))),
-  'backups.usage': (engine) => backups(engine, 'usage'),
-  'backups.coverage': (engine, { project }) => backups(engine, 'coverage', project),
-  'backups.snapshotsUnderWay': (engine) => backups(engine, 'snapshotsUnderWay'),
+  'backups.clean': (engine) => shown(engine, runBackupJob(engine, 'clean', sessionsInUse(engine))),
+  'backups.usage': (engine) => runBackupJob(engine, 'usage'),
+  'backups.coverage': (engine, { project }) => runBackupJob(engine, 'coverage', project),
+  'backups.snapshotsUnderWay': (engine) => runBackupJob(engine, 'snapshotsUnderWay'),
   'backups.settings': (engine) => engine.store.config.read(backupsSection),
   'backups.configure': (engine, changes) => shown(engine, engine.store.config.update(backupsSection, changes)),
-};
+});

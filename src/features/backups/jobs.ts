@@ -2,13 +2,13 @@ import type { Store } from '../../store/store';
 import type { createHistoryCalls } from './history-service';
 import type { CaptureService } from './service';
 
-export type BackupCalls = CaptureService['calls'] & ReturnType<typeof createHistoryCalls>;
-export type Invoke = (name: keyof BackupCalls, parameters: unknown[]) => Promise<unknown>;
+export type BackupJobs = CaptureService['calls'] & ReturnType<typeof createHistoryCalls>;
+export type Invoke = (name: keyof BackupJobs, parameters: unknown[]) => Promise<unknown>;
 
 /** The calls on this very thread. Each half of them is loaded when it is first needed. */
 export function callsHere(store: Store, isLive: boolean, onProgress?: () => void): { invoke: Invoke; close(): void } {
   let service: CaptureService | undefined;
-  let history: Partial<BackupCalls> | undefined;
+  let history: Partial<BackupJobs> | undefined;
   const close = (): void => {
     service?.close();
     [service, history] = [undefined, undefined];

@@ -1,12 +1,13 @@
 import { dirname, resolve } from 'node:path';
 import type { Delivery } from '../../core/delivery';
 import type { Engine } from '../../core/engine';
+import type { Answer } from '../../core/reply';
 import { isWithin } from '../../lib/system/folders';
 import type { Project } from '../../store/project';
-import { backups } from './client';
+import type { Store } from '../../store/store';
+import { runBackupJob } from './client';
 import { excludedPaths, isHomeOrAbove, isScanned } from './coverage';
-import { callOf, isSwitchedOn, promptIdOf } from './describe-call';
-import type { CommandFilter } from './keeping';
+import { callOf, describeCall, isSwitchedOn, promptIdOf, referenceOf } from './describe-call';
 import { realLocation, statOf } from './paths';
 import { backupsSection } from './settings';
 import { hasVault } from './store/vault-file';
@@ -15,7 +16,7 @@ import { hasVault } from './store/vault-file';
  * Whether a path of the project is saved before a command deletes it, going by its place alone. What turns out to be
  * past a limit makes the backups step ask.
  */
-export function isCoveredByBackups({ store }: Engine, project: Project, path: string): boolean {
+export function isCoveredByBackups(store: Store, project: Project, path: string): boolean {
   const settings = store.config.read(backupsSection);
   const real = realLocation(resolve(path));
   if (!settings.enabled || isHomeOrAbove(project.root, store.locations)) return false;
@@ -27,7 +28,7 @@ export function isCoveredByBackups({ store }: Engine, project: Project, path: st
 /** The files that this prompt certainly changed, through Bash too, and left in place. */
 export async function filesChangedInTurn(delivery: Delivery, engine: Engine): Promise<string[]> {
   if (!hasVault(engine.store.locations.data)) return [];
-  return backups(engine, 'filesOfPrompt', delivery.payload.session_id, promptIdOf(delivery, engine));
+  return runBackupJob(engine, 'filesOfPrompt', delivery.sessionId, promptIdOf(delivery, engine));
 }
 
 /** Records what `work` does to the files as part of the calls of this prompt that last changed them. */
@@ -46,18 +47,21 @@ export async function withBackup<T>(
     kind: 'edit',
     targets,
   });
-  await backups(engine, 'begin', call);
+  await runBackupJob(engine, 'begin', call);
   try {
     return await work();
   } finally {
-    await backups(engine, 'end', call, { how: 'ran', at: Date.now() });
-    await backups(engine, 'foldIntoPrompt', call.sessionId, call.useId);
+    await runBackupJob(engine, 'end', call, { how: 'ran', at: Date.now() });
+    await runBackupJob(engine, 'foldIntoPrompt', call.sessionId, call.useId);
   }
 }
 
-/** Erases the commands that backups show beside their changes. */
-export async function forgetCommands(engine: Engine, which: CommandFilter): Promise<void> {
-  if (!hasVault(engine.store.locations.data)) return;
-  await backups(engine, 'forgetCommands', which);
-  engine.changed('backups');
+/** The person may have edited files while the request waited, so a call that they allow starts afresh. */
+export async function backUpForAnswer(request: Delivery<'request'>, engine: Engine, answer: Answer): Promise<void> {
+  const call = isSwitchedOn(engine) && describeCall(request, engine);
+  if (!call) return;
+  if (answer.type === 'deny') return runBackupJob(engine, 'end', referenceOf(request), { how: 'never-ran' });
+  // An engine that started after the call did has not seen its id.
+  const useId = request.call.id ?? (await runBackupJob(engine, 'ask', referenceOf(request)));
+  if (useId) await runBackupJob(engine, 'begin', { ...call, useId });
 }

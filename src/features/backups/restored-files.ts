@@ -1,9 +1,9 @@
 import type { Engine } from '../../core/engine';
 import { isWithin } from '../../lib/system/folders';
 import { readState, writeState } from '../../store/state';
-import { backups } from './client';
+import { runBackupJob } from './client';
 import type { RestoreResult } from './types';
-import { liveSessions } from './upkeep';
+import { sessionsInUse } from './upkeep';
 
 const MAX_LISTED = 50;
 
@@ -18,8 +18,8 @@ const keyOf = (sessionId: string): string => `backups.restored.${sessionId}`;
 export async function announced(engine: Engine, restoring: Promise<RestoreResult>): Promise<RestoreResult> {
   const result = await restoring.finally(() => engine.changed('backups'));
   const { db } = engine.store;
-  const { ids, roots } = liveSessions(engine);
-  const changed = await backups(engine, 'sessionsThatChanged', ids, result.restored);
+  const { ids, roots } = sessionsInUse(engine);
+  const changed = await runBackupJob(engine, 'sessionsThatChanged', ids, result.restored);
   for (const [at, id] of ids.entries()) {
     const own = new Set(changed.filter(({ sessionId }) => sessionId === id).map(({ path }) => path));
     const relevant = result.restored.filter((path) => own.has(path) || isWithin(path, roots[at] as string));
@@ -34,10 +34,10 @@ export async function announced(engine: Engine, restoring: Promise<RestoreResult
 }
 
 /** A line for Claude about what was restored since its last prompt. It is given once. */
-export function takeRestoredNote({ store: { db } }: Engine, sessionId: string): string | undefined {
-  const untold = readState<Untold>(db, keyOf(sessionId));
+export function takeRestoredNote({ store, writes }: Engine, sessionId: string): string | undefined {
+  const untold = readState<Untold>(store.db, keyOf(sessionId));
   if (!untold) return undefined;
-  writeState(db, keyOf(sessionId), undefined);
+  writes.add(() => writeState(store.db, keyOf(sessionId), undefined));
   const list =
     untold.paths.map((path) => JSON.stringify(path)).join(', ') + (untold.more > 0 ? ` and ${untold.more} more` : '');
   return `The user restored these paths to an earlier state with Hooktray: ${list}. Read them again before you rely on them or edit them.`;

@@ -1,22 +1,31 @@
-import type { ConnectedEvent, ToolCall } from '../../agents/claude/payload';
-import { stopCall } from '../../agents/claude/reply';
-import { backgroundTaskOf } from '../../agents/claude/tools';
 import type { Delivery } from '../../core/delivery';
+import { turnEndOf } from '../../core/delivery';
 import type { Engine } from '../../core/engine';
-import { type Language, localized } from '../../lib/text/localized';
+import { reportFault } from '../../core/faults';
+import type { Step } from '../../core/feature';
+import { postNotice } from '../../core/notices';
+import { stopCall } from '../../core/reply';
+import type { Language } from '../../lib/text/localized';
+import { localized } from '../../lib/text/localized';
+import type { Ending } from './capture/blame';
 import type { Gap } from './capture/targets';
-import { backups } from './client';
-import { describeCall, isSwitchedOn, notePrompt, reachOf, referenceOf } from './describe-call';
+import { runBackupJob } from './client';
+import {
+  describeCall,
+  isSwitchedOn,
+  mayChangeFiles,
+  notePrompt,
+  projectClientOf,
+  reachOf,
+  referenceOf,
+} from './describe-call';
+import { takeRestoredNote } from './restored-files';
 import { hasVault } from './store/vault-file';
-
-type Handler = (delivery: Delivery, engine: Engine) => Promise<void>;
+import { cleanIfDue } from './upkeep';
 
 const MAX_GAPS_SHOWN = 3;
 
-const report = async (engine: Engine, where: string, error: unknown): Promise<void> =>
-  (await import('../../core/faults')).reportFault(engine, where, error);
-
-function askAbout(gaps: Gap[], { reply, stopReasons, project }: Delivery): void {
+function askAbout(gaps: Gap[], { reply, stopReasons, project }: Delivery, engine: Engine): void {
   const shown = gaps.slice(0, MAX_GAPS_SHOWN);
   const list = (language: Language): string =>
     shown.map(({ path, reason }) => `${path} (${reason[language]})`).join(', ') +
@@ -25,93 +34,43 @@ function askAbout(gaps: Gap[], { reply, stopReasons, project }: Delivery): void 
   stopCall(reply, 'ask', title.en);
   const link = { view: 'backups', params: { tab: 'storage', project: project.root } } as const;
   stopReasons.push({ source: 'backups', title, matched: shown[0]?.path, link });
+  const refused = gaps.find(({ isUnlistable }) => isUnlistable);
+  if (!refused) return;
+  const { path, reason } = refused;
+  postNotice(engine, {
+    key: `backups refused ${path} ${new Date().toDateString()}`,
+    kind: 'problem',
+    title: localized(`Hooktray cannot back up ${path} (${reason.en})`, `Hooktray 无法备份 ${path}（${reason.zh}）`),
+    project: project.root,
+    link,
+  });
 }
 
-const beforeCall: Handler = async (delivery, engine) => {
-  const call =
-    delivery.reply.stop?.decision !== 'deny' && (await describeCall(delivery, delivery.tool as ToolCall, engine));
-  if (!call) return;
-  delivery.backedUp = 'none';
+const hasBackups = (engine: Engine): boolean => hasVault(engine.store.locations.data);
+
+/** Does not wait. A command that comes before the snapshot is complete waits for it. */
+function prepare(delivery: Delivery, engine: Engine): void {
   if (!isSwitchedOn(engine)) return;
-  const { backedUp, gaps } = await backups(engine, 'begin', call);
-  delivery.backedUp = backedUp;
-  if (gaps.length > 0) askAbout(gaps, delivery);
-};
+  runBackupJob(
+    engine,
+    'prepare',
+    delivery.project.root,
+    delivery.kind === 'session-start',
+    projectClientOf(delivery),
+  ).catch((error) => reportFault(engine, 'backups snapshot', error));
+}
 
-/** An allow is passed on only once what is on disk now is saved. Otherwise the terminal's own dialog stays. */
-const afterAnswer: Handler = async (delivery, engine) => {
-  const { reply, tool } = delivery;
-  const { decision } = reply;
-  if (!decision || !tool || !isSwitchedOn(engine)) return;
-  if (decision.behavior === 'deny') return afterCall(delivery, engine);
-  reply.decision = undefined;
-  const call = await describeCall(delivery, { ...tool, input: decision.updatedInput ?? tool.input }, engine);
-  // An app that started after the call did has not seen its id.
-  const useId = call && (tool.useId ?? (await backups(engine, 'ask', referenceOf(delivery))));
-  if (call && useId) await backups(engine, 'begin', { ...call, useId });
-  reply.decision = decision;
-};
+async function endTurn(delivery: Delivery<'turn-end' | 'session-end'>, engine: Engine): Promise<void> {
+  if (!hasBackups(engine)) return;
+  const how = delivery.kind === 'turn-end' && delivery.how;
+  const cause = how === 'denied' ? 'denial' : how === 'interrupted' ? 'interrupt' : 'stop';
+  await runBackupJob(engine, 'endTurn', { sessionId: delivery.sessionId, cause, ...turnEndOf(delivery) });
+  cleanIfDue(engine);
+}
 
-const afterCall: Handler = async (delivery, engine) => {
-  const { event, payload, tool, cwd } = delivery;
-  if (!hasVault(engine.store.locations.data) || !(await reachOf(tool as ToolCall, cwd, engine))) return;
-  // A run-once engine sees the event only after Node has started.
-  const at = engine.isLive ? delivery.at : Math.max(performance.timeOrigin, delivery.at - 1000);
-  const hasRun = event === 'PostToolUse' || event === 'PostToolUseFailure';
-  const ending = hasRun
-    ? ({ how: 'ran', at, durationMs: payload.duration_ms } as const)
-    : ({ how: 'never-ran' } as const);
-  await backups(engine, 'end', referenceOf(delivery), ending, backgroundTaskOf(payload));
-  engine.changed('backups');
-};
-
-const afterTurn: Handler = async (delivery, engine) => {
-  const { event, payload } = delivery;
-  if (event === 'SessionEnd') notePrompt(delivery, engine);
-  const { session_id: sessionId, agent_id: agentId = '', background_tasks: tasks } = payload;
-  if (!hasVault(engine.store.locations.data) || (event === 'SubagentStop' && agentId === '')) return;
-  await backups(engine, 'endTurn', {
-    sessionId,
-    agentId: event === 'SessionEnd' ? undefined : agentId,
-    cause: event !== 'Interrupt' ? 'stop' : payload.reason === 'permission_denied' ? 'denial' : 'interrupt',
-    runningTasks: event === 'Stop' && tasks ? JSON.stringify(tasks) : undefined,
-  });
-  engine.changed('backups');
-  if (event === 'Stop') await (await import('./upkeep')).cleanIfDue(engine);
-  if (event === 'SessionEnd') (await import('./restored-files')).takeRestoredNote(engine, sessionId);
-};
-
-/** Does not wait. A command that comes before the snapshot is complete waits for it, or takes its own. */
-const prepare: Handler = async ({ event, project }, engine) => {
-  if (!isSwitchedOn(engine)) return;
-  const isNewSession = event === 'SessionStart';
-  if (engine.isLive)
-    backups(engine, 'prepare', project.root, isNewSession).catch((error) => report(engine, 'backups snapshot', error));
-  else if (isNewSession) await (await import('./upkeep')).startTask(engine, 'snapshot', project.root);
-};
-
-const atPrompt: Handler = async (delivery, engine) => {
-  notePrompt(delivery, engine);
-  const note = (await import('./restored-files')).takeRestoredNote(engine, delivery.payload.session_id);
-  if (note) delivery.reply.context.push(note);
-  await prepare(delivery, engine);
-};
-
-const HANDLERS: Partial<Record<ConnectedEvent, Handler>> = {
-  SessionStart: prepare,
-  UserPromptSubmit: atPrompt,
-  PreToolUse: beforeCall,
-  PermissionRequest: afterAnswer,
-  PermissionDenied: afterCall,
-  PostToolUse: afterCall,
-  PostToolUseFailure: afterCall,
-};
-
-export const handle: Handler = (delivery, engine) => (HANDLERS[delivery.event] ?? afterTurn)(delivery, engine);
-
-async function offerRecovery(engine: Engine): Promise<void> {
-  const { postNotice } = await import('../../core/notices');
-  for (const { callId, project } of await backups(engine, 'interrupted')) {
+async function resume(engine: Engine): Promise<void> {
+  await runBackupJob(engine, 'resume');
+  for (const { callId, project } of await runBackupJob(engine, 'interrupted')) {
     postNotice(engine, {
       key: `restore:${callId}`,
       kind: 'problem',
@@ -120,10 +79,55 @@ async function offerRecovery(engine: Engine): Promise<void> {
       link: { view: 'backups' },
     });
   }
-  await (await import('./upkeep')).cleanIfDue(engine);
+  cleanIfDue(engine);
 }
 
-export function start(engine: Engine): void {
-  if (hasVault(engine.store.locations.data))
-    offerRecovery(engine).catch((error) => report(engine, 'starting backups', error));
-}
+export const step: Step = {
+  start(engine) {
+    if (hasBackups(engine)) resume(engine).catch((error) => reportFault(engine, 'starting backups', error));
+  },
+  on: {
+    'session-start': prepare,
+    prompt(delivery, engine) {
+      notePrompt(delivery, engine);
+      const note = takeRestoredNote(engine, delivery.sessionId);
+      if (note) delivery.reply.context.push(note);
+      prepare(delivery, engine);
+    },
+    async 'call-start'(delivery, engine) {
+      const call = delivery.reply.stop?.decision !== 'deny' && describeCall(delivery, engine);
+      if (!call) return;
+      delivery.backedUp = 'none';
+      if (!isSwitchedOn(engine)) return;
+      const { backedUp, gaps } = await runBackupJob(engine, 'begin', call);
+      delivery.backedUp = backedUp;
+      if (gaps.length > 0) askAbout(gaps, delivery, engine);
+    },
+    /** What changes from here until the answer is not the call's doing. */
+    async request(delivery, engine) {
+      if (isSwitchedOn(engine) && reachOf(delivery, engine)) await runBackupJob(engine, 'ask', referenceOf(delivery));
+    },
+    async 'call-end'(delivery, engine) {
+      if (!mayChangeFiles(delivery.call) || !hasBackups(engine)) return;
+      const {
+        at,
+        outcome: { how, durationMs, taskId },
+      } = delivery;
+      const ending: Ending = how === 'denied' ? { how: 'never-ran' } : { how: 'ran', at, durationMs };
+      await runBackupJob(engine, 'end', referenceOf(delivery), ending, taskId);
+    },
+    'turn-end': endTurn,
+    async 'session-end'(delivery, engine) {
+      await endTurn(delivery, engine);
+      notePrompt(delivery, engine);
+      takeRestoredNote(engine, delivery.sessionId);
+    },
+  },
+  askOnFailure: ({ call: { action } }) =>
+    action.kind === 'mcp' ? undefined : 'Hooktray could not back up the files that this call may change',
+  async forget(engine, { calls, ...whole }) {
+    if (!hasBackups(engine)) return;
+    await runBackupJob(engine, 'forgetCommands', { ...whole, useIds: calls?.map(([, id]) => id) });
+    engine.changed('backups');
+  },
+};

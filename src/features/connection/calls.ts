@@ -11,3 +11,9 @@ export const connectionCalls = {
   'connection.disconnect': call(noInput).returns<void>(),
   'connection.probe': call(noInput).returns<{ ms: number }>(),
 };
+
+declare module '../../core/api/contract' {
+  interface Contracts {
+    connection: typeof connectionCalls;
+  }
+}

@@ -12,7 +12,7 @@ import { Problem } from '../../lib/text/problem';
 import type { Locations } from '../../store/locations';
 import { readState, writeState } from '../../store/state';
 import type { Store } from '../../store/store';
-import { skipReasons } from '../hooks/doctor';
+import { skipReasons } from '../hooks';
 
 export function userSettingsFile(locations: Locations): string {
   return join(locations.claude, 'settings.json');

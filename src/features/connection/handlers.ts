@@ -1,11 +1,11 @@
-import type { Handlers } from '../../core/api/handlers';
+import { apiOf } from '../../core/api/handlers';
 import { Problem } from '../../lib/text/problem';
-import type { connectionCalls } from './calls';
+import { connectionCalls } from './calls';
 import { connect, disconnect, planConnection } from './connection';
 import { probeConnection } from './probe';
 import { connectionStatus } from './status';
 
-export const connectionHandlers: Handlers<typeof connectionCalls> = {
+export const api = apiOf(connectionCalls, {
   'connection.status': ({ store }) => connectionStatus(store),
   'connection.preview': ({ store }) => {
     const { before, after } = planConnection(store.locations, true);
@@ -28,4 +28,4 @@ export const connectionHandlers: Handlers<typeof connectionCalls> = {
     engine.changed('connection');
   },
   'connection.probe': async ({ store }) => ({ ms: await probeConnection(store.locations) }),
-};
+});

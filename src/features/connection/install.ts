@@ -1,5 +1,6 @@
+import { stopBackgroundEngine } from '../../core/background-engine';
 import { withEngineChanging } from '../../core/cli/with-engine';
-import { offerSwitchedOffHooks } from '../hooks/cli/switched-off-offer';
+import { offerSwitchedOffHooks } from '../hooks';
 import { connect, disconnect, planConnection } from './connection';
 import { probeConnection } from './probe';
 import { connectionStatus } from './status';
@@ -19,6 +20,7 @@ export function uninstall(restoreHooks: boolean): Promise<void> {
   return withEngineChanging(async (engine) => {
     const { path, before, after } = await disconnect(engine.store);
     console.log(after === before ? `Hooktray is not in ${path}.` : `Removed Hooktray's handlers from ${path}.`);
+    await stopBackgroundEngine(engine.store.locations.data);
     await offerSwitchedOffHooks(engine, restoreHooks);
   });
 }

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventsKnownTo, lastClientVersion } from '../../agents/claude/client-version';
-import { HELPER_NAME } from '../../agents/claude/own-handlers';
 import { hasOwnHandlers, missingEvents } from '../../agents/claude/settings-text';
-import { helperPlace } from '../../core/helper-place';
+import { HELPER_NAME, helperPlace } from '../../core/helper-place';
 import { readUserFile } from '../../lib/system/user-file';
 import { textOf } from '../../lib/text/problem';
 import type { Store } from '../../store/store';

@@ -4,7 +4,7 @@ import { postNotice } from '../../core/notices';
 import { combine, describeSource, evaluateSources } from './activation';
 import { claim, writeBlock } from './env-file';
 import { recordActivation, sessionActivations } from './history';
-import { environmentFolder, surroundingsOf } from './project-tools';
+import { environmentFolder, surroundingsOf } from './in-project';
 import { exportLines, undoLines } from './script';
 import type { EnvironmentSettings } from './settings';
 import { type LocatedSource, locateSources } from './sources';
@@ -13,7 +13,9 @@ import { projectVariables } from './variables';
 
 const CD = 'cd';
 
-function tellProblems({ event, payload, project, reply }: Delivery, engine: Engine, sources: LocatedSource[]): void {
+function tellProblems(delivery: Delivery, engine: Engine, sources: LocatedSource[]): void {
+  const { project, reply } = delivery;
+  const cause = delivery.kind === 'session-start' ? delivery.cause : CD;
   for (const problem of sources.flatMap(({ layer }) => layer.problem ?? [])) {
     postNotice(engine, {
       key: `environment:${project.root}:${problem.en}`,
@@ -22,8 +24,8 @@ function tellProblems({ event, payload, project, reply }: Delivery, engine: Engi
       project: project.root,
       link: { view: 'projects', params: { project: project.root, tab: 'environment' } },
     });
-    if (payload.source !== 'compact') reply.notes.push(`Hooktray: ${problem.en}`);
-    if (event !== 'SessionStart') continue;
+    if (cause !== 'compact') reply.notes.push(`Hooktray: ${problem.en}`);
+    if (cause === CD) continue;
     reply.context.push(`The project's environment is not fully active. The user has been told: ${problem.en}`);
   }
 }
@@ -35,40 +37,40 @@ async function activate(
   place: { cause: string; folder: string; envFile: string },
   located: LocatedSource[],
 ): Promise<string[]> {
-  const { project, payload, env } = delivery;
+  const { project, sessionId, env } = delivery;
   const { db } = engine.store;
   const at = Date.now();
   const around = surroundingsOf(engine, project, env);
   const sources = await evaluateSources(located, around);
   const changes = combine(sources, projectVariables(db, project.repository), around);
   const { variables, ...path } = changes;
-  recordActivation(db, project.root, payload.session_id, {
+  const run = {
     ...place,
     at,
     durationMs: Date.now() - at,
     sources: sources.map(describeSource),
     footprint: { ...path, names: Object.keys(variables) },
-  });
+  };
+  engine.writes.add(() => recordActivation(engine.store.db, project.root, sessionId, run));
   tellProblems(delivery, engine, sources);
   engine.changed('projects');
   return exportLines(changes);
 }
 
 export async function activateSession(
-  delivery: Delivery,
+  delivery: Delivery<'session-start'>,
   engine: Engine,
   envFile: string,
   { off }: EnvironmentSettings,
 ): Promise<void> {
-  const { project, payload, env, cwd } = delivery;
-  const cause = payload.source ?? 'startup';
-  const earlier = sessionActivations(engine.store.db, payload.session_id);
+  const { project, sessionId, env, cwd, cause, client } = delivery;
+  const earlier = sessionActivations(engine.store.db, sessionId);
   // Compacting leaves the session wherever it has gone, and the lines for that place are in a file of their own.
   const staysPut = cause === 'compact';
   const moved = earlier.find((activation) => activation.cause === CD);
   if (moved && !staysPut) writeBlock(moved.envFile, []);
   const start =
-    (staysPut && (earlier.find((activation) => activation.cause !== CD)?.folder ?? env.CLAUDE_PROJECT_DIR)) || cwd;
+    (staysPut && (earlier.find((activation) => activation.cause !== CD)?.folder ?? client.startFolder)) || cwd;
   const folder = environmentFolder(engine, project, start) ?? project.root;
   const located = locateSources(folder, surroundingsOf(engine, project, env), off);
   writeBlock(envFile, await activate(delivery, engine, { cause, folder, envFile }, located));
@@ -78,18 +80,18 @@ const signature = (sources: readonly DetectedSource[]): string =>
   JSON.stringify(sources.map(({ id, because }) => [id, because]));
 
 /** Outside the project nothing is written: the client goes back to where the session started, and does not say so. */
-export async function followSession(
-  delivery: Delivery,
+export async function followIntoFolder(
+  delivery: Delivery<'folder-change'>,
   engine: Engine,
   envFile: string,
   { off }: EnvironmentSettings,
 ): Promise<void> {
-  const { id, project, payload, env, cwd } = delivery;
-  const folder = environmentFolder(engine, project, payload.new_cwd ?? cwd);
+  const { id, project, sessionId, env, cwd } = delivery;
+  const folder = environmentFolder(engine, project, delivery.folder || cwd);
   if (!folder) return writeBlock(envFile, []);
   const around = surroundingsOf(engine, project, env);
   const located = locateSources(folder, around, off);
-  const start = sessionActivations(engine.store.db, payload.session_id).find(({ cause }) => cause !== CD);
+  const start = sessionActivations(engine.store.db, sessionId).find(({ cause }) => cause !== CD);
   if (start && signature(start.sources) === signature(located)) return writeBlock(envFile, []);
   const isStillThere = claim(envFile, id);
   const lines = await activate(delivery, engine, { cause: CD, folder, envFile }, located);

@@ -1,22 +1,28 @@
-import type { Delivery } from '../../core/delivery';
-import type { Engine } from '../../core/engine';
+import type { Step } from '../../core/feature';
 import { projectSettings } from '../../store/project-settings';
+import { activateSession, followIntoFolder } from './activating';
 import { rememberClientEnvironment } from './client-environment';
 import { writeBlock } from './env-file';
 import { environmentSection } from './settings';
 
-export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
-  const { event, project, env } = delivery;
-  const settings = projectSettings(engine.store.config, environmentSection, project);
-  const envFile = env.CLAUDE_ENV_FILE;
-  if (event === 'SessionStart') rememberClientEnvironment(engine, project, env);
-  if (!envFile) return;
-  if (settings.enabled) {
-    const { activateSession, followSession } = await import('./activating');
-    await (event === 'SessionStart' ? activateSession : followSession)(delivery, engine, envFile, settings);
-  } else if (event === 'SessionStart') {
-    // A resumed session may have lines from when the feature was on.
-    writeBlock(envFile, []);
-    await (await import('../projects/offers')).offerOnce('environment', delivery, engine);
-  }
-}
+export const step: Step = {
+  on: {
+    async 'session-start'(delivery, engine) {
+      const {
+        project,
+        env,
+        client: { envFile },
+      } = delivery;
+      const settings = projectSettings(engine.store.config, environmentSection, project);
+      rememberClientEnvironment(engine, project, env);
+      if (envFile && settings.enabled) await activateSession(delivery, engine, envFile, settings);
+      // A resumed session may have lines from when the feature was on.
+      else if (envFile) writeBlock(envFile, []);
+    },
+    async 'folder-change'(delivery, engine) {
+      const { envFile } = delivery.client;
+      const settings = projectSettings(engine.store.config, environmentSection, delivery.project);
+      if (envFile && settings.enabled) await followIntoFolder(delivery, engine, envFile, settings);
+    },
+  },
+};

@@ -1,17 +1,16 @@
 import { statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
-import { editedPath } from '../../agents/claude/tools';
 import type { Delivery } from '../../core/delivery';
 import { type Engine, perEngine } from '../../core/engine';
+import type { FileEdit } from '../../core/event';
 import { reportFault } from '../../core/faults';
+import type { NewNotice } from '../../core/notice-types';
 import { postNotice } from '../../core/notices';
 import { isWithin } from '../../lib/system/folders';
-import { stringAt } from '../../lib/text/json-value';
 import { realPathOf } from '../../store/project-files';
-import { filesChangedInTurn, withBackup } from '../backups/links';
-import { sessionActivations } from '../environment/history';
-import { belongsTo, toolEnvironments } from '../environment/project-tools';
-import { isProtectedFile } from '../guard/protected-files';
+import { filesChangedInTurn, withBackup } from '../backups';
+import { belongsTo, sessionActivations, toolEnvironments } from '../environment';
+import { isProtectedFile } from '../guard';
 import { type FormatContext, formatFiles, sourceFilesAmong, warmUp } from './format-files';
 import { forgetEdits, isPaused, lastRunOf, lastRunOn, pendingEdits, recordRun, rememberEdit } from './history';
 import { PrettierPool } from './prettier-pool';
@@ -33,7 +32,7 @@ const poolOf = perEngine((engine) => {
 function tellFailure({ project, reply }: Delivery, engine: Engine, run: FormatRun): void {
   if (!isFailure(run.outcome) || lastRunOf(engine.store.db, project.root, run.tool)?.outcome === run.outcome) return;
   const title = failureTitle(run.tool, run.outcome);
-  const posted = postNotice(engine, {
+  const notice: NewNotice = {
     // A tool that fails on some files and not on others would otherwise be news every time.
     key: `format:${project.root}:${run.tool}:${run.outcome}:${new Date(run.at).toDateString()}`,
     kind: 'problem',
@@ -41,8 +40,8 @@ function tellFailure({ project, reply }: Delivery, engine: Engine, run: FormatRu
     body: run.message,
     project: project.root,
     link: { view: 'projects', params: { project: project.root, tab: 'format' } },
-  });
-  if (posted !== null) reply.notes.push(`Hooktray: ${title.en} See the Projects view.`);
+  };
+  postNotice(engine, notice, () => reply.notes.push(`Hooktray: ${title.en} See the Projects view.`));
 }
 
 /** Each file is told of once, though the linter and the formatter may both stumble over it. */
@@ -52,11 +51,11 @@ function tellSyntaxError(
   { file, tool, message }: FormatRun,
   told: Set<string>,
 ): void {
-  const { event, project, payload, reply } = delivery;
+  const { project, sessionId, reply } = delivery;
   if (told.has(file) || told.size === MAX_SYNTAX_ERRORS_TOLD) return;
-  // On Stop this makes Claude carry on, which must not happen twice over one error.
-  const isNews = (): boolean => lastRunOn(engine.store.db, project.root, payload.session_id, file)?.message !== message;
-  if (event === 'Stop' && (payload.stop_hook_active || !isNews())) return;
+  // At a turn's end this makes Claude carry on, which must not happen twice over one error.
+  const isNews = (): boolean => lastRunOn(engine.store.db, project.root, sessionId, file)?.message !== message;
+  if (delivery.kind === 'turn-end' && (delivery.wasContinued || !isNews())) return;
   told.add(file);
   reply.context.push(
     `${relative(project.root, file)} was left unformatted, because ${tool} could not parse it:\n${message}`,
@@ -64,9 +63,9 @@ function tellSyntaxError(
 }
 
 function contextFor(delivery: Delivery, engine: Engine, settings: FormatSettings): FormatContext {
-  const { at, project, payload, env } = delivery;
+  const { at, project, sessionId, env } = delivery;
   const { db } = engine.store;
-  const activations = sessionActivations(db, payload.session_id);
+  const activations = sessionActivations(db, sessionId);
   const activated = (folder: string): string[] =>
     (activations.find((each) => isWithin(folder, each.folder)) ?? activations.at(-1))?.footprint.pathFirst ?? [];
   const told = new Set<string>();
@@ -76,11 +75,11 @@ function contextFor(delivery: Delivery, engine: Engine, settings: FormatSettings
     prettier: poolOf(engine),
     envFor: toolEnvironments(engine, project, env, activated),
     deadline: at + TIME_BUDGET_MS,
-    isPaused: (tool) => isPaused(db, project.root, payload.session_id, tool, Date.now()),
+    isPaused: (tool) => isPaused(db, project.root, sessionId, tool, Date.now()),
     onRun(run) {
       if (run.outcome === 'syntax') tellSyntaxError(delivery, engine, run, told);
       else tellFailure(delivery, engine, run);
-      recordRun(db, project.root, payload.session_id, run);
+      engine.writes.add(() => recordRun(engine.store.db, project.root, sessionId, run));
       engine.changed('projects');
     },
   };
@@ -91,30 +90,35 @@ function formattable({ project, cwd }: Delivery, engine: Engine, path: string): 
   const named = resolve(cwd, path);
   const file = realPathOf(named);
   if (!file || !statSync(file).isFile() || !belongsTo(engine, project, dirname(file), formatSection)) return undefined;
-  return [...new Set([named, file])].some((each) => isProtectedFile(engine, project, each)) ? undefined : file;
+  return [...new Set([named, file])].some((each) => isProtectedFile(engine.store, project, each)) ? undefined : file;
 }
 
 export async function afterEdit(
   delivery: Delivery,
   engine: Engine,
+  edits: FileEdit[],
   settings: FormatSettings,
   worksAtTurnEnd: boolean,
 ): Promise<void> {
-  const { session_id: sessionId, agent_id: agentId = '' } = delivery.payload;
-  const path = delivery.tool && editedPath(delivery.tool);
-  const file = path && formattable(delivery, engine, path);
-  if (!file) return;
-  if (worksAtTurnEnd) rememberEdit(engine.store.db, sessionId, { file, agentId, at: delivery.at });
-  if (settings.timing === 'edit') await formatFiles([file], 'format', contextFor(delivery, engine, settings));
+  const { sessionId, subagent, at } = delivery;
+  const files = edits.flatMap(({ path }) => formattable(delivery, engine, path) ?? []);
+  if (files.length === 0) return;
+  for (const file of worksAtTurnEnd ? files : [])
+    engine.writes.add(() => rememberEdit(engine.store.db, sessionId, { file, agentId: subagent?.id ?? '', at }));
+  if (settings.timing === 'edit') await formatFiles(files, 'format', contextFor(delivery, engine, settings));
 }
 
-export async function atTurnEnd(delivery: Delivery, engine: Engine, settings: FormatSettings): Promise<void> {
-  const { at, project, payload, reply } = delivery;
+export async function atTurnEnd(
+  delivery: Delivery<'turn-end'>,
+  engine: Engine,
+  settings: FormatSettings,
+): Promise<void> {
+  const { at, project, sessionId, tasks, reply } = delivery;
   const { db } = engine.store;
   const context = contextFor(delivery, engine, settings);
-  const pending = pendingEdits(db, payload.session_id);
+  const pending = pendingEdits(db, sessionId);
   // A subagent that works on in the background has not ended its turn, and still needs its imports.
-  const busy = payload.background_tasks?.map((task) => stringAt(task, 'id')) ?? [];
+  const busy = tasks?.map(({ id }) => id) ?? [];
   const edits = pending.filter(({ agentId }) => !busy.includes(agentId));
   const known = new Set(pending.map(({ file }) => file));
   const others = (await filesChangedInTurn(delivery, engine)).filter((file) => !known.has(file));
@@ -134,7 +138,7 @@ export async function atTurnEnd(delivery: Delivery, engine: Engine, settings: Fo
       left += await formatFiles(files, 'format', context);
     });
   }
-  forgetEdits(db, payload.session_id, edits, at);
+  engine.writes.add(() => forgetEdits(engine.store.db, sessionId, edits, at));
   if (left > 0) {
     reply.notes.push(
       `Hooktray left ${left} changed ${left === 1 ? 'file' : 'files'} unformatted: a turn's end takes at most ${MAX_FILES_PER_TURN} files and about 40 seconds.`,

@@ -23,6 +23,15 @@ export function recordRun(db: Database, project: string, sessionId: string, run:
   if (id % 100 === 0) db.run('DELETE FROM format_runs WHERE id <= ?', id - RUNS_KEPT);
 }
 
+/** Of a session, of a project, or all. */
+export function deleteRuns(db: Database, { sessionId, project }: { sessionId?: string; project?: string }): void {
+  db.run(
+    'DELETE FROM format_runs WHERE session_id = coalesce(?, session_id) AND project = coalesce(?, project)',
+    sessionId ?? null,
+    project ?? null,
+  );
+}
+
 export function recentRuns(db: Database, project: string, limit: number): (FormatRun & { id: number })[] {
   return db.all(`SELECT id, ${RUN} FROM format_runs WHERE project = ? ORDER BY id DESC LIMIT ?`, project, limit);
 }

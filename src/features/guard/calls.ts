@@ -59,3 +59,9 @@ export const guardCalls = {
   /** Zero resumes. */
   'guard.pause': call(z.object({ minutes: z.number().check(z.gte(0), z.lte(MAX_PAUSE_MINUTES)) })).returns<void>(),
 };
+
+declare module '../../core/api/contract' {
+  interface Contracts {
+    guard: typeof guardCalls;
+  }
+}

@@ -1,14 +1,16 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { withEngine } from '../../core/cli/with-engine';
+import { pickVariables } from '../../lib/system/variables';
 import { revealHidden } from '../../lib/text/hidden-characters';
 import { quoteForShell } from '../../lib/text/quote';
 import { findProject } from '../../store/projects';
 import { reachedPath } from './explain';
 import { pausedUntil } from './pause';
 import { readRulebook } from './policy';
+import { shellCall } from './read-call';
 import type { Finding } from './types';
-import { callContextOf, verdictOn } from './verdicts';
+import { verdictOn } from './verdicts';
 
 export interface CheckOptions {
   cwd?: string;
@@ -42,9 +44,8 @@ export function check(words: string[], { cwd: folder = '.', powershell, json, ex
     const { locations, config } = engine.store;
     const cwd = resolve(folder);
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`There is no folder at ${cwd}.`);
-    const tool = { name: powershell ? 'PowerShell' : 'Bash', input: { command: commandFrom(words) } };
-    const context = callContextOf(engine, findProject(cwd, locations.home), cwd, { TMPDIR: process.env.TMPDIR });
-    const { decision, findings } = await verdictOn(engine, tool, context);
+    const place = { cwd, project: findProject(cwd, locations.home), env: pickVariables(process.env, ['TMPDIR']) };
+    const { decision, findings } = await verdictOn(engine, shellCall(commandFrom(words), powershell), place);
 
     for (const problem of readRulebook(config).problems) console.error(`hooktray: ${revealHidden(problem.en)}`);
     const until = pausedUntil(locations.data);

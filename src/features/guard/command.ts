@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { CheckOptions } from './check-command';
 
-export function registerGuard(program: Command): void {
+export function addCommands(program: Command): void {
   program
     .command('check')
     .description('show what the guard would do with a command, and why; nothing is run')

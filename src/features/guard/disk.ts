@@ -12,6 +12,8 @@ import {
 } from 'node:fs';
 import { isLiteral, isUnknown } from '../../lib/shell/marks';
 import { childOf, joinPath, normalizePath, parentOf, SHARE, withSlashes } from '../../lib/shell/paths';
+import { isAccessRefused } from '../../lib/system/access';
+import { codeOf } from '../../lib/text/problem';
 
 const IS_WINDOWS = process.platform === 'win32';
 const MAX_LINKS = 40;
@@ -50,11 +52,18 @@ export function caselessFolder(folder: string): string | undefined {
   return top === parentOf(top) ? '' : childOf(top, '');
 }
 
+interface Refusal {
+  folder: string;
+  code?: string;
+}
+
 /** The file system at one moment. Each call gets a new one, so that no verdict rests on an old answer. */
 export class Disk {
   private readonly entries = new Map<string, Stats | undefined>();
   private readonly listings = new Map<string, Promise<Dirent[]>>();
   private readonly reals = new Map<string, string>();
+
+  private readonly refusals: Refusal[] = [];
 
   /** Of a symlink itself. */
   entry(path: string): Stats | undefined {
@@ -117,8 +126,16 @@ export class Disk {
 
   /** Off the main thread, so that a large folder holds up no other session. */
   list(folder: string): Promise<Dirent[]> {
-    const listing = this.listings.get(folder) ?? promises.readdir(folder, { withFileTypes: true }).catch(() => []);
+    const listing = this.listings.get(folder) ?? promises.readdir(folder, { withFileTypes: true });
     this.listings.set(folder, listing);
-    return listing;
+    return listing.catch((error: unknown) => {
+      if (isAccessRefused(error)) this.refusals.push({ folder, code: codeOf(error) });
+      return [];
+    });
+  }
+
+  /** The folders that `list` gave as empty since the last call, because it was not let in. */
+  takeRefusals(): Refusal[] {
+    return this.refusals.splice(0);
   }
 }

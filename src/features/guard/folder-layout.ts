@@ -1,18 +1,14 @@
 import { tmpdir } from 'node:os';
-import type { ClientEnvironment } from '../../agents/claude/environment';
+import type { CallPlace } from '../../core/commands';
 import { DEEP, isLiteral, literalText, SOME } from '../../lib/shell/marks';
 import { isBelow, isWithin, joinPath, parentOf, withSlashes } from '../../lib/shell/paths';
 import type { Locations } from '../../store/locations';
-import type { Project } from '../../store/project';
 import { caselessFolder, Disk } from './disk';
 
-/** Where a call is made. */
-export interface CallContext {
-  cwd: string;
-  project: Project;
+/** All that a verdict depends on, besides the call and the rules. */
+export interface CallContext extends CallPlace {
   locations: Locations;
-  env: ClientEnvironment;
-  isBackedUp(path: string): Promise<boolean>;
+  isBackedUp(path: string): boolean;
   /** Lets many calls share one look at the file system. */
   disk?: Disk;
   /** Throw `NotBrief` for a command that takes long to read. */

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Handlers } from '../../core/api/handlers';
+import { apiOf } from '../../core/api/handlers';
 import type { Engine } from '../../core/engine';
 import { Problem } from '../../lib/text/problem';
 import { findProject } from '../../store/projects';
-import type { GuardOverview, guardCalls, RuleStatus } from './calls';
+import { type GuardOverview, guardCalls, type RuleStatus } from './calls';
 import { BUILT_IN_RULES } from './catalog';
 import { addException, removeException, removeRule, saveRule, setLevel, tidyRule } from './editing';
 import { exactly } from './explain';
@@ -11,9 +11,10 @@ import { countHits, deleteHits, findHit, listHits } from './hits';
 import { pause } from './pause';
 import { watchPause } from './pause-alarm';
 import { policyFor, readRulebook } from './policy';
-import { replayRule } from './replays';
+import { shellCall } from './read-call';
 import { ownRuleSchema } from './settings';
-import { callContextOf, verdictOn } from './verdicts';
+import { replayThread } from './threads';
+import { verdictOn } from './verdicts';
 
 function overview(engine: Engine, project: string | undefined): GuardOverview {
   const rulebook = readRulebook(engine.store.config);
@@ -40,14 +41,14 @@ async function changing<T>(engine: Engine, change: T | Promise<T>): Promise<T> {
   return result;
 }
 
-export const guardHandlers: Handlers<typeof guardCalls> = {
+export const api = apiOf(guardCalls, {
   'guard.overview': (engine, { project }) => overview(engine, project),
   'guard.hits': (engine, { rule, project, limit }) => listHits(engine.store.db, { rule, repository: project, limit }),
   'guard.clearHits': (engine) => changing(engine, deleteHits(engine.store.db, {})),
   'guard.setLevel': (engine, { level, ...key }) => changing(engine, setLevel(engine.store.config, key, level)),
   'guard.saveRule': (engine, { rule, replaces }) => changing(engine, saveRule(engine.store.config, rule, replaces)),
   'guard.removeRule': (engine, key) => changing(engine, removeRule(engine.store.config, key)),
-  'guard.replay': (engine, rule) => replayRule(engine, tidyRule(rule)),
+  'guard.replay': (engine, rule) => replayThread(engine).run('replay', tidyRule(rule)),
   'guard.addException': (engine, exception) => changing(engine, addException(engine.store.config, exception)),
   'guard.exceptHit': (engine, { id }) => {
     const hit = findHit(engine.store.db, id);
@@ -59,8 +60,7 @@ export const guardHandlers: Handlers<typeof guardCalls> = {
     const { home } = engine.store.locations;
     // With no project chosen, an empty one stands in: the home folder itself would make everything "inside".
     const cwd = folder ?? join(home, 'project');
-    const tool = { name: powershell ? 'PowerShell' : 'Bash', input: { command } };
-    return verdictOn(engine, tool, callContextOf(engine, findProject(cwd, home), cwd));
+    return verdictOn(engine, shellCall(command, powershell), { cwd, project: findProject(cwd, home), env: {} });
   },
   'guard.pauseState': (engine) => ({ until: watchPause(engine) }),
   'guard.pause': (engine, { minutes }) => {
@@ -68,4 +68,4 @@ export const guardHandlers: Handlers<typeof guardCalls> = {
     watchPause(engine);
     engine.changed('guard');
   },
-};
+});

@@ -1,3 +1,4 @@
+import type { Forgotten } from '../../core/feature';
 import { truncate } from '../../lib/text/excerpt';
 import { maskSecrets } from '../../lib/text/secrets';
 import type { Database } from '../../store/database';
@@ -58,11 +59,12 @@ export function countHits(db: Database, repository?: string): Map<string, number
   return new Map(rows.map(({ rule, count }) => [rule, count]));
 }
 
-/** Everything, or what belongs to one session or one project root. */
-export function deleteHits(db: Database, { sessionId, project }: { sessionId?: string; project?: string }): void {
+export function deleteHits(db: Database, { calls, sessionId, project }: Forgotten): void {
   db.run(
-    'DELETE FROM guard_hits WHERE session_id = coalesce(?, session_id) AND project = coalesce(?, project)',
+    `DELETE FROM guard_hits WHERE session_id = coalesce(?1, session_id) AND project = coalesce(?2, project)
+       AND (?3 IS NULL OR (session_id, call) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?3)))`,
     sessionId ?? null,
     project ?? null,
+    calls ? JSON.stringify(calls) : null,
   );
 }

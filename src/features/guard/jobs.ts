@@ -1,34 +1,46 @@
-import type { ToolCall } from '../../agents/claude/payload';
-import { Engine } from '../../core/engine';
-import { type CommandEffects, commandEffects, type EffectsContext } from '../../lib/shell/effects';
+import type { CallPlace } from '../../core/commands';
+import { effectsOf } from '../../core/commands';
+import type { ShellAction } from '../../core/event';
+import type { CommandEffects } from '../../lib/shell/effects';
+import type { Project } from '../../store/project';
+import { findProject } from '../../store/projects';
 import type { Store } from '../../store/store';
-import type { CallContext } from './folder-layout';
-import { replayRule } from './replays';
+import { recentCommands } from '../log';
+import { judge } from './judge';
+import type { PastCommand } from './replay';
+import { REPLAYED_COMMANDS, replay } from './replay';
 import type { OwnRule } from './settings';
 import type { Replay, Verdict } from './types';
-import { callContextOf, verdictOn } from './verdicts';
+import { callContextOf, policyOf } from './verdicts';
 
-let ownEngine: Engine | undefined;
-
-/** One that is not live, and so does all its work on this thread. */
-function engineOf({ locations }: Store): Engine {
-  ownEngine ??= new Engine(locations, 'once');
-  return ownEngine;
+function* pastCommands(store: Store): Generator<PastCommand> {
+  const projects = new Map<string, Project>();
+  for (const { command, tool, cwd, project: root } of recentCommands(store.db, REPLAYED_COMMANDS)) {
+    const project = projects.get(root) ?? findProject(root, store.locations.home);
+    projects.set(root, project);
+    yield { command, tool, context: callContextOf(store, { cwd, project, env: {} }) };
+  }
 }
+
+let latestReplay = new AbortController();
 
 /** What the guard does off the engine's thread. */
 export const GUARD_JOBS = {
-  verdict(
+  async judgeLong(
     store: Store,
-    tool: ToolCall,
-    { project, cwd, env }: Pick<CallContext, 'project' | 'cwd' | 'env'>,
-  ): Promise<Verdict> {
-    return verdictOn(engineOf(store), tool, callContextOf(engineOf(store), project, cwd, env));
+    action: ShellAction,
+    place: CallPlace,
+  ): Promise<{ verdict: Verdict; effects: CommandEffects }> {
+    const verdict = await judge({ name: 'shell', action }, callContextOf(store, place), policyOf(store, place.project));
+    return { verdict, effects: effectsOf(action, place, store.locations) };
   },
 
-  effects: (_: Store, command: string, context: EffectsContext): CommandEffects => commandEffects(command, context),
-
-  replay: (store: Store, rule: OwnRule): Promise<Replay> => replayRule(engineOf(store), rule),
+  /** Tries a rule on the log. That is asked for as the person types, so each try ends the one before it. */
+  replay(store: Store, rule: OwnRule): Promise<Replay> {
+    latestReplay.abort();
+    latestReplay = new AbortController();
+    return replay(rule, pastCommands(store), latestReplay.signal);
+  },
 };
 
 export type GuardJobs = typeof GUARD_JOBS;

@@ -1,16 +1,18 @@
-import type { ToolCall } from '../../agents/claude/payload';
-import { commandOf } from '../../agents/claude/tools';
+import { TimeSlice } from '../../lib/async/time-slice';
 import { MAX_COMMAND_LENGTH, MAX_NESTING } from '../../lib/shell/limits';
 import { isUnknown } from '../../lib/shell/marks';
 import { isOneOf } from '../../lib/shell/options';
-import { withSlashes } from '../../lib/shell/paths';
+import { isWithin, withSlashes } from '../../lib/shell/paths';
 import type { Run, Touch, Unreadable } from '../../lib/shell/types';
+import { accessAdvice } from '../../lib/system/access';
+import { Problem } from '../../lib/text/problem';
 import { isExcepted } from './exceptions';
 import { Findings } from './findings';
 import { type CallContext, FolderLayout } from './folder-layout';
-import { Pace } from './pace';
 import type { Policy } from './policy';
+import type { JudgedCall } from './read-call';
 import { type CallReading, readCall } from './read-call';
+import { matchRun } from './rules/commands';
 import { matchDestruction } from './rules/deletes';
 import { matchElsewhere } from './rules/elsewhere';
 import { matchPaths } from './rules/paths';
@@ -62,11 +64,24 @@ function* touchesOf({ touches, runs }: CallReading, command: string, layout: () 
   }
 }
 
+/**
+ * A folder within the call's reach that Hooktray may not list, though the terminal perhaps may. A search passes over a
+ * folder inside the project whose modes keep the user out, such as a database's, so reading one is left alone.
+ */
+function refusedFolder({ disk, root }: FolderLayout, { access }: Touch): string | undefined {
+  const refusals = disk.takeRefusals();
+  return refusals.find(({ folder, code }) => access !== 'read' || code === 'EPERM' || isWithin(root, folder))?.folder;
+}
+
+const cannotList = (folder: string): Problem =>
+  new Problem(
+    `Hooktray may not list ${folder}. ${accessAdvice().en}`,
+    `Hooktray 无权列出 ${folder}。${accessAdvice().zh}`,
+  );
+
 /** What the rules say about a tool call. It only looks: nothing is run, changed or recorded. */
-export async function judge(call: ToolCall, context: CallContext, policy: Policy): Promise<Verdict> {
-  const tool =
-    call.name === 'Skill' ? await (await import('../../agents/claude/skills')).skillAsCommand(call, context) : call;
-  const reading = await readCall(tool, context);
+export async function judge(call: JudgedCall, context: CallContext, policy: Policy): Promise<Verdict> {
+  const reading = readCall(call, context);
   const layout = lazy(() => new FolderLayout(context, reading.created));
   const fromReading = lazy(() => new ProtectedPaths(layout(), policy.pathRules, true));
   const fromChange = lazy(() => new ProtectedPaths(layout(), policy.pathRules, false));
@@ -75,18 +90,16 @@ export async function judge(call: ToolCall, context: CallContext, policy: Policy
     findings.add([{ rule: 'unreadable', matched: why, subject: why }]);
     return findings.verdict();
   };
-  const pace = new Pace(MAX_SECONDS * 1000);
+  const slice = new TimeSlice(MAX_SECONDS * 1000);
+  let refused: string | undefined;
   const tooSlow = `more than ${MAX_SECONDS} seconds to judge`;
 
-  if (reading.runs.length > 0) {
-    const { matchRun } = await import('./rules/commands');
-    for (const run of reading.runs) {
-      if (pace.isDue && !(await pace.rest())) return giveUp(tooSlow);
-      findings.add(matchRun(run, policy, layout));
-    }
+  for (const run of reading.runs) {
+    if (slice.isUsedUp && !(await slice.pause())) return giveUp(tooSlow);
+    findings.add(matchRun(run, policy, layout));
   }
-  for (const touch of touchesOf(reading, commandOf(tool) ?? '', layout)) {
-    if (pace.isDue && !(await pace.rest())) return giveUp(tooSlow);
+  for (const touch of touchesOf(reading, call.action.kind === 'shell' ? call.action.command : '', layout)) {
+    if (slice.isUsedUp && !(await slice.pause())) return giveUp(tooSlow);
     if (touch.run.place !== 'here') {
       findings.add(matchElsewhere(touch));
       continue;
@@ -96,7 +109,9 @@ export async function judge(call: ToolCall, context: CallContext, policy: Policy
     // No search of the whole disk to add to a refusal.
     if (findings.isDenied && reach.isWide) continue;
     findings.add(await matchPaths(layout(), touch.access === 'read' ? fromReading() : fromChange(), reach));
+    refused ??= refusedFolder(layout(), touch);
   }
+  if (refused && !findings.isDenied) throw cannotList(refused);
   return reading.unreadable ? giveUp(describe(reading.unreadable)) : findings.verdict();
 }
 

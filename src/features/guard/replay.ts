@@ -1,8 +1,9 @@
+import { TimeSlice } from '../../lib/async/time-slice';
 import { Disk } from './disk';
 import type { CallContext } from './folder-layout';
 import { judge } from './judge';
-import { Pace } from './pace';
 import { compileRule, policyFor } from './policy';
+import { shellCall } from './read-call';
 import type { OwnRule } from './settings';
 import type { Replay } from './types';
 
@@ -26,13 +27,13 @@ export async function replay(rule: OwnRule, commands: Iterable<PastCommand>, sig
   } as const;
   const disk = new Disk();
   const examples = new Set<string>();
-  const pace = new Pace(MAX_REPLAY_MS);
+  const slice = new TimeSlice(MAX_REPLAY_MS);
   let [stopped, total] = [0, 0];
   for (const { command, tool, context } of commands) {
     if (rule.project !== undefined && context.project.repository !== rule.project) continue;
-    if (signal.aborted || (pace.isDue && !(await pace.rest()))) break;
+    if (signal.aborted || (slice.isUsedUp && !(await slice.pause()))) break;
     total++;
-    const { decision } = await judge({ name: tool, input: { command } }, { ...context, disk }, policy);
+    const { decision } = await judge(shellCall(command, tool === 'PowerShell'), { ...context, disk }, policy);
     if (decision === null) continue;
     stopped++;
     if (examples.size < MAX_EXAMPLES) examples.add(command.slice(0, 500));

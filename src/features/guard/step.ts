@@ -1,20 +1,27 @@
-import { stopCall } from '../../agents/claude/reply';
-import type { Delivery } from '../../core/delivery';
-import type { Engine } from '../../core/engine';
+import type { Step } from '../../core/feature';
+import { stopCall } from '../../core/reply';
 import { reasonOf } from './explain';
+import { deleteHits } from './hits';
 import { pausedUntil } from './pause';
 import { readRulebook } from './policy';
-import { callContextOf, stopReasonsOf, verdictOn } from './verdicts';
+import { recordVerdict, reportDamagedRules } from './records';
+import { stopReasonsOf, verdictOnEvent } from './verdicts';
 
-export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
-  const { tool, project, cwd, env } = delivery;
-  if (!tool) return;
-  const { problems } = readRulebook(engine.store.config);
-  if (problems.length > 0) (await import('./records')).reportDamagedRules(delivery, engine, problems);
-
-  const verdict = await verdictOn(engine, tool, callContextOf(engine, project, cwd, env));
-  if (verdict.decision === null || pausedUntil(engine.store.locations.data) !== null) return;
-  stopCall(delivery.reply, verdict.decision, reasonOf(verdict));
-  delivery.stopReasons.push(...stopReasonsOf(verdict, tool.useId ?? delivery.id));
-  (await import('./records')).recordVerdict(delivery, engine, verdict);
-}
+export const step: Step = {
+  on: {
+    async 'call-start'(delivery, engine) {
+      const { problems } = readRulebook(engine.store.config);
+      if (problems.length > 0) reportDamagedRules(delivery, engine, problems);
+      const verdict = await verdictOnEvent(delivery, engine);
+      if (verdict.decision === null || pausedUntil(engine.store.locations.data) !== null) return;
+      stopCall(delivery.reply, verdict.decision, reasonOf(verdict));
+      delivery.stopReasons.push(...stopReasonsOf(verdict, delivery.call.id));
+      recordVerdict(delivery, engine, verdict);
+    },
+  },
+  askOnFailure: () => 'Hooktray could not check this call',
+  forget(engine, forgotten) {
+    engine.writes.add(() => deleteHits(engine.store.db, forgotten));
+    engine.changed('guard');
+  },
+};

@@ -8,11 +8,7 @@ const IDLE_MS = 20_000;
 /** Each may hold the tree of a whole large command, so memory sets the number. */
 const MAX_THREADS = 4;
 
-function createThread(engine: Engine): Thread {
-  const thread: Thread = new JobWorker('guard-worker', engine.store.locations, IDLE_MS);
-  engine.onClose(() => thread.stop());
-  return thread;
-}
+const createThread = (engine: Engine): Thread => new JobWorker(engine, 'guard-worker', IDLE_MS);
 
 export const replayThread = perEngine(createThread);
 

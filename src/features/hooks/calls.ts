@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { call, noInput } from '../../core/api/call';
+import type { Version } from '../../core/settings-version';
 import { isJsonObject, type JsonObject } from '../../lib/text/json-value';
 import type { Finding } from './doctor/finding';
-import type { FileChange, SourceState, SwitchedOffHook, Trial, Version } from './types';
+import type { FileChange, SourceState, SwitchedOffHook, Trial } from './types';
 
 /** Not a record schema: that would copy the object, and a user's keys must stay as they are. */
 const object = z.custom<JsonObject>(isJsonObject);
@@ -77,3 +78,9 @@ export const hooksCalls = {
   ).returns<Trial>(),
   'hooks.stopTrial': call(z.object({ id: z.string() })).returns<void>(),
 };
+
+declare module '../../core/api/contract' {
+  interface Contracts {
+    hooks: typeof hooksCalls;
+  }
+}

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { DoctorOptions } from './cli/doctor';
 
-export function registerHooks(program: Command): void {
+export function addCommands(program: Command): void {
   program
     .command('doctor')
     .description("check Claude Code's settings and hooks, without running any")

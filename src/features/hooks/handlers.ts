@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import type { Handlers } from '../../core/api/handlers';
+import { apiOf } from '../../core/api/handlers';
 import { type Engine, perEngine } from '../../core/engine';
+import { startFoldersIn } from '../../core/sessions';
 import { readVersion, versionsOf } from '../../core/settings-history';
 import { loginEnvironment } from '../../lib/system/login-environment';
 import { foldersOfPath } from '../../lib/system/programs';
@@ -9,7 +10,7 @@ import { Problem } from '../../lib/text/problem';
 import { maskJson } from '../../lib/text/secrets';
 import { findProject } from '../../store/projects';
 import { runTrial } from './bench/trial';
-import { type hooksCalls, type KeptDrafts, keptDrafts } from './calls';
+import { hooksCalls, type KeptDrafts, keptDrafts } from './calls';
 import { hasKeptDrafts, keepDrafts, takeDrafts } from './kept-drafts';
 import { dismissLoss } from './outside-changes';
 import { markReviewed } from './review';
@@ -19,7 +20,7 @@ import { seenInSessions } from './step';
 import { planSwitchingOn, switchedOffHooks } from './switched-off';
 import { isTracked } from './tracked';
 import { isEditable, type Source } from './types';
-import { hooksJob } from './work';
+import { hooksWorker } from './work';
 
 const trials = perEngine((engine) => {
   const running = new Map<string, { stop: AbortController; done: Promise<unknown> }>();
@@ -47,12 +48,7 @@ function usableDrafts({ store }: Engine, value: unknown): KeptDrafts | undefined
 
 function subfoldersOf({ store }: Engine, folder: string): string[] {
   const { root } = findProject(folder, store.locations.home);
-  return store.db
-    .all<{ folder: string }>(
-      'SELECT DISTINCT start_dir AS folder FROM sessions WHERE project = ?1 AND start_dir != ?1',
-      root,
-    )
-    .flatMap(({ folder }) => (existsSync(join(folder, '.claude')) ? folder : []));
+  return startFoldersIn(store.db, root).filter((start) => existsSync(join(start, '.claude')));
 }
 
 /** A session's own PATH where one was seen: a tray app's lacks what the person's shell adds. */
@@ -74,19 +70,21 @@ async function clientEnvironment(engine: Engine, project?: string): Promise<Node
   return isWindows ? { ...env, PATH: foldersOfPath(env.PATH).join(delimiter) } : env;
 }
 
-export const hooksHandlers: Handlers<typeof hooksCalls> = {
+export const api = apiOf(hooksCalls, {
   'hooks.overview': async (engine, { project }) => {
-    const { sources, news } = await hooksJob(engine, 'examine', project);
+    const { sources, news } = await hooksWorker(engine).run('examine', project);
     watchSettings(engine, project);
     for (const item of news) announce(engine, item);
     return { project, sources, subfolders: project ? subfoldersOf(engine, project) : [] };
   },
-  'hooks.check': (engine, { path, text }) => hooksJob(engine, 'check', editable(engine, path), text),
-  'hooks.fixAll': (engine, { path, text }) => hooksJob(engine, 'fixAll', editable(engine, path), text),
+  'hooks.check': (engine, { path, text }) => hooksWorker(engine).run('check', editable(engine, path), text),
+  'hooks.fixAll': (engine, { path, text }) => hooksWorker(engine).run('fixAll', editable(engine, path), text),
   'hooks.isTracked': (engine, { path }) => isTracked(editable(engine, path).path),
   'hooks.save': async (engine, { changes, cause }) => {
     for (const { path } of changes) editable(engine, path);
-    await hooksJob(engine, 'save', changes, cause).finally(() => engine.changed('hooks'));
+    await hooksWorker(engine)
+      .run('save', changes, cause)
+      .finally(() => engine.changed('hooks'));
     return true as const;
   },
   'hooks.keepDrafts': ({ store }, { windowId, drafts }) => keepDrafts(store.locations.data, windowId, drafts),
@@ -122,4 +120,4 @@ export const hooksHandlers: Handlers<typeof hooksCalls> = {
     return done.finally(() => trials(engine).delete(id));
   },
   'hooks.stopTrial': (engine, { id }) => trials(engine).get(id)?.stop.abort(),
-};
+});

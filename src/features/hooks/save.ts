@@ -1,3 +1,4 @@
+import type { VersionCause } from '../../core/settings-version';
 import { writeSettings } from '../../core/settings-writer';
 import { readUserFile } from '../../lib/system/user-file';
 import { Problem } from '../../lib/text/problem';
@@ -8,7 +9,7 @@ import { noteOutsideChange } from './outside-changes';
 import { markOwnEdits } from './review';
 import { sourceAt } from './sources';
 import { park, release } from './switched-off';
-import type { FileChange, VersionCause } from './types';
+import type { FileChange } from './types';
 
 function assertSavable({ path, before, after }: FileChange): void {
   if (after === before) return;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Engine, perEngine } from '../../core/engine';
 import { reportFault } from '../../core/faults';
+import type { NewNotice } from '../../core/notice-types';
 import { postNotice } from '../../core/notices';
 import { latestVersion } from '../../core/settings-history';
 import { readUserFile } from '../../lib/system/user-file';
@@ -9,12 +10,11 @@ import { oneLine } from '../../lib/text/excerpt';
 import { type Localized, localized } from '../../lib/text/localized';
 import { Problem } from '../../lib/text/problem';
 import { maskSecrets } from '../../lib/text/secrets';
-import type { NewNotice } from '../alerts/types';
 import { type Hook, handlerText } from './hook-list';
 import type { News } from './jobs';
 import { editableSources } from './sources';
 import type { Source } from './types';
-import { hooksJob } from './work';
+import { hooksWorker } from './work';
 
 /** Other folders are caught up with when a session or the editor next comes to them. */
 export const FOLDERS_WATCHED = 12;
@@ -66,7 +66,7 @@ export function announce(engine: Engine, { source, version, broke, removed, revi
 async function observe(engine: Engine, source: Source): Promise<void> {
   try {
     if (readUserFile(source.path) === (latestVersion(engine.store.db, source.path)?.content ?? null)) return;
-    const { news } = await hooksJob(engine, 'examine', source.project, source.path);
+    const { news } = await hooksWorker(engine).run('examine', source.project, source.path);
     for (const item of news) announce(engine, item);
   } catch (error) {
     // The editor shows why a file cannot be read.
@@ -99,7 +99,7 @@ const watches = perEngine((engine) => {
 
 /** Watches the user's file, and the files of the folders most recently named here. */
 export function watchSettings(engine: Engine, folder?: string): void {
-  if (!engine.isLive) return;
+  if (!engine.hasUi) return;
   const folders = watches(engine);
   if (folder === undefined || (!folders.has(folder) && !existsSync(folder))) return;
   const stop = folders.get(folder) ?? watchSources(engine, projectSources(engine, folder));

@@ -1,24 +1,23 @@
-import type { ClientEnvironment } from '../../agents/claude/environment';
-import type { Delivery } from '../../core/delivery';
-import { type Engine, perEngine } from '../../core/engine';
+import { perEngine } from '../../core/engine';
+import type { Step } from '../../core/feature';
+import type { Variables } from '../../lib/system/variables';
 import { RecentPayloads } from './bench/recent-payloads';
 import { watchSettings } from './settings-watch';
 
 /** What the test bench borrows from real sessions. */
 export const seenInSessions = perEngine(() => ({
   payloads: new RecentPayloads(),
-  environments: new Map<string, ClientEnvironment>(),
+  environments: new Map<string, Variables>(),
 }));
 
-export function start(engine: Engine): void {
-  watchSettings(engine);
-}
-
-export function handle({ event, at, raw, env, project }: Delivery, engine: Engine): void {
-  const { payloads, environments } = seenInSessions(engine);
-  const folder = env.CLAUDE_PROJECT_DIR ?? project.root;
-  payloads.add(event, { at, project: project.root, raw });
-  if (!environments.has(folder) || event === 'SessionStart' || event === 'UserPromptSubmit')
-    watchSettings(engine, folder);
-  environments.set(folder, env);
-}
+export const step: Step = {
+  start: watchSettings,
+  otherwise({ kind, hook, at, env, client, project }, engine) {
+    if (!engine.hasUi) return;
+    const { payloads, environments } = seenInSessions(engine);
+    const folder = client.startFolder ?? project.root;
+    payloads.add(hook.name, { at, project: project.root, raw: hook.payload });
+    if (!environments.has(folder) || kind === 'session-start' || kind === 'prompt') watchSettings(engine, folder);
+    environments.set(folder, env);
+  },
+};

@@ -63,16 +63,6 @@ export interface SourceState extends Source {
   loss?: Loss;
 }
 
-export type VersionCause = 'outside' | 'connect' | 'disconnect' | 'edit' | 'revert' | 'fix';
-
-export interface Version {
-  id: number;
-  at: number;
-  cause: VersionCause;
-  /** Null if there was no file, or it was not JSON. */
-  hookCount: number | null;
-}
-
 /** One file's part of a save. */
 export interface FileChange {
   path: string;

@@ -64,3 +64,9 @@ export const logCalls = {
   'log.status': call(noInput).returns<LogStatus>(),
   'log.configure': call(z.partial(z.object(logSection.shape))).returns<void>(),
 };
+
+declare module '../../core/api/contract' {
+  interface Contracts {
+    log: typeof logCalls;
+  }
+}

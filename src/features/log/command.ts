@@ -6,7 +6,7 @@ import { OUTCOMES } from './types';
 const FORMAT_OPTIONS = ['json', 'jsonl', 'csv'];
 const FILTER_OPTIONS = ['project', 'session', 'since', 'until', 'outcome', 'tool'];
 
-export function registerLog(program: Command): void {
+export function addCommands(program: Command): void {
   const command = program
     .command('log')
     .description('search the commands that Claude ran, newest first')

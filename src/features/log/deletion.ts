@@ -1,9 +1,10 @@
+import type { Forgotten } from '../../core/feature';
+import { deleteNoticesByKey } from '../../core/notice-history';
 import type { Database } from '../../store/database';
 import { inBatches } from './batches';
 import { findNewest } from './query';
-import { deletePromptsAndRuns, deleteQuotes } from './quotes';
 import { continuePurge, removeFromIndex, startPurge, withoutErasing } from './search-index';
-import { filterOf, type LogFilter, type LogTarget } from './types';
+import type { LogFilter } from './types';
 
 /** From this many on, rewriting the index is quicker than erasing each entry from it. */
 const MANY_ENTRIES = 2_000;
@@ -13,18 +14,34 @@ const MAX_REBUILT_BYTES = 100 * 1024 * 1024;
 /** How long one batch may keep hooks waiting. */
 const BATCH_MS = 10;
 
-/** Deletes the first of these entries, as many as fit in a short transaction, and returns those. */
-export function deleteSome<Row extends { id: number }>(db: Database, rows: Row[]): Row[] {
+export type DeletedCalls = NonNullable<Forgotten['calls']>;
+
+export interface Deletable {
+  id: number;
+  session_id: string;
+  use_id: string;
+  notice_keys: string | null;
+}
+
+export const DELETABLE_COLUMNS = 'session_id, use_id, notice_keys';
+
+export const callsOf = (rows: Deletable[]): DeletedCalls => rows.map((row) => [row.session_id, row.use_id]);
+
+/** Deletes the first of these entries with the Inbox lines that quote them, as many as fit in a short transaction, and returns those. */
+export function deleteSome(db: Database, rows: Deletable[]): Deletable[] {
   return db.transaction(() => {
     const deadline = performance.now() + BATCH_MS;
-    const taken: Row[] = [];
+    const taken: Deletable[] = [];
     for (const row of rows) {
       removeFromIndex(db, row.id);
       taken.push(row);
       if (performance.now() > deadline) break;
     }
     const ids = JSON.stringify(taken.map(({ id }) => id));
-    deleteQuotes(db, ids);
+    deleteNoticesByKey(
+      db,
+      taken.flatMap(({ notice_keys }) => JSON.parse(notice_keys ?? '[]')),
+    );
     for (const table of ['log_entries', 'log_outputs']) {
       db.run(`DELETE FROM ${table} WHERE id IN (SELECT value FROM json_each(?))`, ids);
     }
@@ -32,30 +49,29 @@ export function deleteSome<Row extends { id: number }>(db: Database, rows: Row[]
   });
 }
 
-/** Returns the client's ids of the calls. */
-async function deleteMatching(db: Database, filter: LogFilter): Promise<string[]> {
+export async function deleteEntries(db: Database, filter: LogFilter): Promise<DeletedCalls> {
   let { before } = filter;
-  const useIds: string[] = [];
+  const calls: DeletedCalls = [];
   const areMany = findNewest(db, filter, 'kind', MANY_ENTRIES).length === MANY_ENTRIES;
   await inBatches(() => {
-    const rows = findNewest<{ id: number; use_id: string }>(db, { ...filter, before }, 'use_id', BATCH_SIZE);
+    const rows = findNewest<Deletable>(db, { ...filter, before }, DELETABLE_COLUMNS, BATCH_SIZE);
     if (rows.length === 0) return false;
     const deleted = areMany
       ? db.transaction(() => withoutErasing(db, () => deleteSome(db, rows)))
       : deleteSome(db, rows);
-    useIds.push(...deleted.map((row) => row.use_id));
+    calls.push(...callsOf(deleted));
     before = deleted.at(-1)?.id;
     return true;
   });
   if (areMany && startPurge(db)) await inBatches(() => continuePurge(db));
-  return useIds;
+  return calls;
 }
 
 /**
  * SQLite overwrites a row that it deletes, but not a copy left in a page's free space when the row was moved earlier.
  * Only a rebuild clears those, and hooks wait for all of it, so a large database is merely shrunk.
  */
-async function removeTraces(db: Database): Promise<void> {
+export async function removeTraces(db: Database): Promise<void> {
   const { bytes = 0 } =
     db.get<{ bytes: number }>(
       'SELECT (page_count - freelist_count) * page_size AS bytes FROM pragma_page_count, pragma_freelist_count, pragma_page_size',
@@ -67,12 +83,4 @@ async function removeTraces(db: Database): Promise<void> {
   if (bytes <= MAX_REBUILT_BYTES) db.exec('VACUUM');
   // The write-ahead log still has the pages as they were.
   db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
-}
-
-/** The calls are named unless they were a whole session's or project's. */
-export async function deleteTarget(db: Database, target: LogTarget): Promise<{ count: number; useIds: string[] }> {
-  const useIds = await deleteMatching(db, filterOf(target));
-  if ('whole' in target) deletePromptsAndRuns(db, target.whole);
-  await removeTraces(db);
-  return { count: useIds.length, useIds: 'whole' in target ? [] : useIds };
 }

@@ -1,7 +1,7 @@
 import type { Database } from '../../store/database';
 import { entryById, findNewest, listEntries } from './query';
-import { settleDeadSessions } from './silent-ends';
 import { isOpen, type LogEntry, type LogFilter, type LogOutcome } from './types';
+import { settleDeadSessions } from './unfinished';
 
 /** An entry whose start was missed arrives dated back by its duration, and one that is open may end in any way. */
 const LOOK_BACK_MS = 15 * 60_000;

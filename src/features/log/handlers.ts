@@ -1,13 +1,13 @@
-import type { Handlers } from '../../core/api/handlers';
+import { apiOf } from '../../core/api/handlers';
 import { knownProjects } from '../../store/projects';
-import type { logCalls } from './calls';
+import { logCalls } from './calls';
 import { declineImport, findHistoryFile, isImportOffered, requireHistoryFile } from './import';
 import { entryById, entryOfCall, parseLines } from './query';
 import { isPaused, settingsOf } from './recording';
 import { logSection } from './settings';
 import { deleteFromLog, logWorkers, startUpkeep } from './work';
 
-export const logHandlers: Handlers<typeof logCalls> = {
+export const api = apiOf(logCalls, {
   'log.list': async (engine, { filter, limit }) =>
     parseLines(await logWorkers(engine).search.run('list', filter, limit)),
   'log.entry': ({ store: { db } }, input) =>
@@ -40,4 +40,4 @@ export const logHandlers: Handlers<typeof logCalls> = {
     engine.changed('log');
     startUpkeep(engine);
   },
-};
+});

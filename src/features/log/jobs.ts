@@ -1,13 +1,13 @@
 import type { Database } from '../../store/database';
 import type { Store } from '../../store/store';
 import { activity } from './activity';
-import { deleteTarget } from './deletion';
+import { deleteEntries, removeTraces } from './deletion';
 import { exportPart, exportToFile } from './export';
 import { importHistory } from './import';
+import { maskCall } from './masked-call';
 import { linesAsText, loggedSessions } from './query';
-import { recordCall } from './record';
-import { settleDeadSessions } from './silent-ends';
 import type { LogFilter } from './types';
+import { settleDeadSessions } from './unfinished';
 import { upkeep } from './upkeep';
 
 const onDatabase =
@@ -15,19 +15,20 @@ const onDatabase =
   ({ db }: Store, ...input: Input): Output =>
     job(db, ...input);
 
-/** Everything whose time depends on the size of the log or of a command. A live engine runs these in workers. */
+/** Everything whose time depends on the size of the log or of a command. The engine runs these in workers. */
 export const JOBS = {
   list({ db }: Store, filter: LogFilter, limit: number): string {
     settleDeadSessions(db);
     return linesAsText(db, filter, limit);
   },
-  recordCall: onDatabase(recordCall),
+  maskCall: (_: Store, ...input: Parameters<typeof maskCall>) => maskCall(...input),
   sessions: onDatabase(loggedSessions),
   activity: onDatabase(activity),
   exportPart: onDatabase(exportPart),
   exportToFile: onDatabase(exportToFile),
   importHistory: onDatabase(importHistory),
-  deleteTarget: onDatabase(deleteTarget),
+  deleteEntries: onDatabase(deleteEntries),
+  removeTraces: onDatabase(removeTraces),
   upkeep: onDatabase(upkeep),
 };
 

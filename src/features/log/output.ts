@@ -1,4 +1,3 @@
-import { readEnd } from '../../lib/system/read-end';
 import { MASKING_MARGIN, maskOutput, maskYamlBlocks, withoutColours } from '../../lib/text/secrets';
 
 export const MAX_OUTPUT_LENGTH = 4_000;
@@ -16,5 +15,3 @@ export function outputEnd(whole: string, command: string): string {
   const end = (isCut ? masked.replace(/^\S{0,4000}/, '') : masked).slice(-MAX_OUTPUT_LENGTH);
   return `…${end.replace(/^[^\n]{0,200}(?=\n)|^[\uDC00-\uDFFF]/, '')}`;
 }
-
-export const readOutputFile = (file: string): string | undefined => readEnd(file, LOOK_BACK)?.toString();

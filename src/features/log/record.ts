@@ -1,118 +1,52 @@
-import type { Payload, ToolCall } from '../../agents/claude/payload';
-import type { Reply } from '../../agents/claude/reply';
-import { commandOf, editedPath } from '../../agents/claude/tools';
-import { truncate } from '../../lib/text/excerpt';
-import { stringAt } from '../../lib/text/json-value';
-import { maskedStart, maskJson, maskVendorTokens } from '../../lib/text/secrets';
+import type { Delivery } from '../../core/delivery';
 import type { Database } from '../../store/database';
-import type { Project } from '../../store/project';
-import {
-  addEntry,
-  CERTAINTY,
-  findEntry,
-  MAX_COMMAND_LENGTH,
-  type NewEntry,
-  replaceCommand,
-  settleEntry,
-} from './entries';
-import { linkNotice } from './quotes';
-import { reportedResult } from './results';
-import type { LogEntry, LoggedStopReason, LogKind } from './types';
+import type { NewEntry } from './entries';
+import { addEntry, CERTAINTY, findEntry, replaceCommand, settleEntry } from './entries';
+import type { MaskedCall } from './masked-call';
+import { maskedNote } from './masked-call';
 
-const MAX_MCP_INPUT_LENGTH = 4_000;
-const MAX_NOTE_LENGTH = 1_000;
+export type CallDelivery = Delivery<'call-start' | 'request' | 'call-end'>;
 
-/** A tool event, with what the steps before the log concluded. */
-export interface CallEvent {
-  id: string;
-  at: number;
-  event: string;
-  payload: Payload;
-  cwd: string;
-  project: Project;
-  reply: Reply;
-  stopReasons: LoggedStopReason[];
-  answeredBy?: NonNullable<LogEntry['answeredBy']>;
+/** Notes the Inbox lines that quote the call. A call that has the column set was stopped or asked about. */
+function linkNotices(db: Database, id: number, keys: string[]): void {
+  db.run(
+    `UPDATE log_entries SET notice_keys = (
+       SELECT json_group_array(value) FROM (SELECT value FROM json_each(notice_keys) UNION SELECT value FROM json_each(?)))
+     WHERE id = ?`,
+    JSON.stringify(keys),
+    id,
+  );
 }
 
-export function kindOf(tool: ToolCall): LogKind | undefined {
-  if (commandOf(tool) !== undefined) return 'shell';
-  if (editedPath(tool) !== undefined) return 'edit';
-  return tool.name.startsWith('mcp__') ? 'mcp' : undefined;
-}
-
-const note = (text: string): string => maskedStart(text, MAX_NOTE_LENGTH);
-
-/** A large input is cut first, so that an upload costs little to mask. */
-function mcpInput({ input }: ToolCall): string {
-  let room = MAX_MCP_INPUT_LENGTH;
-  const cut = (key: string, value: unknown): unknown => {
-    if (room < 0) return undefined;
-    const kept = typeof value === 'string' && value.length > room ? maskedStart(value, MAX_MCP_INPUT_LENGTH) : value;
-    room -= 1 + (typeof kept === 'string' ? kept.length : 0) + (/^\d+$/.test(key) ? 0 : key.length);
-    return Array.isArray(kept) ? kept.slice(0, MAX_MCP_INPUT_LENGTH) : kept;
-  };
-  return maskJson(JSON.parse(JSON.stringify(input, cut)));
-}
-
-const TEXT_OF: Record<LogKind, (tool: ToolCall) => string> = {
-  shell: (tool) => maskedStart(commandOf(tool) ?? '', MAX_COMMAND_LENGTH),
-  // The other rules leave a path alone, and an edit's hook has no time to make them.
-  edit: (tool) => truncate(maskVendorTokens(editedPath(tool) ?? ''), MAX_COMMAND_LENGTH),
-  mcp: (tool) => truncate(`${tool.name} ${mcpInput(tool)}`, MAX_MCP_INPUT_LENGTH),
-};
-
-function toEntry({ id, at, payload, cwd, project }: CallEvent, tool: ToolCall, kind: LogKind): NewEntry {
-  const description = kind === 'shell' ? stringAt(tool.input, 'description') : undefined;
-  const command = TEXT_OF[kind](tool);
-  return {
-    at,
-    kind,
-    command,
-    cwd,
-    tool: tool.name,
-    project: project.root,
-    description: description && note(description),
-    sessionId: payload.session_id,
-    useId: tool.useId ?? id,
-    promptId: payload.prompt_id,
-    agentId: payload.agent_id,
-    agentType: payload.agent_type,
-    permissionMode: payload.permission_mode,
-  };
-}
-
-function recordVerdict(db: Database, id: number, call: CallEvent): void {
-  const { stop } = call.reply;
+function recordVerdict(db: Database, id: number, { reply: { stop }, stopReasons, noticeKeys }: CallDelivery): void {
   if (!stop) return;
-  linkNotice(db, id, call.event, call.id);
-  const masked = call.stopReasons.map(({ title, ruleId, matched }) => ({
-    title: { en: note(title.en), zh: note(title.zh) },
+  linkNotices(db, id, noticeKeys);
+  const masked = stopReasons.map(({ title, ruleId, matched }) => ({
+    title: { en: maskedNote(title.en), zh: maskedNote(title.zh) },
     ruleId,
-    matched: matched && note(matched),
+    matched: matched && maskedNote(matched),
   }));
   db.run('UPDATE log_entries SET verdict = ?, cautions = ? WHERE id = ?', stop.decision, JSON.stringify(masked), id);
   if (stop.decision === 'deny') settleEntry(db, id, { outcome: 'denied', certainty: CERTAINTY.inferred });
 }
 
-function recordAnswer(db: Database, id: number, call: CallEvent): void {
-  const {
-    reply: { decision },
-    answeredBy = 'terminal',
-  } = call;
-  linkNotice(db, id, call.event, call.id);
-  const answer = decision?.behavior === 'allow' && decision.updatedPermissions ? 'always' : decision?.behavior;
+function recordAnswer(
+  db: Database,
+  id: number,
+  { reply: { answer }, answeredBy = 'terminal', noticeKeys }: CallDelivery,
+): void {
+  linkNotices(db, id, noticeKeys);
   db.run(
     'UPDATE log_entries SET answered_by = ?, answer = ? WHERE id = ? AND answer IS NULL',
     answeredBy,
-    answer ?? null,
+    answer?.type ?? null,
     id,
   );
-  if (decision?.behavior !== 'deny') return;
-  settleEntry(db, id, { outcome: 'denied', certainty: CERTAINTY.inferred, output: note(decision.message ?? '') });
+  if (answer?.type !== 'deny') return;
+  settleEntry(db, id, { outcome: 'denied', certainty: CERTAINTY.inferred, output: maskedNote(answer.reason ?? '') });
 }
 
-/** A request names no call. It is about the latest open one like it, or else of its tool: a hook may have rewritten it. */
+/** A request names no call. Where the engine did not see it start, it is taken for the latest open entry like it. */
 function requestedEntry(db: Database, { sessionId, agentId, tool, command }: NewEntry): number | undefined {
   return db.get<{ id: number }>(
     `SELECT id FROM log_entries INDEXED BY log_outcome
@@ -125,28 +59,38 @@ function requestedEntry(db: Database, { sessionId, agentId, tool, command }: New
   )?.id;
 }
 
-/** Any event of a call may be the first to arrive, and each adds only what it alone knows. */
-export function recordCall(db: Database, call: CallEvent, tool: ToolCall, kind: LogKind): void {
-  const { event, payload } = call;
-  const entry = toEntry(call, tool, kind);
-  const result = reportedResult(event, kind, payload, commandOf(tool) ?? tool.name);
-  db.transaction(() => {
-    if (event === 'PermissionRequest' && tool.useId === undefined) {
-      const id = requestedEntry(db, entry);
-      return id === undefined ? undefined : recordAnswer(db, id, call);
-    }
-    const known = findEntry(db, entry.sessionId, entry.useId);
-    const id = known?.id ?? addEntry(db, { ...entry, at: entry.at - (result?.durationMs ?? 0) });
-    if (result) {
-      // A person or another hook may have changed the command. This is the one that ran.
-      if (known && known.command !== entry.command) replaceCommand(db, id, entry.command);
-      settleEntry(db, id, result);
-    } else if (event === 'PermissionRequest') {
-      recordAnswer(db, id, call);
-    } else {
-      // Later events have the folder that the command left the shell in.
-      if (known) db.run('UPDATE log_entries SET cwd = ? WHERE id = ?', entry.cwd, id);
-      recordVerdict(db, id, call);
-    }
-  });
+/** Any event of a call may be the first to arrive, and each adds only what it alone knows. Call it in a transaction. */
+export function recordCall(db: Database, delivery: CallDelivery, { result, ...texts }: MaskedCall): void {
+  const { kind, call, at, sessionId, subagent, promptId, permissionMode, cwd, project } = delivery;
+  const entry: NewEntry = {
+    ...texts,
+    at,
+    cwd,
+    sessionId,
+    promptId,
+    permissionMode,
+    tool: call.name,
+    project: project.root,
+    useId: call.id ?? delivery.id,
+    agentId: subagent?.id,
+    agentType: subagent?.type,
+  };
+  if (kind === 'request' && call.id === undefined) {
+    const id = requestedEntry(db, entry);
+    if (id !== undefined) recordAnswer(db, id, delivery);
+    return;
+  }
+  const known = findEntry(db, sessionId, entry.useId);
+  const id = known?.id ?? addEntry(db, { ...entry, at: at - (result?.durationMs ?? 0) });
+  if (result) {
+    // A person or another hook may have changed the command. This is the one that ran.
+    if (known && known.command !== entry.command) replaceCommand(db, id, entry.command);
+    settleEntry(db, id, result);
+  } else if (kind === 'request') {
+    recordAnswer(db, id, delivery);
+  } else {
+    // Later events have the folder that the command left the shell in.
+    if (known) db.run('UPDATE log_entries SET cwd = ? WHERE id = ?', cwd, id);
+    recordVerdict(db, id, delivery);
+  }
 }

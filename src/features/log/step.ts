@@ -1,61 +1,68 @@
-import type { ToolCall } from '../../agents/claude/payload';
-import { commandOf } from '../../agents/claude/tools';
 import type { Delivery } from '../../core/delivery';
 import type { Engine } from '../../core/engine';
-import { openCalls } from './open-calls';
-import { kindOf, recordCall } from './record';
+import type { Action } from '../../core/event';
+import type { Step } from '../../core/feature';
+import { recordPrompt } from '../../core/prompts';
+import type { Database } from '../../store/database';
+import { maskCall } from './masked-call';
+import { reportPause } from './pause';
+import type { CallDelivery } from './record';
+import { recordCall } from './record';
 import { isPaused, isRecorded } from './recording';
+import { settleEarlierCalls, settleStoppedTask, settleTurn } from './silent-ends';
+import { logWorkers, startUpkeep } from './work';
 
-const TASK_STOPPING_TOOLS = ['TaskStop', 'KillShell'];
-const UPKEEP_EVENTS = ['SessionStart', 'Stop', 'SessionEnd'];
-/** With the app closed there is no background, so a turn's end does this much upkeep itself. */
-const UPKEEP_MS = 50;
 /** Masking a longer one would keep other sessions waiting. */
 const LONG_COMMAND = 32 * 1024;
+const LOGGED_ACTIONS: Action['kind'][] = ['shell', 'edit', 'mcp'];
 
-const silentEnds = () => import('./silent-ends');
-
-async function handleCall(delivery: Delivery, tool: ToolCall, engine: Engine): Promise<void> {
-  const { event, payload } = delivery;
-  const { db, config } = engine.store;
-  if (event === 'PostToolUse' && TASK_STOPPING_TOOLS.includes(tool.name)) {
-    (await silentEnds()).settleStoppedTask(db, payload);
-    return engine.changed('log');
-  }
-  const kind = kindOf(tool);
-  if (!kind) return;
-  if (isPaused(config)) return (await import('./pause')).reportPause(delivery, engine);
-  if (!isRecorded(engine.store, delivery.project)) return;
-  if (engine.isLive && (commandOf(tool)?.length ?? 0) > LONG_COMMAND) {
-    await (await import('./work')).recordInWorker(engine, delivery, tool, kind);
-  } else {
-    recordCall(db, delivery, tool, kind);
-  }
-  engine.changed('log');
-  if (event !== 'PreToolUse') return;
-  // An earlier call of this agent either runs alongside, or was refused.
-  const earlier = openCalls(db, payload.session_id).filter(
-    ({ outcome, useId, agentId }) =>
-      outcome === 'running' && useId !== tool.useId && agentId === (payload.agent_id ?? null),
-  );
-  if (earlier.length > 0) (await silentEnds()).settleRefusals(db, payload, earlier);
+function write(engine: Engine, work: (db: Database) => void): void {
+  engine.writes.add(() => {
+    work(engine.store.db);
+    engine.changed('log');
+  });
 }
 
-async function handleTurn({ event, payload }: Delivery, engine: Engine): Promise<void> {
-  const { db, config } = engine.store;
-  (await silentEnds()).settleTurn(db, event, payload);
-  engine.changed('log');
-  if (!UPKEEP_EVENTS.includes(event)) return;
-  if (engine.isLive) return start(engine);
-  const { retentionOf, upkeepStep } = await import('./upkeep');
-  const deadline = Date.now() + UPKEEP_MS;
-  while (upkeepStep(db, retentionOf(config)) && Date.now() < deadline);
+async function onCall(delivery: CallDelivery, engine: Engine): Promise<void> {
+  const { call, sessionId, project } = delivery;
+  const { name, action } = call;
+  const outcome = delivery.kind === 'call-end' ? delivery.outcome : undefined;
+  if (action.kind === 'stop-task' && outcome?.how === 'succeeded')
+    write(engine, (db) => settleStoppedTask(db, sessionId, action.taskId));
+  if (!LOGGED_ACTIONS.includes(action.kind)) return;
+  if (isPaused(engine.store.config)) return reportPause(delivery, engine);
+  if (!isRecorded(engine.store, project)) return;
+  const masked =
+    action.kind === 'shell' && action.command.length > LONG_COMMAND
+      ? await logWorkers(engine).bulk.run('maskCall', { name, action, input: {} }, outcome)
+      : maskCall(call, outcome);
+  if (!masked) return;
+  write(engine, (db) => {
+    recordCall(db, delivery, masked);
+    if (delivery.kind === 'call-start') settleEarlierCalls(db, delivery);
+  });
 }
 
-export function handle(delivery: Delivery, engine: Engine): Promise<void> {
-  return delivery.tool ? handleCall(delivery, delivery.tool, engine) : handleTurn(delivery, engine);
+function onTurnEnd(delivery: Delivery<'turn-end' | 'session-end'>, engine: Engine): void {
+  write(engine, (db) => settleTurn(db, delivery));
+  startUpkeep(engine);
 }
 
-export async function start(engine: Engine): Promise<void> {
-  (await import('./work')).startUpkeep(engine);
-}
+export const step: Step = {
+  start: startUpkeep,
+  on: {
+    'session-start': (_, engine) => startUpkeep(engine),
+    prompt(delivery, engine) {
+      const { id, sessionId, promptId = id, text, at, project } = delivery;
+      write(engine, (db) => {
+        if (sessionId !== '' && isRecorded(engine.store, project)) recordPrompt(db, sessionId, promptId, text, at);
+        settleTurn(db, delivery);
+      });
+    },
+    'call-start': onCall,
+    request: onCall,
+    'call-end': onCall,
+    'turn-end': onTurnEnd,
+    'session-end': onTurnEnd,
+  },
+};

@@ -1,8 +1,10 @@
+import { deletePromptsBefore, hasPromptsBefore } from '../../core/prompts';
 import type { Config } from '../../store/config';
 import type { Database } from '../../store/database';
 import { readState, writeState } from '../../store/state';
 import { inBatches, pacedWriter } from './batches';
-import { deleteSome } from './deletion';
+import type { Deletable, DeletedCalls } from './deletion';
+import { callsOf, DELETABLE_COLUMNS, deleteSome } from './deletion';
 import { isPaused } from './recording';
 import { indexBatch, isWaiting, prepareIndexing } from './search-index';
 import { logSection } from './settings';
@@ -16,14 +18,18 @@ const LARGE_BATCH_SIZE = 1_024;
 export const IMPORTED_AT_KEY = 'log.importedAt';
 const PROMPTS_EXPIRED_KEY = 'log.promptsExpiredBefore';
 
-function expiredEntries(db: Database, cutoff: number): { id: number }[] {
+function expiredEntries(db: Database, cutoff: number): Deletable[] {
   // Imported entries count from their import, or an old history would vanish as it arrived.
   if ((readState<number>(db, IMPORTED_AT_KEY) ?? 0) < cutoff) {
-    return db.all('SELECT id FROM log_entries WHERE id < ? ORDER BY id LIMIT ?', cutoff, BATCH_SIZE);
+    return db.all(
+      `SELECT id, ${DELETABLE_COLUMNS} FROM log_entries WHERE id < ? ORDER BY id LIMIT ?`,
+      cutoff,
+      BATCH_SIZE,
+    );
   }
   // Through the projects, so as not to step over every imported entry.
   return db.all(
-    `SELECT id FROM projects CROSS JOIN log_entries INDEXED BY log_project ON project = root WHERE id < ? LIMIT ?`,
+    `SELECT id, ${DELETABLE_COLUMNS} FROM projects CROSS JOIN log_entries INDEXED BY log_project ON project = root WHERE id < ? LIMIT ?`,
     cutoff,
     BATCH_SIZE,
   );
@@ -34,30 +40,28 @@ export const retentionOf = (config: Config): number => (isPaused(config) ? 0 : c
 const cutoffFor = (retentionDays: number): number => (retentionDays === 0 ? 0 : Date.now() - retentionDays * DAY_MS);
 
 const arePromptsDue = (db: Database, cutoff: number): boolean =>
-  cutoff - (readState<number>(db, PROMPTS_EXPIRED_KEY) ?? 0) > DAY_MS &&
-  db.get('SELECT 1 FROM (SELECT at FROM prompts ORDER BY rowid LIMIT 1) WHERE at < ?', cutoff) !== undefined;
+  cutoff - (readState<number>(db, PROMPTS_EXPIRED_KEY) ?? 0) > DAY_MS && hasPromptsBefore(db, cutoff);
 
 export function isUpkeepDue(db: Database, retentionDays: number): boolean {
   const cutoff = cutoffFor(retentionDays);
   return isWaiting(db, BATCH_SIZE) || expiredEntries(db, cutoff).length > 0 || arePromptsDue(db, cutoff);
 }
 
-/** One short step of expiring and indexing. Returns false when there was nothing to do. */
-export function upkeepStep(db: Database, retentionDays: number): boolean {
-  const cutoff = cutoffFor(retentionDays);
-  if (arePromptsDue(db, cutoff)) {
-    db.run('DELETE FROM prompts WHERE at < ?', cutoff);
-    writeState(db, PROMPTS_EXPIRED_KEY, cutoff);
-  }
-  const expired = expiredEntries(db, cutoff);
-  if (expired.length > 0) deleteSome(db, expired);
-  return indexBatch(db, BATCH_SIZE) || expired.length > 0;
-}
-
-/** All the upkeep that is due. */
-export async function upkeep(db: Database, retentionDays: number): Promise<void> {
+/** Expires and indexes all that is due. Gives the expired calls that were stopped or asked about. */
+export async function upkeep(db: Database, retentionDays: number): Promise<DeletedCalls> {
   const paced = pacedWriter();
   const next = (): (() => void) | undefined => prepareIndexing(db, LARGE_BATCH_SIZE);
   for (let write = next(); write; write = next()) await paced(write);
-  await inBatches(() => upkeepStep(db, retentionDays));
+  const cutoff = cutoffFor(retentionDays);
+  if (arePromptsDue(db, cutoff)) {
+    deletePromptsBefore(db, cutoff);
+    writeState(db, PROMPTS_EXPIRED_KEY, cutoff);
+  }
+  const stopped: DeletedCalls = [];
+  await inBatches(() => {
+    const expired = expiredEntries(db, cutoff);
+    if (expired.length > 0) stopped.push(...callsOf(deleteSome(db, expired).filter(({ notice_keys }) => notice_keys)));
+    return indexBatch(db, BATCH_SIZE) || expired.length > 0;
+  });
+  return stopped;
 }

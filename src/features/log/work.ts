@@ -1,43 +1,43 @@
-import type { ToolCall } from '../../agents/claude/payload';
-import type { Delivery } from '../../core/delivery';
-import { type Engine, perEngine } from '../../core/engine';
+import type { Engine } from '../../core/engine';
+import { perEngine } from '../../core/engine';
 import { reportFault } from '../../core/faults';
+import type { Forgotten } from '../../core/feature';
+import { loadSteps } from '../../core/feature';
 import { JobWorker } from '../../core/job-worker';
 import { deleteNotices } from '../../core/notice-history';
-import { forgetCommands } from '../backups/links';
-import { deleteHits } from '../guard/hits';
+import { deletePrompts } from '../../core/prompts';
 import type { LogJobs } from './jobs';
-import type { LogKind, LogTarget } from './types';
+import type { LogTarget } from './types';
+import { filterOf } from './types';
 import { isUpkeepDue, retentionOf } from './upkeep';
 
 /** Three threads, so that typing a search waits neither for the chart nor for an export. */
 export const logWorkers = perEngine((engine) => {
-  const worker = (idleMs: number): JobWorker<LogJobs> => new JobWorker('log-worker', engine.store.locations, idleMs);
-  const workers = {
-    search: worker(120_000),
-    chart: worker(30_000),
-    bulk: worker(2_000),
-  };
-  engine.onClose(async () => void (await Promise.all(Object.values(workers).map((worker) => worker.stop()))));
-  return workers;
+  const worker = (idleMs: number): JobWorker<LogJobs> => new JobWorker(engine, 'log-worker', idleMs);
+  return { search: worker(120_000), chart: worker(30_000), bulk: worker(2_000) };
 });
 
-export function recordInWorker(engine: Engine, delivery: Delivery, tool: ToolCall, kind: LogKind): Promise<void> {
-  const { id, at, event, payload, cwd, project, reply, stopReasons, answeredBy } = delivery;
-  const call = { id, at, event, payload, cwd, project, reply, stopReasons, answeredBy };
-  return logWorkers(engine).bulk.run('recordCall', call, tool, kind);
+/** Other features quote commands too. */
+async function forgetEverywhere(engine: Engine, forgotten: Forgotten): Promise<void> {
+  if (forgotten.calls?.length === 0) return;
+  for (const step of await loadSteps()) await step.forget?.(engine, forgotten);
+}
+
+/** Expires and indexes the entries that are due. */
+export async function runUpkeep(engine: Engine): Promise<void> {
+  const calls = await logWorkers(engine).bulk.run('upkeep', retentionOf(engine.store.config));
+  await forgetEverywhere(engine, { calls });
 }
 
 const upkeep = perEngine(() => ({ isRunning: false }));
 
-/** Expires and indexes entries in the background, if there are any to. */
+/** The same in the background, if there is anything to do. */
 export function startUpkeep(engine: Engine): void {
   const state = upkeep(engine);
-  const retentionDays = retentionOf(engine.store.config);
-  if (state.isRunning || !isUpkeepDue(engine.store.db, retentionDays)) return;
+  if (state.isRunning || engine.writes.isBehind || !isUpkeepDue(engine.store.db, retentionOf(engine.store.config)))
+    return;
   state.isRunning = true;
-  logWorkers(engine)
-    .bulk.run('upkeep', retentionDays)
+  runUpkeep(engine)
     .catch((error: unknown) => reportFault(engine, 'log upkeep', error))
     .finally(() => {
       state.isRunning = false;
@@ -45,17 +45,20 @@ export function startUpkeep(engine: Engine): void {
     });
 }
 
-/** Returns the number of entries deleted. The Inbox, the guard and backups quote commands too, and forget them. */
+/** Returns the number of entries deleted. */
 export async function deleteFromLog(engine: Engine, target: LogTarget): Promise<number> {
+  const { bulk } = logWorkers(engine);
   try {
     if ('whole' in target) {
-      for (const forget of [deleteNotices, deleteHits]) forget(engine.store.db, target.whole);
-      await forgetCommands(engine, target.whole);
+      for (const erase of [deleteNotices, deletePrompts]) erase(engine.store.db, target.whole);
+      await forgetEverywhere(engine, target.whole);
     }
-    const { count, useIds } = await logWorkers(engine).bulk.run('deleteTarget', target);
-    if (useIds.length > 0) await forgetCommands(engine, { useIds });
-    return count;
+    const calls = await bulk.run('deleteEntries', filterOf(target));
+    if ('entries' in target) await forgetEverywhere(engine, { calls });
+    await engine.writes.written;
+    await bulk.run('removeTraces');
+    return calls.length;
   } finally {
-    for (const topic of ['inbox', 'guard', 'log'] as const) engine.changed(topic);
+    for (const topic of ['inbox', 'log'] as const) engine.changed(topic);
   }
 }

@@ -51,3 +51,9 @@ export const projectsCalls = {
   /** For a folder that is gone. Its settings, backups and log stay. */
   'projects.forget': call(z.object({ root })).returns<void>(),
 };
+
+declare module '../../core/api/contract' {
+  interface Contracts {
+    projects: typeof projectsCalls;
+  }
+}

@@ -1,10 +1,10 @@
 import { Argument, type Command, Option } from 'commander';
-import type { Feature, SwitchOptions } from './switch-project';
+import type { Switchable, SwitchOptions } from './switch-project';
 
 const feature = (): Argument => new Argument('<feature>', 'what to switch').choices(['format', 'env']);
 const FOLDER_HELP = 'a folder in the project';
 
-export function registerProjects(program: Command): void {
+export function addCommands(program: Command): void {
   program
     .command('enable')
     .description('switch on automatic formatting or environment activation for one project')
@@ -13,7 +13,7 @@ export function registerProjects(program: Command): void {
     .addOption(new Option('--timing <when>', 'format after each edit, or when the turn ends').choices(['edit', 'turn']))
     .option('--lint-fixes', 'also run eslint --fix and ruff check --fix when the turn ends')
     .option('--no-lint-fixes', 'do not run them')
-    .action(async (name: Feature, folder: string, options: SwitchOptions) =>
+    .action(async (name: Switchable, folder: string, options: SwitchOptions) =>
       (await import('./switch-project')).switchProject(name, folder, true, options),
     );
   program
@@ -21,7 +21,7 @@ export function registerProjects(program: Command): void {
     .description('switch off automatic formatting or environment activation for one project')
     .addArgument(feature())
     .argument('[dir]', FOLDER_HELP, '.')
-    .action(async (name: Feature, folder: string) =>
+    .action(async (name: Switchable, folder: string) =>
       (await import('./switch-project')).switchProject(name, folder, false, {}),
     );
 }

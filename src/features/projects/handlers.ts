@@ -1,19 +1,27 @@
 import { existsSync } from 'node:fs';
-import type { Handlers } from '../../core/api/handlers';
+import { TOOL_NAMES } from '../../agents/claude/matcher';
+import { apiOf } from '../../core/api/handlers';
 import type { Engine } from '../../core/engine';
 import { Problem } from '../../lib/text/problem';
 import type { Project } from '../../store/project';
 import type { ProjectSection } from '../../store/project-section';
 import { projectSettings, updateProjectSettings } from '../../store/project-settings';
-import { knownProjects } from '../../store/projects';
-import { lastClientEnvironment } from '../environment/client-environment';
-import { recentActivations } from '../environment/history';
+import { forgetProject, knownProjects } from '../../store/projects';
+import {
+  lastClientEnvironment,
+  previewOf,
+  projectVariables,
+  recentActivations,
+  removeVariable,
+  replaceVariable,
+  setVariable,
+} from '../environment';
 import { environmentSection } from '../environment/settings';
-import { projectVariables, removeVariable, replaceVariable, setVariable } from '../environment/variables';
-import { recentRuns, standingFailures } from '../format/history';
-import { formatSection, TOOL_NAMES } from '../format/settings';
+import { recentRuns, standingFailures } from '../format';
+import { formatSection } from '../format/settings';
 import type { FormatRun } from '../format/types';
-import type { ProjectState, projectsCalls } from './calls';
+import { type ProjectState, projectsCalls } from './calls';
+import { detect } from './detect';
 
 const RUNS_SHOWN = 50;
 const ACTIVATIONS_SHOWN = 10;
@@ -60,7 +68,7 @@ async function setUsed<Id extends string>(
   engine.changed('projects');
 }
 
-export const projectsHandlers: Handlers<typeof projectsCalls> = {
+export const api = apiOf(projectsCalls, {
   'projects.list': (engine) => {
     const { config, db } = engine.store;
     const problems = [...config.inspect(formatSection).problems, ...config.inspect(environmentSection).problems];
@@ -78,12 +86,10 @@ export const projectsHandlers: Handlers<typeof projectsCalls> = {
   },
   'projects.detect': async (engine, { root }) => {
     const project = projectAt(engine, root);
-    const { detect } = await import('../environment/project-tools');
     return detect(engine, project, await lastClientEnvironment(engine, project));
   },
   'projects.preview': async (engine, { root, folder = root }) => {
     const project = projectAt(engine, root);
-    const { previewOf } = await import('../environment/project-tools');
     return previewOf(engine, project, await lastClientEnvironment(engine, project), folder);
   },
   'projects.setFormat': async (engine, { root, changes }) => {
@@ -108,8 +114,8 @@ export const projectsHandlers: Handlers<typeof projectsCalls> = {
     engine.changed('projects');
   },
   'projects.forget': (engine, { root }) => {
-    engine.store.db.run('DELETE FROM projects WHERE root = ?', root);
+    forgetProject(engine.store.db, root);
     engine.changed('app');
     engine.changed('projects');
   },
-};
+});

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import { TOOL_NAMES } from '../../agents/claude/matcher';
 import { withEngineChanging } from '../../core/cli/with-engine';
 import type { Engine } from '../../core/engine';
 import { revealHidden } from '../../lib/text/hidden-characters';
@@ -7,12 +8,12 @@ import type { Project } from '../../store/project';
 import { surveyProject } from '../../store/project-files';
 import { projectSettings, updateProjectSettings } from '../../store/project-settings';
 import { findProject, rememberProject } from '../../store/projects';
-import { ownEnvironment } from '../environment/client-environment';
-import { environmentFolder, formattersOf, previewOf } from '../environment/project-tools';
+import { environmentFolder, ownEnvironment, previewOf } from '../environment';
 import { environmentSection, SOURCE_NAMES } from '../environment/settings';
-import { type FormatSettings, formatSection, LINTERS, TOOL_NAMES } from '../format/settings';
+import { type FormatSettings, formatSection, LINTERS } from '../format/settings';
+import { formattersOf } from './detect';
 
-export type Feature = 'format' | 'env';
+export type Switchable = 'format' | 'env';
 export type SwitchOptions = Partial<Pick<FormatSettings, 'timing' | 'lintFixes'>>;
 
 async function describeFormatting(engine: Engine, project: Project): Promise<string[]> {
@@ -61,7 +62,7 @@ async function describeEnvironment(engine: Engine, project: Project, path: strin
 }
 
 export function switchProject(
-  feature: Feature,
+  feature: Switchable,
   folder: string,
   enabled: boolean,
   options: SwitchOptions,

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { call, noInput } from '../../core/api/call';
-import type { LiveSession } from '../alerts/types';
-import { answerSchema, type PendingRequest } from './types';
+import { answerSchema } from '../../core/reply';
+import type { LiveSession } from '../sessions/types';
+import type { PendingRequest } from './types';
 
 export interface RequestQueue {
   ids: string[];
@@ -18,3 +19,9 @@ export const requestsCalls = {
   'requests.stopCountdown': call(z.object({ id: z.string() })).returns<void>(),
   'requests.handBackAll': call(noInput).returns<void>(),
 };
+
+declare module '../../core/api/contract' {
+  interface Contracts {
+    requests: typeof requestsCalls;
+  }
+}

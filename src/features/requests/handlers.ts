@@ -1,9 +1,9 @@
-import type { Handlers } from '../../core/api/handlers';
-import { listLiveSessions } from '../sessions/live-sessions';
-import type { requestsCalls } from './calls';
+import { apiOf } from '../../core/api/handlers';
+import { listLiveSessions } from '../sessions';
+import { requestsCalls } from './calls';
 import { requestDesk } from './request-desk';
 
-export const requestsHandlers: Handlers<typeof requestsCalls> = {
+export const api = apiOf(requestsCalls, {
   'requests.queue': (engine, { chosen }) => {
     const { pending } = requestDesk(engine);
     const shown = pending.find(({ id }) => id === chosen) ?? pending[0];
@@ -13,4 +13,4 @@ export const requestsHandlers: Handlers<typeof requestsCalls> = {
   'requests.answer': (engine, { id, answer, via }) => requestDesk(engine).answer(id, answer, via),
   'requests.stopCountdown': (engine, { id }) => requestDesk(engine).stopCountdown(id),
   'requests.handBackAll': (engine) => requestDesk(engine).handBackAll(),
-};
+});

@@ -1,21 +1,23 @@
-import { dialogWatch } from '../../agents/claude/dialog-watch';
-import { clientPid } from '../../agents/claude/environment';
 import type { Delivery } from '../../core/delivery';
-import { type Engine, perEngine } from '../../core/engine';
+import type { Engine } from '../../core/engine';
+import { perEngine } from '../../core/engine';
 import { recordOutcome } from '../../core/notice-history';
-import type { OpenCall } from '../../core/open-calls';
+import type { Outcome } from '../../core/notice-types';
+import { isCertainMatch } from '../../core/open-calls';
+import type { Answer } from '../../core/reply';
 import { isRunning } from '../../lib/system/processes';
 import { Problem } from '../../lib/text/problem';
-import { type RecordedAlert, raiseAlert, withdrawAlert } from '../alerts/alerts';
-import { isReachable } from '../alerts/person';
+import type { RecordedAlert } from '../alerts';
+import { isReachable, raiseAlert, recordAlert, withdrawAlert } from '../alerts';
 import { alertsSection } from '../alerts/settings';
-import type { Outcome } from '../alerts/types';
-import { readActivity } from '../sessions/activity';
-import { changeStatus } from '../sessions/recording';
-import { decisionFor } from './decision';
-import { type Answer, isHotkeyAllowable, type PendingRequest } from './types';
+import { beginWait, endWait } from '../sessions';
+import { summarize } from './summary';
+import type { PendingRequest } from './types';
+import { isHotkeyAllowable } from './types';
 
 const CHECK_INTERVAL_MS = 200;
+
+const DENIED = 'The user denied this request.';
 
 const OUTCOMES: Record<Exclude<Answer['type'], 'terminal'>, Outcome> = {
   allow: 'allowed',
@@ -27,14 +29,22 @@ const OUTCOMES: Record<Exclude<Answer['type'], 'terminal'>, Outcome> = {
 
 /** A request that nobody has answered yet, in Hooktray or in the terminal. */
 export interface Ask {
-  delivery: Delivery;
-  recorded: RecordedAlert;
-  call: OpenCall | undefined;
+  delivery: Delivery<'request'>;
+  /** Set once its line in the history is written. */
+  alert?: RecordedAlert;
   /** Set for as long as the hook is held and the popup shows it. */
   held?: { request: PendingRequest; release(): void };
   wasReminded?: boolean;
-  wasAnsweredInTerminal?: () => boolean;
-  hasResult?: () => boolean;
+  wasAnsweredInTerminal(): boolean;
+  hasResult(): boolean;
+}
+
+function isOffered({ content, suggestions }: PendingRequest, answer: Answer): boolean {
+  if (answer.type === 'deny') return true;
+  if (content.type === 'plan') return answer.type === 'approve';
+  if (content.type === 'questions')
+    return answer.type === 'answers' && answer.answers.length === content.questions.length;
+  return answer.type === 'allow' || (answer.type === 'always' && suggestions.length > 0);
 }
 
 /** Keeps the open requests, and sees to it that each ends once: answered here, or left to the client. */
@@ -43,7 +53,12 @@ class RequestDesk {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly engine: Engine) {
-    engine.onClose(() => clearInterval(this.timer));
+    // The requests stay open in their terminals, so no outcome is recorded.
+    engine.stopping.signal.addEventListener('abort', () => {
+      clearInterval(this.timer);
+      for (const ask of this.asks) this.release(ask);
+      this.asks.clear();
+    });
   }
 
   /** In the order they came. */
@@ -51,21 +66,32 @@ class RequestDesk {
     return [...this.asks].flatMap(({ held }) => held?.request ?? []);
   }
 
-  countFor(sessionId: string): number {
-    return [...this.asks].filter(({ recorded }) => recorded.sessionId === sessionId).length;
-  }
-
   isOpen(ask: Ask): boolean {
     return this.asks.has(ask);
   }
 
-  open(ask: Ask): void {
-    const { env, signal } = ask.delivery;
-    const pid = clientPid(env);
-    if (pid) ask.wasAnsweredInTerminal = dialogWatch(env.CLAUDE_CONFIG_DIR ?? this.engine.store.locations.claude, pid);
+  open(delivery: Delivery<'request'>): Ask {
+    const { agent, client, call, subagent, project, signal } = delivery;
+    const isWritten = call.id
+      ? agent.watchResult(client, { id: call.id, subagentId: subagent?.id ?? '' })
+      : () => false;
+    const ask: Ask = {
+      delivery,
+      wasAnsweredInTerminal: agent.watchDialog(client),
+      hasResult: () => isCertainMatch(delivery, this.engine) && isWritten(),
+    };
+    beginWait(delivery, this.engine);
+    recordAlert(delivery, this.engine, summarize(call, project.root), (alert) => Object.assign(ask, { alert }));
+    if (this.engine.stopping.signal.aborted) return ask;
     this.asks.add(ask);
     signal.addEventListener('abort', () => this.close(ask));
     this.timer ??= setInterval(() => this.check(), CHECK_INTERVAL_MS);
+    return ask;
+  }
+
+  /** Notifies, sounds and speaks, once the request is in the history and if it is still open then. */
+  alert(ask: Ask): void {
+    this.engine.writes.written.then(() => ask.alert && this.isOpen(ask) && raiseAlert(this.engine, ask.alert));
   }
 
   /** Shows the request. Resolves when the hook may return. */
@@ -85,10 +111,12 @@ class RequestDesk {
     if (via === 'hotkey' && answer.type !== 'deny' && !(answer.type === 'allow' && isHotkeyAllowable(request))) {
       throw new Problem('This request needs a click.', '此请求需要点击确认。');
     }
-    const { delivery, call } = ask;
-    delivery.reply.decision = decisionFor(request, delivery.tool?.input ?? {}, answer);
+    if (!isOffered(request, answer))
+      throw new Problem('That answer does not fit this request.', '该回答不适用于此请求。');
+    const { delivery } = ask;
+    delivery.reply.answer = answer.type === 'deny' ? { ...answer, reason: answer.reason?.trim() || DENIED } : answer;
     delivery.answeredBy = via;
-    if (call && answer.type !== 'deny') call.state = 'allowed';
+    if (delivery.openCall && answer.type !== 'deny') delivery.openCall.state = 'allowed';
     this.close(ask, OUTCOMES[answer.type]);
   }
 
@@ -108,21 +136,21 @@ class RequestDesk {
     for (const ask of this.asks) this.handBack(ask);
   }
 
-  closeWhere(isOver: (ask: Ask) => boolean): void {
-    for (const ask of this.asks) if (isOver(ask)) this.close(ask);
+  closeWhere(isOver: (request: Delivery<'request'>) => boolean): void {
+    for (const ask of this.asks) if (isOver(ask.delivery)) this.close(ask);
   }
 
   close(ask: Ask, outcome: Outcome = 'terminal'): void {
     if (!this.asks.delete(ask)) return;
     this.release(ask);
-    const { id, sessionId } = ask.recorded;
-    const { db } = this.engine.store;
-    withdrawAlert(this.engine, id);
-    recordOutcome(db, id, outcome, outcome !== 'terminal');
-    if (this.countFor(sessionId) === 0 && readActivity(db, sessionId)?.status === 'waiting') {
-      changeStatus(this.engine, sessionId, 'working');
-    }
-    this.engine.changed('inbox');
+    const { engine } = this;
+    endWait(ask.delivery, engine);
+    engine.writes.add(() => {
+      if (!ask.alert) return;
+      withdrawAlert(engine, ask.alert.id);
+      recordOutcome(engine.store.db, ask.alert.id, outcome, outcome !== 'terminal');
+      engine.changed('inbox');
+    });
   }
 
   private find(id: string): { ask: Ask; request: PendingRequest } {
@@ -152,22 +180,22 @@ class RequestDesk {
   }
 
   private checkOne(ask: Ask, now: number): void {
-    const { delivery, recorded, held } = ask;
-    const pid = clientPid(delivery.env);
+    const { delivery, held } = ask;
+    const { pid } = delivery.client;
     // While a subagent's hook is held, any dialog in the terminal is another request's.
-    const mayBeInTerminal = !(held && delivery.payload.agent_id);
-    if ((pid && !isRunning(pid)) || (mayBeInTerminal && ask.wasAnsweredInTerminal?.()) || ask.hasResult?.()) {
+    const mayBeInTerminal = !(held && delivery.subagent);
+    if ((pid && !isRunning(pid)) || (mayBeInTerminal && ask.wasAnsweredInTerminal()) || ask.hasResult()) {
       this.close(ask);
       return;
     }
     const { remindAfterSeconds } = this.engine.store.config.read(alertsSection);
     const isReminderDue = remindAfterSeconds > 0 && !ask.wasReminded && now - delivery.at >= remindAfterSeconds * 1000;
     if (!held && !isReminderDue) return;
-    const canReach = isReachable(this.engine, recorded.sessionId);
+    const canReach = isReachable(this.engine, delivery.sessionId);
     if (held && (!canReach || now >= (held.request.handBackAt ?? Infinity))) this.handBack(ask);
     else if (isReminderDue && canReach) {
       ask.wasReminded = true;
-      raiseAlert(this.engine, recorded);
+      this.alert(ask);
     }
   }
 }

@@ -1,16 +1,39 @@
+import { ENGINE_DEADLINE_SECONDS } from '../../core/deadlines';
 import type { Delivery } from '../../core/delivery';
 import type { Engine } from '../../core/engine';
-import { activityOf, changeStatus, recordAlert } from '../sessions/recording';
-import { summarize } from './summary';
+import type { Step } from '../../core/feature';
+import { isSameCall } from '../../core/open-calls';
+import { endedBy } from '../../core/turns';
+import { endsWithin } from '../../lib/async/ends-within';
+import { backUpForAnswer } from '../backups';
+import { askPerson } from './ask-person';
+import { requestDesk } from './request-desk';
 
-export async function handle(delivery: Delivery, engine: Engine): Promise<void> {
-  const live = engine.isLive ? await import('./ask-person') : undefined;
-  if (delivery.event !== 'PermissionRequest' || !delivery.tool) return live?.followCalls(delivery, engine);
-  delivery.answeredBy = 'terminal';
-  // Cancelled while an earlier step was at work.
-  if (delivery.signal.aborted) return;
-  activityOf(delivery, engine);
-  changeStatus(engine, delivery.payload.session_id, 'waiting');
-  const recorded = recordAlert(delivery, engine, summarize(delivery.tool, delivery.project.root));
-  if (recorded) await live?.askPerson(delivery, delivery.tool, recorded, engine);
+function closeEnded(end: Delivery<'turn-end' | 'session-end'>, engine: Engine): void {
+  requestDesk(engine).closeWhere(endedBy(end, engine));
 }
+
+export const step: Step = {
+  waits: true,
+  on: {
+    async request(delivery, engine) {
+      delivery.answeredBy = 'terminal';
+      // Cancelled while an earlier step was at work.
+      if (delivery.signal.aborted) return;
+      await askPerson(delivery, engine);
+      // An answer is passed on only once what is on disk now is saved. Otherwise the terminal's own dialog stays.
+      const { reply } = delivery;
+      const { answer } = reply;
+      reply.answer = undefined;
+      if (answer && !(await endsWithin(backUpForAnswer(delivery, engine, answer), ENGINE_DEADLINE_SECONDS * 1000)))
+        throw new Error('backing up took too long');
+      reply.answer = answer;
+    },
+    'call-end': (end, engine) =>
+      requestDesk(engine).closeWhere((request) =>
+        request.openCall ? request.openCall === end.openCall : !end.openCall && isSameCall(request, end),
+      ),
+    'turn-end': closeEnded,
+    'session-end': closeEnded,
+  },
+};

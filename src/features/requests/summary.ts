@@ -1,19 +1,13 @@
 import { sep } from 'node:path';
-import type { ToolCall } from '../../agents/claude/payload';
-import { commandOf, mcpToolOf } from '../../agents/claude/tools';
-import { stringAt } from '../../lib/text/json-value';
-
-const TELLING_FIELDS = ['file_path', 'notebook_path', 'url', 'query', 'pattern', 'path', 'description'];
+import type { AlertCause } from '../../core/delivery';
+import type { ToolCall } from '../../core/event';
 
 /** A request in brief, for the notification and the history. */
-export function summarize(tool: ToolCall, projectRoot: string): { kind: 'permission' | 'question'; body: string } {
-  const asked =
-    tool.name === 'ExitPlanMode' ? stringAt(tool.input, 'plan') : stringAt(tool.input, 'questions', 0, 'question');
-  if (tool.name === 'AskUserQuestion' || tool.name === 'ExitPlanMode') return { kind: 'question', body: asked ?? '' };
-  const mcp = mcpToolOf(tool.name);
-  const name = mcp ? `${mcp.server} › ${mcp.tool}` : tool.name;
-  const field = TELLING_FIELDS.map((candidate) => stringAt(tool.input, candidate)).find(Boolean);
-  const subject =
-    commandOf(tool) ?? (field?.startsWith(projectRoot + sep) ? field.slice(projectRoot.length + 1) : field);
-  return { kind: 'permission', body: subject ? `${name}: ${subject}` : name };
+export function summarize({ name, action, subject }: ToolCall, projectRoot: string): AlertCause {
+  if (action.kind === 'plan') return { kind: 'question', body: action.plan };
+  if (action.kind === 'questions') return { kind: 'question', body: action.questions[0]?.question ?? '' };
+  const tool = action.kind === 'mcp' ? `${action.server} › ${action.tool}` : name;
+  const short = subject?.startsWith(projectRoot + sep) ? subject.slice(projectRoot.length + 1) : subject;
+  const detail = action.kind === 'shell' ? action.command : short;
+  return { kind: 'permission', body: detail ? `${tool}: ${detail}` : tool };
 }

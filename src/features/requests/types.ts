@@ -1,7 +1,6 @@
-import * as z from 'zod/mini';
-import type { Question, Suggestion } from '../../agents/claude/permission';
+import type { Question, Suggestion } from '../../core/permission';
+import type { StopReason } from '../../core/reply';
 import type { JsonObject } from '../../lib/text/json-value';
-import type { StopReason } from '../alerts/types';
 
 /** The main part of a request, in the form that is best to read. */
 export type RequestContent =
@@ -13,10 +12,12 @@ export type RequestContent =
       after: string;
       /** `excerpt`: only the edit's own strings. `unseen`: it replaces a file that cannot be shown. */
       basis: 'file' | 'new' | 'excerpt' | 'unseen';
+      /** It gives the file's whole text. */
+      isWhole: boolean;
     }
   | { type: 'questions'; questions: Question[] }
   | { type: 'plan'; plan: string }
-  | { type: 'arguments' };
+  | { type: 'arguments'; mcp?: { server: string; tool: string } };
 
 export interface PendingRequest {
   id: string;
@@ -37,18 +38,6 @@ export interface PendingRequest {
   /** A `-p` run has no dialog of its own, so it treats a request that is handed back as denied. */
   isHeadless: boolean;
 }
-
-export const answerSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('allow') }),
-  z.object({ type: z.literal('always') }),
-  z.object({ type: z.literal('deny'), reason: z.optional(z.string()), stop: z.optional(z.boolean()) }),
-  /** One for each question, in order. */
-  z.object({ type: z.literal('answers'), answers: z.array(z.string().check(z.minLength(1))) }),
-  z.object({ type: z.literal('approve'), mode: z.enum(['default', 'acceptEdits']) }),
-  z.object({ type: z.literal('terminal') }),
-]);
-
-export type Answer = z.output<typeof answerSchema>;
 
 /** The global hotkey allows only a plain request, never one that Hooktray itself raised. */
 export function isHotkeyAllowable({ content, stopReasons }: PendingRequest): boolean {

@@ -1,6 +1,6 @@
 import type { Database } from '../../store/database';
-import type { SessionStatus } from '../alerts/types';
 import type { TerminalAddress } from './terminal/address';
+import type { SessionStatus } from './types';
 
 export interface Activity {
   status: SessionStatus;

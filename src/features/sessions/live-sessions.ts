@@ -1,9 +1,9 @@
-import { liveSessionIds } from '../../core/sessions';
+import { liveSessions } from '../../core/sessions';
 import { oneLine } from '../../lib/text/excerpt';
 import type { Database } from '../../store/database';
 import { branchOf } from '../../store/projects';
-import type { LiveSession } from '../alerts/types';
 import { canJump } from './terminal/jump';
+import type { LiveSession } from './types';
 
 type Row = Omit<LiveSession, 'branch' | 'muted' | 'canJump'> & { muted: number; terminal: string };
 
@@ -14,7 +14,7 @@ export function listLiveSessions(db: Database): LiveSession[] {
        coalesce((SELECT text FROM prompts WHERE session_id = s.id ORDER BY at LIMIT 1), '') AS firstPrompt
      FROM json_each(?) live JOIN sessions s ON s.id = live.value JOIN session_activity a ON a.session_id = s.id
      ORDER BY s.started_at`,
-    JSON.stringify(liveSessionIds(db)),
+    JSON.stringify(liveSessions(db).map(({ id }) => id)),
   );
   return rows.map(({ terminal, muted, firstPrompt, ...session }) => ({
     ...session,

@@ -1,21 +1,33 @@
-import { clientPid } from '../../agents/claude/environment';
 import type { Delivery } from '../../core/delivery';
 import type { Engine } from '../../core/engine';
-import { endSession, recordPrompt, recordSession } from '../../core/sessions';
-import { isRecorded } from '../log/recording';
+import type { Step } from '../../core/feature';
+import { hasNoticeSince } from '../../core/notice-history';
+import { isOvertaken } from '../../core/turns';
+import type { Activity } from './activity';
+import { activityOf, changeStatus, countWaits } from './status';
+import { transitionFor } from './transitions';
 
-export function handle({ id, at, event, payload, env, cwd, project }: Delivery, engine: Engine): void {
-  const { db } = engine.store;
-  const sessionId = payload.session_id;
-  if (event === 'SessionEnd') {
-    endSession(db, sessionId, at);
-    return;
-  }
-  const pid = clientPid(env) ?? null;
-  if (recordSession(db, { id: sessionId, project, startDir: env.CLAUDE_PROJECT_DIR ?? cwd, pid, at })) {
-    engine.changed('app');
-  }
-  if (event === 'UserPromptSubmit' && isRecorded(engine.store, project)) {
-    recordPrompt(db, sessionId, payload.prompt_id ?? id, payload.prompt ?? '', at);
-  }
-}
+/** The client repeats a permission request as a notification six seconds later. */
+const ECHO_WINDOW_MS = 10_000;
+
+const isEcho = ({ sessionId, at }: Delivery, { status }: Activity, engine: Engine): boolean =>
+  status === 'waiting' ||
+  countWaits(engine, sessionId) > 0 ||
+  hasNoticeSince(engine.store.db, sessionId, ['permission', 'question'], at - ECHO_WINDOW_MS);
+
+export const step: Step = {
+  otherwise(delivery, engine) {
+    const { kind, sessionId, signal } = delivery;
+    if (sessionId === '' || isOvertaken(delivery, engine)) return;
+    engine.writes.add(() => {
+      if (kind === 'session-start' || kind === 'session-end') engine.changed('inbox');
+      const activity = activityOf(delivery, engine);
+      const { status, alert } = transitionFor(delivery, activity);
+      // A hook that Esc cancelled can end here after the interruption.
+      if (status === 'working' && signal.aborted) return;
+      if (alert?.kind === 'permission' && isEcho(delivery, activity, engine)) return;
+      if (status && status !== activity.status) changeStatus(engine, sessionId, status);
+      delivery.alertCause = alert;
+    });
+  },
+};

@@ -1,49 +1,44 @@
-import type { ConnectedEvent, Payload } from '../../agents/claude/payload';
-import { stringAt } from '../../lib/text/json-value';
-import type { AlertKind, SessionStatus } from '../alerts/types';
+import type { AlertCause, Delivery } from '../../core/delivery';
 import type { Activity } from './activity';
+import type { SessionStatus } from './types';
 
 export interface Transition {
   status?: SessionStatus;
-  alert?: { kind: AlertKind; body: string; durationMs?: number };
+  alert?: AlertCause;
 }
 
-type Rule = (payload: Payload, activity: Activity, at: number) => Transition;
-
-const FINISHED_TASK = /^(completed|failed|killed|stopped)$/;
-
-const working: Rule = () => ({ status: 'working' });
-
-/** A subagent's calls say nothing about whether the main conversation still waits. */
-const toolActivity: Rule = (payload, { status }) =>
-  payload.agent_id && status === 'waiting' ? {} : { status: 'working' };
-
-const RULES: Partial<Record<ConnectedEvent, Rule>> = {
-  SessionStart: ({ source }) => (source === 'compact' ? {} : { status: 'ready' }),
-  UserPromptSubmit: working,
-  PreToolUse: toolActivity,
-  PostToolUse: toolActivity,
-  PostToolUseFailure: toolActivity,
-  Interrupt: ({ agent_id }) => (agent_id ? {} : { status: 'ready' }),
-  Stop: ({ background_tasks = [], last_assistant_message: body = '' }, { turnStartedAt }, at) => {
-    if (background_tasks.some((task) => !FINISHED_TASK.test(stringAt(task, 'status') ?? ''))) return {};
-    const durationMs = turnStartedAt === null ? undefined : at - turnStartedAt;
-    return { status: 'done', alert: { kind: 'finished', body, durationMs } };
-  },
-  StopFailure: ({ last_assistant_message, error }) => ({
-    status: 'failed',
-    alert: { kind: 'failed', body: last_assistant_message ?? error ?? '' },
-  }),
-  Notification: ({ notification_type: type, message: body = '' }) => {
-    if (type === 'permission_prompt') return { status: 'waiting', alert: { kind: 'permission', body } };
-    if (type?.startsWith('elicitation') && type.endsWith('dialog')) {
-      return { status: 'waiting', alert: { kind: 'question', body } };
-    }
-    return type === 'idle_prompt' ? { alert: { kind: 'idle', body } } : {};
-  },
-};
+function afterTurn(
+  { how, message: body, tasks = [], at }: Delivery<'turn-end'>,
+  { turnStartedAt }: Activity,
+): Transition {
+  if (how === 'failed') return { status: 'failed', alert: { kind: 'failed', body } };
+  if (how !== 'finished') return { status: 'ready' };
+  if (tasks.some(({ isRunning }) => isRunning)) return {};
+  return {
+    status: 'done',
+    alert: { kind: 'finished', body, durationMs: turnStartedAt === null ? undefined : at - turnStartedAt },
+  };
+}
 
 /** What an event means for a session's state, and whether it is worth telling the person. */
-export function transitionFor(event: ConnectedEvent, payload: Payload, activity: Activity, at: number): Transition {
-  return RULES[event]?.(payload, activity, at) ?? {};
+export function transitionFor(delivery: Delivery, activity: Activity): Transition {
+  switch (delivery.kind) {
+    case 'session-start':
+      return delivery.cause === 'compact' ? {} : { status: 'ready' };
+    case 'prompt':
+      return { status: 'working' };
+    case 'call-start':
+    case 'call-end':
+      // A subagent's calls say nothing about whether the main conversation still waits.
+      return delivery.subagent && activity.status === 'waiting' ? {} : { status: 'working' };
+    case 'turn-end':
+      // Context at a turn's end makes the model go on, so the turn is not over.
+      return delivery.subagent || delivery.reply.context.length > 0 ? {} : afterTurn(delivery, activity);
+    case 'notification': {
+      const { reason: kind, message: body } = delivery;
+      return kind ? { status: kind === 'idle' ? undefined : 'waiting', alert: { kind, body } } : {};
+    }
+    default:
+      return {};
+  }
 }

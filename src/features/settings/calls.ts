@@ -10,7 +10,7 @@ export interface AppInfo {
   data: string;
 }
 
-export const appCalls = {
+export const settingsCalls = {
   'app.info': call(noInput).returns<AppInfo>(),
   /** A window's host has arrived, with the system language where the person sits. Everything is shown afresh. */
   'app.setLocale': call(z.object({ locale: z.string() })).returns<void>(),
@@ -21,3 +21,9 @@ export const appCalls = {
   'app.projects': call(noInput).returns<Project[]>(),
   'app.addProject': call(z.object({ folder: z.string() })).returns<Project>(),
 };
+
+declare module '../../core/api/contract' {
+  interface Contracts {
+    settings: typeof settingsCalls;
+  }
+}

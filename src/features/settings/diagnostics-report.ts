@@ -6,7 +6,7 @@ import { messageOf } from '../../lib/text/problem';
 import { maskSecrets } from '../../lib/text/secrets';
 import { diagnosticsFile } from '../../store/diagnostics';
 import { MAIN_SCHEMA } from '../../store/migrations';
-import { connectionStatus } from '../connection/status';
+import { connectionStatus } from '../connection';
 
 const RECENT_LINES = 150;
 

@@ -1,16 +1,16 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { version } from '../../../package.json';
-import type { Handlers } from '../../core/api/handlers';
+import { apiOf } from '../../core/api/handlers';
 import { appearanceSection } from '../../core/appearance';
 import { expandHome } from '../../lib/text/home-path';
 import { Problem } from '../../lib/text/problem';
 import { findProject, knownProjects, rememberProject } from '../../store/projects';
-import { surroundings } from '../alerts/person';
-import type { appCalls } from './calls';
+import { surroundings } from '../alerts';
+import { settingsCalls } from './calls';
 import { diagnosticsReport } from './diagnostics-report';
 
-export const appHandlers: Handlers<typeof appCalls> = {
+export const api = apiOf(settingsCalls, {
   'app.info': ({ store: { locations } }) => ({
     version,
     platform: process.platform,
@@ -39,4 +39,4 @@ export const appHandlers: Handlers<typeof appCalls> = {
     engine.changed('app');
     return project;
   },
-};
+});

@@ -6,7 +6,7 @@ function parsePort(text: string): number {
   return Number(text);
 }
 
-export function registerApp(program: Command): void {
+export function addAppCommands(program: Command): void {
   program
     .command('start', { isDefault: true })
     .description('start the tray app, or serve where it cannot run')
@@ -22,15 +22,4 @@ export function registerApp(program: Command): void {
     .description('run the engine and the same UI for a browser')
     .option('--port <number>', 'the loopback port (default: any free one)', parsePort)
     .action(async ({ port }: { port?: number }) => (await import('./serve')).serve(port ?? 0));
-  program
-    .command('install')
-    .description("add Hooktray's handlers to Claude Code's user settings")
-    .action(async () => (await import('../../features/connection/install')).install());
-  program
-    .command('uninstall')
-    .description("remove Hooktray's handlers from Claude Code's user settings")
-    .option('--restore-hooks', 'put switched-off hooks back without asking')
-    .action(async ({ restoreHooks = false }: { restoreHooks?: boolean }) =>
-      (await import('../../features/connection/install')).uninstall(restoreHooks),
-    );
 }

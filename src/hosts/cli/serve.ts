@@ -1,16 +1,14 @@
-import { startLiveEngine, surviveFaults } from '../../core/live';
 import { findLocations } from '../../store/locations';
+import { startUiEngine } from '../ui-engine';
 import { serveUi } from '../web/server';
 
 export async function serve(port: number): Promise<void> {
-  const engine = await startLiveEngine(findLocations(), 'serve');
+  const { engine, quit } = await startUiEngine(findLocations(), 'serve');
   const url = await serveUi(engine, port).catch(async (error: unknown) => {
-    await engine.close();
+    await quit();
     throw error;
   });
-  surviveFaults(engine);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.once(signal, () => engine.close().finally(() => process.exit(0)));
-  }
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.once(signal, () => quit().finally(() => process.exit(0)));
   console.log(`Hooktray is ready. Open this address, and keep it to yourself:\n${url}`);
 }

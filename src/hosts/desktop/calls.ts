@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { call, noInput } from '../../core/api/call';
+import { VIEWS } from '../../core/views';
 import type { HotkeyAction } from '../../features/alerts/settings';
-import { VIEWS } from '../../features/alerts/types';
 
 /** Calls that only the tray app answers. In a browser, offer a text field or a download in their place. */
 export const desktopCalls = {
@@ -18,3 +18,9 @@ export const desktopCalls = {
   'desktop.setStartAtLogin': call(z.object({ enabled: z.boolean() })).returns<void>(),
   'desktop.revealPath': call(z.object({ path: z.string() })).returns<void>(),
 };
+
+declare module '../../core/api/contract' {
+  interface Contracts {
+    desktop: typeof desktopCalls;
+  }
+}

@@ -8,7 +8,7 @@ import { entryFile } from '../../store/locations';
 import type { FromEngine, ToEngine } from './engine-messages';
 
 const ACTIVE_WITHIN_SECONDS = 10;
-const CLOSE_TIMEOUT_MS = 3_000;
+const CLOSE_TIMEOUT_MS = 5_000;
 const FIRST_RESTART_MS = 250;
 const LONGEST_RESTART_MS = 30_000;
 

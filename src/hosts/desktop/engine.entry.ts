@@ -1,16 +1,16 @@
-// The live engine of the tray app, in a utility process so that it never holds up the windows.
+// The engine of the tray app, in a utility process so that it never holds up the windows.
+
 import { callEngine } from '../../core/api/engine-api';
-import { startLiveEngine, surviveFaults } from '../../core/live';
 import { surroundings } from '../../features/alerts/person';
 import { textOf } from '../../lib/text/problem';
 import { findLocations } from '../../store/locations';
+import { startUiEngine } from '../ui-engine';
 import type { FromEngine, ToEngine } from './engine-messages';
 
 const send = (message: FromEngine): void => process.parentPort.postMessage(message);
 const presenceAskers: ((isActive: boolean) => void)[] = [];
 
-const starting = startLiveEngine(findLocations(), 'tray').then((engine) => {
-  surviveFaults(engine);
+const starting = startUiEngine(findLocations(), 'tray').then(({ engine, quit }) => {
   surroundings(engine).wasJustActive = () =>
     new Promise((resolve) => {
       presenceAskers.push(resolve);
@@ -18,18 +18,18 @@ const starting = startLiveEngine(findLocations(), 'tray').then((engine) => {
     });
   engine.subscribe((push) => send({ type: 'push', push }));
   send({ type: 'ready' });
-  return engine;
+  return { engine, quit };
 });
 starting.catch((error: unknown) => send({ type: 'refused', problem: textOf(error) }));
 
 process.parentPort.on('message', async ({ data: message }: { data: ToEngine }) => {
-  const engine = await starting.catch(() => undefined);
+  const { engine, quit } = (await starting.catch(() => undefined)) ?? {};
   if (message.type === 'presence') presenceAskers.shift()?.(message.isActive);
   if (message.type === 'call' && engine) {
     send({ type: 'result', id: message.id, result: await callEngine(engine, message.name, message.input) });
   }
   if (message.type === 'close') {
-    await engine?.close();
+    await quit?.();
     process.exit(0);
   }
 });

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { app, type BrowserWindow, dialog } from 'electron';
-import type { ViewLink } from '../../features/alerts/types';
+import type { ViewLink } from '../../core/views';
 import { languageOfLocale } from '../../lib/text/localized';
 import { trayText } from './tray-text';
 import { createWindow, pushTo } from './windows';

@@ -1,9 +1,11 @@
 import type { MenuItemConstructorOptions } from 'electron';
+import type { ViewLink } from '../../core/views';
 import type { Overview } from '../../features/alerts/calls';
 import { FOREVER } from '../../features/alerts/quiet';
-import type { LiveSession, ViewLink } from '../../features/alerts/types';
-import { QUIET_WORDS, STATUS_WORDS } from '../../features/alerts/wording';
+import { QUIET_WORDS } from '../../features/alerts/wording';
 import type { ConnectionStatus } from '../../features/connection/types';
+import type { LiveSession } from '../../features/sessions/types';
+import { STATUS_WORDS } from '../../features/sessions/wording';
 import { oneLine } from '../../lib/text/excerpt';
 import { revealHidden } from '../../lib/text/hidden-characters';
 import { projectName } from '../../store/project';

@@ -1,16 +1,23 @@
-// Started by the bash helper as `once.cjs DATA_FOLDER`, with the frame on standard input.
-import { join } from 'node:path';
-import { loadCompiled } from '../../core/compiled-code';
-import type * as Once from './once';
+// Run by the bash helper when no engine answered: `once.cjs DATA_FOLDER [FAILED_PORT]`, with the frame on standard input.
+// A helper that was written before an upgrade still names this file, so neither its name nor its arguments can change.
 
-const data = process.argv[2] ?? '';
-const { exports, learn } = loadCompiled<typeof Once>(
-  join(__dirname, '..', 'once', 'engine.cjs'),
-  join(data, 'engine.cache'),
-);
+import { readSync } from 'node:fs';
+import type { Frame } from '../../core/channel/frame';
+import { encodeReply, frameReader } from '../../core/channel/frame';
+import { deliver } from './deliver';
 
-exports.answerInput(data).then((kind) => {
-  learn(kind);
-  // A step that missed its deadline may still be at work.
-  process.exit(0);
-});
+/** In pieces, so that a payload past the limit is never held whole. */
+function readFrame(): Frame | undefined {
+  const read = frameReader();
+  for (;;) {
+    const chunk = Buffer.allocUnsafe(64 * 1024);
+    const size = readSync(0, chunk);
+    const frame = read(chunk.subarray(0, size));
+    if (frame || size === 0) return frame;
+  }
+}
+
+const [data = '', failedPort] = process.argv.slice(2);
+const frame = readFrame();
+if (frame)
+  deliver({ data, shell: 'bash', frame, failedPort: failedPort ? Number(failedPort) : undefined }, encodeReply);

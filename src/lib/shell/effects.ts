@@ -1,7 +1,6 @@
 import { isLiteral, isUnknown, SOME, STAR, toGlob } from './marks';
 import { resolvePath } from './paths';
-import { readCommand } from './read-command';
-import type { Access, Run, ShellContext, TouchDetails } from './types';
+import type { Access, Reading, Run, TouchDetails } from './types';
 
 export interface PathEffect {
   /** Absolute, with forward slashes. It need not exist, and may be a folder. A glob has its literal parts escaped. */
@@ -30,8 +29,6 @@ export interface CommandEffects {
   mentioned: string[];
 }
 
-export type EffectsContext = Pick<ShellContext, 'cwd' | 'home' | 'dialect' | 'isBrief'>;
-
 function pathArguments({ args, cwd, place }: Run): string[] {
   const words = place === 'here' ? args.map((word) => word.replace(/^--[\w-]+=/, '')) : [];
   return words
@@ -47,14 +44,8 @@ const withoutRepeats = (paths: PathEffect[]): PathEffect[] => [
   ...new Map(paths.map((effect) => [Object.values(effect).join(), effect])).values(),
 ];
 
-let last: { command: string; context: EffectsContext; effects: CommandEffects } | undefined;
-
-/** What a command line would do to files on this machine. Asking again about the same command costs nothing. */
-export function commandEffects(command: string, { cwd, home, dialect, isBrief }: EffectsContext): CommandEffects {
-  const isSame = last?.context.cwd === cwd && last.context.home === home && last.context.dialect === dialect;
-  if (last && isSame && last.command === command) return last.effects;
-  const context = { cwd, home, dialect, isBrief };
-  const { readOnly, isComplete, detaches, touches, runs } = readCommand(command, context);
+/** What a command line would do to files on this machine. */
+export function commandEffects({ readOnly, isComplete, detaches, touches, runs }: Reading): CommandEffects {
   const paths = touches
     .filter(({ path, run }) => run.place === 'here' && !isUnknown(path))
     .map(({ path, access, recursive = false, how, appends, from }) => {
@@ -69,13 +60,11 @@ export function commandEffects(command: string, { cwd, home, dialect, isBrief }:
         from,
       };
     });
-  const effects = {
+  return {
     readOnly,
     detaches,
     paths: paths.length > MAX_REPEATED_PATHS ? withoutRepeats(paths) : paths,
     isComplete: isComplete && touches.every(({ path, access }) => access === 'read' || !isUnknown(path)),
     mentioned: isComplete ? [] : [...new Set(runs.flatMap(pathArguments))],
   };
-  last = { command, context, effects };
-  return last.effects;
 }

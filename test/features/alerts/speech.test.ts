@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { alertsSection } from '../../../src/features/alerts/settings';
 import { utteranceFor } from '../../../src/features/alerts/speech/phrases';
 import { SpeechQueue } from '../../../src/features/alerts/speech/queue';
-import { systemSpeaker } from '../../../src/features/alerts/speech/speaker';
+import { systemSpeaker } from '../../../src/features/alerts/speech/system-speaker';
 import { fakePrograms } from '../../support/fake-programs';
 import { createSandbox } from '../../support/sandbox';
 

@@ -120,7 +120,7 @@ test.each([
   rig.answer = async (delivery) => {
     shell(rig.sandbox, 'printf hand > a.txt; printf hand > b.txt');
     if (tool === 'Bash') delivery.tool.useId = call.useId;
-    delivery.reply.decision = { behavior: 'allow' };
+    delivery.reply.answer = { type: 'allow' };
   };
   expect((await call.ask()).hookSpecificOutput.decision).toEqual({ behavior: 'allow' });
   rig.sandbox.write('a.txt', 'claude');
@@ -148,7 +148,7 @@ test.each([
   [
     'in Hooktray',
     async (rig, call) => {
-      rig.answer = async ({ reply }) => Object.assign(reply, { decision: { behavior: 'deny' } });
+      rig.answer = async ({ reply }) => Object.assign(reply, { answer: { type: 'deny' } });
       await call.ask();
     },
   ],

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { clean } from '../../../src/features/backups/cleaning';
-import { forgetCommands } from '../../../src/features/backups/links';
+import { forgetCommands } from '../../../src/features/backups/keeping';
 import { loadContent, pack, saveContent } from '../../../src/features/backups/store/contents';
 import { Vault } from '../../../src/features/backups/store/vault';
 import { writeState } from '../../../src/store/state';

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { effectsOf } from '../../../src/core/commands';
-import { commandEffects } from '../../../src/lib/shell/effects';
+import { verdictOn } from '../../../src/features/guard/verdicts';
+import { findProject } from '../../../src/store/projects';
 import { createWorld } from '../../support/guard-world';
 import { deliver, payloadOf } from '../../support/hooks';
 
@@ -9,8 +10,8 @@ const LONG = {
   'a short line that expands': 'for a in {1..70}; do for b in {1..70}; do echo $a$b >> out.log; done; done; rm .env',
 };
 
-test.each(Object.entries(LONG))('%s holds up no other session, and gets the same verdict', async (_, command) => {
-  const { sandbox, engine: once } = createWorld();
+test.each(Object.entries(LONG))('%s holds up no other session, and is judged whole', async (_, command) => {
+  const { sandbox } = createWorld();
   const engine = sandbox.engine('serve');
   const ended = [];
   const send = async (on, session_id, command) => {
@@ -28,16 +29,16 @@ test.each(Object.entries(LONG))('%s holds up no other session, and gets the same
   await send(engine, 'short', 'ls');
   expect(await long).toMatchObject({ permissionDecision: 'ask' });
   expect(ended).toEqual(['warm', 'short', 'long']);
-  expect(await send(once, 'once', command)).toEqual(await long);
+  expect((await long).permissionDecisionReason).toContain('rm .env');
 });
 
-test.each(Object.values(LONG))('effects are read on another thread too (%#)', async (command) => {
-  const { sandbox } = createWorld();
-  const context = { cwd: sandbox.project, home: sandbox.home };
-  let hasTurned = false;
-  setImmediate(() => (hasTurned = true));
-  const effects = await effectsOf(sandbox.engine('serve'), command, context);
-  expect(hasTurned).toBe(true);
-  expect(effects).toEqual(commandEffects(command, context));
-  expect(effects.paths).toHaveLength(2);
+test.each(Object.values(LONG))('the backups get its effects without reading it again (%#)', async (command) => {
+  const { sandbox, engine } = createWorld();
+  const place = { cwd: sandbox.project, project: findProject(sandbox.project, sandbox.home), env: {} };
+  const action = { kind: 'shell', dialect: 'bash', command };
+  await verdictOn(engine, { name: 'Bash', action }, place);
+  const expected = effectsOf({ ...action }, place, sandbox.locations);
+  expect(expected.paths).toHaveLength(2);
+  action.command = 'not what was read';
+  expect(effectsOf(action, place, sandbox.locations)).toEqual(expected);
 });

@@ -2,9 +2,10 @@ import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Disk } from '../../../src/features/guard/disk';
-import { isProtectedFile } from '../../../src/features/guard/protected-files';
+import { judge } from '../../../src/features/guard/judge';
+import { shellCall } from '../../../src/features/guard/read-call';
 import { MAX_SEARCHED_ENTRIES } from '../../../src/features/guard/rules/reach';
-import { callContextOf, verdictOn } from '../../../src/features/guard/verdicts';
+import { callContextOf, isProtectedFile, policyOf } from '../../../src/features/guard/verdicts';
 import { findProject } from '../../../src/store/projects';
 import { createWorld } from '../../support/guard-world';
 
@@ -196,7 +197,7 @@ test('an exception leaves one file of a protected folder out', async () => {
   expect(await decide('echo > config/dev.yml')).toBe(null);
   expect(await decide('rm config/*')).toBe('deny');
   const project = findProject(sandbox.project, sandbox.home);
-  const isProtected = (path) => isProtectedFile(engine, project, join(sandbox.project, path));
+  const isProtected = (path) => isProtectedFile(engine.store, project, join(sandbox.project, path));
   expect(['config/dev.yml', 'config/other.yml', '.env', 'src/index.ts'].map(isProtected)).toEqual([
     false,
     true,
@@ -210,8 +211,9 @@ test('a delete with too many files to search for secrets is asked about', async 
   const disk = new Disk();
   const [entry] = await disk.list(join(sandbox.project, 'docs'));
   disk.list = async () => Array(MAX_SEARCHED_ENTRIES + 1).fill(entry);
-  const context = { ...callContextOf(engine, findProject(sandbox.project, sandbox.home), sandbox.project), disk };
-  const { findings } = await verdictOn(engine, { name: 'Bash', input: { command: 'rm -r docs' } }, context);
+  const project = findProject(sandbox.project, sandbox.home);
+  const context = { ...callContextOf(engine.store, { cwd: sandbox.project, project, env: {} }), disk };
+  const { findings } = await judge(shellCall('rm -r docs'), context, policyOf(engine.store, project));
   expect(findings).toMatchObject([{ rule: 'unreadable', decision: 'ask' }]);
   expect(await decide('rm -r docs')).toBe(null);
 });

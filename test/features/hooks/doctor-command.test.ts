@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, lstatSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { HELPER_NAME } from '../../../src/agents/claude/own-handlers';
 import { withHandlers } from '../../../src/agents/claude/settings-text';
+import { HELPER_NAME } from '../../../src/core/helper-place';
 import { createSandbox } from '../../support/sandbox';
 import { apiOf, command, group, LOCAL_FILE, PROJECT_FILE, pretty, withHook } from '../../support/settings';
 

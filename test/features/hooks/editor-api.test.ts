@@ -11,14 +11,14 @@ import { initialValues } from '../../../src/features/hooks/recipes/recipe';
 import { risksIn } from '../../../src/features/hooks/risks';
 import { FOLDERS_WATCHED, watchSettings } from '../../../src/features/hooks/settings-watch';
 import { sourcesFor } from '../../../src/features/hooks/sources';
-import { start } from '../../../src/features/hooks/step';
+import { start } from '../../../src/hosts/cli/start';
 import { deliver, payloadOf } from '../../support/hooks';
 import { createSandbox } from '../../support/sandbox';
 import { apiOf, command, group, LOCAL_FILE, PROJECT_FILE, pretty, withHook } from '../../support/settings';
 
 const stops = (...texts) => pretty({ hooks: { Stop: texts.map((text) => group(command(text))) } });
 
-function setUp(host = 'once') {
+function setUp(host = 'command') {
   const sandbox = createSandbox();
   const engine = sandbox.engine(host);
   const api = apiOf(engine);

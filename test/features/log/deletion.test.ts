@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { callEngine } from '../../../src/core/api/engine-api';
 import { addNotice } from '../../../src/core/notice-history';
-import { recordPrompt } from '../../../src/core/sessions';
+import { recordPrompt } from '../../../src/core/prompts';
 import { recordRun } from '../../../src/features/format/history';
 import { recordHits } from '../../../src/features/guard/hits';
 import { importHistory } from '../../../src/features/log/import';
 import { indexBatch } from '../../../src/features/log/search-index';
-import { IMPORTED_AT_KEY, upkeepStep } from '../../../src/features/log/upkeep';
+import { IMPORTED_AT_KEY, upkeep } from '../../../src/features/log/upkeep';
 import { writeState } from '../../../src/store/state';
 import { deliver, payloadOf } from '../../support/hooks';
 import { filesHolding, logged, seedLog } from '../../support/log';
@@ -92,15 +92,14 @@ test.each([{}, { whole: { session: 's1' } }, { entries: { id: 1 } }])(
 );
 
 test.each([
-  ['once', undefined, ['179 days', '20 days']],
-  ['serve', undefined, ['179 days', '20 days']],
-  ['once', 30, ['20 days']],
-  ['once', 'for ever', ['181 days', '179 days', '20 days']],
-  ['once', 0, ['181 days', '179 days', '20 days']],
-])('a %s engine with a retention of %s days keeps %j', async (host, retentionDays, kept) => {
+  [undefined, ['179 days', '20 days']],
+  [30, ['20 days']],
+  ['for ever', ['181 days', '179 days', '20 days']],
+  [0, ['181 days', '179 days', '20 days']],
+])('a retention of %s days keeps %j', async (retentionDays, kept) => {
   const sandbox = createSandbox();
   sandbox.configure({ log: { retentionDays } });
-  const engine = sandbox.engine(host);
+  const engine = sandbox.engine();
   const { db } = engine.store;
   for (const days of [181, 179, 20]) {
     seedLog(db, [{ command: `${days} days`, at: daysAgo(days) }]);
@@ -117,16 +116,16 @@ test('imported entries expire counting from their import', async () => {
   const { db } = engine.store;
   await importHistory(db, sandbox.write('history', '[2020-01-01 10:00:00] imported\n'));
   seedLog(db, [{ command: 'recorded', at: daysAgo(200) }]);
-  while (upkeepStep(db, 180));
+  await upkeep(db, 180);
   expect(logged(engine)).toMatchObject([{ command: 'imported' }]);
   writeState(db, IMPORTED_AT_KEY, daysAgo(181));
-  while (upkeepStep(db, 180));
+  await upkeep(db, 180);
   expect(logged(engine)).toEqual([]);
 });
 
-test.each(['once', 'serve'])('a %s engine indexes at the end of a turn', async (host) => {
+test('the engine indexes at the end of a turn', async () => {
   const sandbox = createSandbox();
-  const engine = sandbox.engine(host);
+  const engine = sandbox.engine();
   seedLog(engine.store.db, Array(130).fill('npm test'));
   await deliver(engine, payloadOf(sandbox, 'Stop'));
   await expect.poll(() => engine.store.db.all('SELECT id FROM log_unindexed').length).toBe(2);

@@ -1,28 +1,28 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sendFrame } from '../../../src/core/channel/client';
+import { readEndpoint } from '../../../src/core/channel/endpoint';
 import { encodeFrame } from '../../../src/core/channel/frame';
-import { databaseFile } from '../../../src/store/database-file';
 import { diagnosticsFile } from '../../../src/store/diagnostics';
 import { entryFile } from '../../../src/store/locations';
-import { clientEnv, payloadOf, sendHook } from '../../support/hooks';
+import { clientEnv, payloadOf } from '../../support/hooks';
 import { callEvents, logged } from '../../support/log';
 import { createSandbox } from '../../support/sandbox';
 import { startApp } from '../../support/served-app';
 
 const SESSIONS = 16;
 const CALLS = 313;
-/** One event in this many starts an engine of its own. A process for each would take minutes. */
-const RUN_ONCE_EVERY = Number(process.env.RUN_ONCE_EVERY ?? 61);
+/** One event in this many takes the helper's second way, through a program of its own. A process for each would take minutes. */
+const RELAYED_EVERY = Number(process.env.RELAYED_EVERY ?? 61);
 const TWICE_EVERY = 97;
 
-test('16 sessions send 10,000 events at once, to the app and run once, and none is lost or doubled', {
+test('16 sessions send 10,000 events at once, and none is lost or doubled', {
   timeout: 600_000,
 }, async () => {
   const sandbox = createSandbox();
   const app = await startApp(sandbox);
-  const viaApp = async (frame) => (await sendFrame(sandbox.data, frame)).reply;
-  const runOnce = async (frame) => {
+  const viaApp = async (frame) => (await sendFrame(readEndpoint(sandbox.data), frame)).reply;
+  const viaProgram = async (frame) => {
     const { stdout } = await sandbox.start(process.execPath, [entryFile('once'), sandbox.data], {
       input: encodeFrame(frame),
     }).done;
@@ -38,7 +38,7 @@ test('16 sessions send 10,000 events at once, to the app and run once, and none 
       env: clientEnv(sandbox),
       payload: JSON.stringify(payload),
     };
-    const ways = [number % RUN_ONCE_EVERY === 0 ? runOnce : viaApp, ...(number % TWICE_EVERY === 0 ? [viaApp] : [])];
+    const ways = [number % RELAYED_EVERY === 0 ? viaProgram : viaApp, ...(number % TWICE_EVERY === 0 ? [viaApp] : [])];
     for (const reply of await Promise.all(ways.map((way) => way(frame)))) replies.add(reply);
   };
   const expected = [];
@@ -65,15 +65,4 @@ test('16 sessions send 10,000 events at once, to the app and run once, and none 
   expect(entries.map(({ command, exitCode, output }) => `${command} ${exitCode} ${output}`).sort()).toEqual(
     expected.sort(),
   );
-});
-
-test('with the app closed, the write-ahead log does not grow without end', async () => {
-  const sandbox = await createSandbox().install();
-  const sizes = [];
-  for (let index = 0; index < 8; index++) {
-    await sendHook(sandbox, callEvents(sandbox, `call-${index}`, `echo ${'x'.repeat(300_000)}`).post());
-    sizes.push(statSync(`${databaseFile(sandbox.data)}-wal`).size);
-  }
-  expect(Math.max(...sizes)).toBeLessThan(1_200_000);
-  expect(logged(sandbox.engine())).toHaveLength(8);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { outputEnd, readOutputFile } from '../../../src/features/log/output';
+import { readOutputFile } from '../../../src/agents/claude/outcomes';
+import { outputEnd } from '../../../src/features/log/output';
 import { createSandbox } from '../../support/sandbox';
 
 test.each([900, 15_000])('a secret block of %i lines is masked although its name is cut off', (lines) => {

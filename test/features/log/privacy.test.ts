@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { callEngine } from '../../../src/core/api/engine-api';
 import { isSameFolder } from '../../../src/features/log/recording';
-import { upkeepStep } from '../../../src/features/log/upkeep';
+import { runUpkeep } from '../../../src/features/log/work';
 import { WITH_SECRETS } from '../../lib/text/secret-families';
 import { deliver, payloadOf } from '../../support/hooks';
 import { callEvents, filesHolding, logged } from '../../support/log';
@@ -144,6 +144,9 @@ test('deleted entries are no longer quoted by the Inbox or the guard', async () 
 
 test('nor are expired ones', async () => {
   const { engine, quotes } = await stoppedCalls();
-  while (upkeepStep(engine.store.db, -1));
+  engine.store.db.exec(
+    'UPDATE log_entries SET id = id / 2; DELETE FROM log_unindexed; INSERT INTO log_unindexed SELECT id FROM log_entries',
+  );
+  await runUpkeep(engine);
   expect([quotes('doomed'), quotes('spared')]).toEqual(Array(2).fill([0, 0]));
 });

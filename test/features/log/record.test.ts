@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { STEPS } from '../../../src/app/features';
 import { handleFrame } from '../../../src/core/pipeline';
 import { MAX_COMMAND_LENGTH } from '../../../src/features/log/entries';
 import { JOBS } from '../../../src/features/log/jobs';
@@ -11,7 +10,7 @@ import { parseLines } from '../../../src/features/log/query';
 import { recentCommands } from '../../../src/features/log/recent-commands';
 import { indexBatch } from '../../../src/features/log/search-index';
 import { maskSecrets } from '../../../src/lib/text/secrets';
-import { deliver, payloadOf, recorded } from '../../support/hooks';
+import { deliver, payloadOf, recorded, stepsOf } from '../../support/hooks';
 import { callEvents, filesHolding, logged } from '../../support/log';
 import { PASSWORD, privateKey, TOKENS } from '../../support/made-up-secrets';
 import { createSandbox } from '../../support/sandbox';
@@ -20,12 +19,11 @@ import { createSandbox } from '../../support/sandbox';
 function setUp() {
   const sandbox = createSandbox();
   const engine = sandbox.engine();
-  const [sessions, log] = ['sessions', 'log'].map((name) => STEPS.find((step) => step.name === name));
   const send = async (payload, { conclude = (_) => {}, pid = process.pid } = {}) => {
-    const earlier = { ...log, name: 'earlier', load: async () => ({ handle: (delivery) => void conclude(delivery) }) };
+    const earlier = { name: 'earlier', otherwise: (delivery) => void conclude(delivery) };
     const env = { CLAUDE_PID: String(pid), CLAUDE_PROJECT_DIR: sandbox.project };
     const frame = { event: payload.hook_event_name, deliveryId: 'delivery', env, payload: JSON.stringify(payload) };
-    await handleFrame(engine, frame, new AbortController().signal, { steps: [sessions, earlier, log] });
+    await handleFrame(engine, frame, new AbortController().signal, { steps: [earlier, ...(await stepsOf('log'))] });
   };
   sandbox.onCleanup(() => expect(engine.store.db.all("SELECT body FROM notices WHERE kind = 'problem'")).toEqual([]));
   return {

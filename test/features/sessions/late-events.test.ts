@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { STEPS } from '../../../src/app/features';
+import { loadSteps } from '../../../src/core/feature';
 import { handleFrame } from '../../../src/core/pipeline';
 import { deliver, payloadOf } from '../../support/hooks';
 import { liveEngine } from '../../support/live-engine';
 
+const STEPS = await loadSteps();
 const FETCH = { tool_name: 'WebFetch', tool_input: { url: 'https://example.com' } };
 
 async function ask(live, fields = {}, options = {}) {
@@ -18,7 +19,7 @@ function sendSlowly(live, event, fields = {}, signal = new AbortController().sig
   const gate = new Promise((resolve) => {
     goOn = resolve;
   });
-  const steps = [{ name: 'slow', events: [event], load: async () => ({ handle: () => gate }) }, ...STEPS];
+  const steps = [{ name: 'slow', otherwise: () => gate }, ...STEPS];
   const env = { CLAUDE_PID: String(process.pid), CLAUDE_CODE_ENTRYPOINT: 'cli' };
   const frame = { event, deliveryId: 'slow', env, payload: JSON.stringify(payloadOf(live.sandbox, event, fields)) };
   const done = handleFrame(live.engine, frame, signal, { steps });

@@ -1,9 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { commandEffects } from '../../../src/lib/shell/effects';
+import { readCommand } from '../../../src/lib/shell/read-command';
+
+const effectsOf = (command, context) => commandEffects(readCommand(command, context));
 
 const context = { cwd: '/p', home: '/h' };
 const effects = (command, overrides = {}) =>
-  commandEffects(command, { ...context, ...overrides }).paths.map(
+  effectsOf(command, { ...context, ...overrides }).paths.map(
     ({ access, path, recursive }) => `${access}${recursive ? ' -r' : ''} ${path}`,
   );
 
@@ -74,13 +77,7 @@ test.each([
   ['sed "w out" a', false],
   ['$TOOL x', false],
   ['echo "open', false],
-])('read-only: %j is %s', (command, expected) => expect(commandEffects(command, context).readOnly).toBe(expected));
-
-test('the last result is remembered, for the same place only', () => {
-  const first = commandEffects('rm a', context);
-  expect(commandEffects('rm a', { ...context })).toBe(first);
-  expect(commandEffects('rm a', { ...context, cwd: '/q' }).paths[0].path).toBe('/q/a');
-});
+])('read-only: %j is %s', (command, expected) => expect(effectsOf(command, context).readOnly).toBe(expected));
 
 test.each([
   ['rm a; cp b c', { isComplete: true, detaches: false, mentioned: [] }],
@@ -90,11 +87,11 @@ test.each([
     { isComplete: false, detaches: true, mentioned: ['/notes.txt', '/p/b.log'] },
   ],
   ['nohup ls', { detaches: true }],
-])('what else is known of %j', (command, expected) => expect(commandEffects(command, context)).toMatchObject(expected));
+])('what else is known of %j', (command, expected) => expect(effectsOf(command, context)).toMatchObject(expected));
 
 test.each(['rg --pre ./x a', 'sort --compress-program=./x a', 'git grep -O./x a'])(
   '%j starts another program, so it is not read-only',
-  (command) => expect(commandEffects(command, context).readOnly).toBe(false),
+  (command) => expect(effectsOf(command, context).readOnly).toBe(false),
 );
 
 test.each([
@@ -102,13 +99,13 @@ test.each([
   ['C:/work', 'rm /cygdrive/d/a "//?/C:/b" c.', ['D:/a', 'C:/b', 'C:/work/c']],
   ['/', 'rm //etc/a b/c d.', ['/etc/a', '/b/c', '/d.']],
 ])('in %s, paths are read as that system does', (cwd, command, paths) => {
-  expect(commandEffects(command, { cwd, home: cwd }).paths.map(({ path }) => path)).toEqual(paths);
+  expect(effectsOf(command, { cwd, home: cwd }).paths.map(({ path }) => path)).toEqual(paths);
 });
 
 test.each([
   ['bash', 'echo >> a; echo | tee -a b; echo > c'],
   ['powershell', "'x' >> a; Add-Content b x; Out-File c"],
 ])('a write that appends says so in %s', (dialect, command) => {
-  const { paths } = commandEffects(command, { cwd: '/p', home: '/h', dialect });
+  const { paths } = effectsOf(command, { cwd: '/p', home: '/h', dialect });
   expect(paths.map(({ appends }) => appends)).toEqual([true, true, undefined]);
 });

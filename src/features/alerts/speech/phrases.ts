@@ -1,6 +1,7 @@
+import type { AlertKind } from '../../../core/notice-types';
 import type { Language } from '../../../lib/text/localized';
 import type { AlertPreferences } from '../settings';
-import type { AlertKind, Utterance } from '../types';
+import type { Utterance } from '../types';
 import { DEFAULT_PHRASES } from '../wording';
 
 const MAX_SEPARATE_PHRASES = 2;

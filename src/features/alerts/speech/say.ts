@@ -7,7 +7,7 @@ import { alertsSection } from '../settings';
 import type { Voice } from '../types';
 import { type Announcement, utteranceFor } from './phrases';
 import { SpeechQueue } from './queue';
-import { systemSpeaker } from './speaker';
+import { systemSpeaker } from './system-speaker';
 
 /** A browser does not report the end of speech, so the next utterance waits about as long as one takes. */
 const BROWSER_SPEECH_MS = 2_000;

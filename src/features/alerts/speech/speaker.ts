@@ -7,8 +7,3 @@ export interface Speaker {
   speak(utterance: Utterance): Promise<void>;
   voices(): Promise<Voice[]>;
 }
-
-export async function systemSpeaker(platform: NodeJS.Platform = process.platform): Promise<Speaker> {
-  if (platform === 'darwin' || platform === 'win32') return (await import('./say-speaker')).saySpeaker(platform);
-  return (await import('./linux-speaker')).linuxSpeaker;
-}

@@ -4,11 +4,11 @@ import type { Engine } from '../../../core/engine';
 import { formatBytes } from '../../../lib/text/bytes';
 import { oneLine } from '../../../lib/text/excerpt';
 import { revealHidden } from '../../../lib/text/hidden-characters';
-import { backups } from '../client';
+import { runBackupJob } from '../client';
 import { forgetPath } from '../forget';
 import { realLocation, realPath } from '../paths';
 import type { Change } from '../types';
-import { liveSessions } from '../upkeep';
+import { sessionsInUse } from '../upkeep';
 import { counted, shownPath, shownTime } from './output';
 
 const DEFAULT_LIMIT = 100;
@@ -43,15 +43,15 @@ const placesOf = (path: string): string[] => [...new Set([realLocation(resolve(p
 
 async function list(engine: Engine, path: string | undefined, { json, limit }: Options): Promise<void> {
   const most = limit ?? (json ? Number.MAX_SAFE_INTEGER - 1 : DEFAULT_LIMIT);
-  await backups(engine, 'closeAbandoned');
+  await runBackupJob(engine, 'closeAbandoned');
   const lists = await Promise.all(
     (path === undefined ? [undefined] : placesOf(path)).map((within) =>
-      backups(engine, 'changes', { within, limit: most + 1 }),
+      runBackupJob(engine, 'changes', { within, limit: most + 1 }),
     ),
   );
   const found = lists.flat().sort((a, b) => b.id - a.id);
   const changes = found.slice(0, most);
-  if ((await backups(engine, 'interrupted')).length > 0) {
+  if ((await runBackupJob(engine, 'interrupted')).length > 0) {
     console.error('A restore was cut short. Run "hooktray restore --finish" or "hooktray restore --roll-back".');
   }
   if (json)
@@ -79,8 +79,8 @@ export async function listBackups(path: string | undefined, options: Options): P
       let erased = 0;
       for (const place of placesOf(path)) erased += await forgetPath(engine, place, options.exclude ?? false);
       console.log(`Erased ${counted(erased, 'version')}.`);
-    } else await backups(engine, 'clean', liveSessions(engine));
-    const { bytes, versions } = await backups(engine, 'usage');
+    } else await runBackupJob(engine, 'clean', sessionsInUse(engine));
+    const { bytes, versions } = await runBackupJob(engine, 'usage');
     console.log(`Backups hold ${counted(versions, 'version')} and use ${formatBytes(bytes)}.`);
   });
 }

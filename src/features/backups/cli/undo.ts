@@ -5,7 +5,7 @@ import { isWithin } from '../../../lib/system/folders';
 import { oneLine } from '../../../lib/text/excerpt';
 import { groupBy } from '../../../lib/text/group-by';
 import { revealHidden } from '../../../lib/text/hidden-characters';
-import { backups } from '../client';
+import { runBackupJob } from '../client';
 import { realPath } from '../paths';
 import { turnsWithPrompts } from '../prompts';
 import { announced } from '../restored-files';
@@ -50,11 +50,11 @@ function sessionsMeant(turns: Turn[], session: string | undefined): Turn[][] {
 
 async function chooseScope(engine: Engine, { session, lastPrompt, restore }: Options, canAsk: boolean): Promise<Scope> {
   if (restore !== undefined) {
-    if (!(await backups(engine, 'isRestore', restore))) throw new Error(`There is no restore ${restore}.`);
+    if (!(await runBackupJob(engine, 'isRestore', restore))) throw new Error(`There is no restore ${restore}.`);
     return { kind: 'call', callId: restore };
   }
   if (session === '') throw new Error('--session needs an id.');
-  await backups(engine, 'closeAbandoned');
+  await runBackupJob(engine, 'closeAbandoned');
   const turns = (await turnsWithPrompts(engine, { limit: TURNS_SEARCHED })).filter((turn) => turn.sessionId !== '');
   const sessions = sessionsMeant(turns, session);
   if (sessions.length === 0) {
@@ -90,7 +90,7 @@ function lineOf({ effect, path, type, doubt, isConflict, obstacle }: PlanItem): 
 
 async function run(engine: Engine, options: Options, canAsk: boolean): Promise<void> {
   const scope = await chooseScope(engine, options, canAsk);
-  const { items, hasHeadMoved } = await backups(engine, 'preview', scope);
+  const { items, hasHeadMoved } = await runBackupJob(engine, 'preview', scope);
   if (items.length === 0) return console.log('There is nothing left to undo.');
   console.log(items.map(lineOf).join('\n'));
   if (hasHeadMoved) console.error(`Warning: ${HEAD_MOVED.en}`);
@@ -109,7 +109,7 @@ async function run(engine: Engine, options: Options, canAsk: boolean): Promise<v
   if (canAsk && (chosen.length === 0 || !(await confirm(`Undo ${counted(chosen.length, 'change')}?`))))
     return console.log('Nothing was changed.');
   const keys = chosen.map((item) => item.key);
-  printResult(await announced(engine, backups(engine, 'undo', scope, keys)));
+  printResult(await announced(engine, runBackupJob(engine, 'undo', scope, keys)));
   const skipped = items.filter((item) => (canAsk ? item.obstacle : !isChosenByDefault(item)));
   if (skipped.length > 0)
     throw new Error(

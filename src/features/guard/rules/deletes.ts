@@ -47,7 +47,7 @@ async function unsavedFolders(layout: FolderLayout, reach: Reach): Promise<strin
     )
       continue;
     if (
-      !(await context.isBackedUp(context.project.root + folder.slice(layout.root.length))) &&
+      !context.isBackedUp(context.project.root + folder.slice(layout.root.length)) &&
       (await disk.list(folder)).length > 0
     )
       unsaved.push(folder);

@@ -1,9 +1,9 @@
+import { TimeSlice } from '../../../lib/async/time-slice';
 import { DEEP, isLiteral, isUnknown, SOME, STAR, spell, UNKNOWN } from '../../../lib/shell/marks';
 import { childOf, literalPart, normalizePath, parentOf } from '../../../lib/shell/paths';
 import type { Touch } from '../../../lib/shell/types';
 import { matchesSegments, matchesText, mayMatchBelow } from '../../../lib/shell/wildcard';
 import type { FolderLayout } from '../folder-layout';
-import { Pace } from '../pace';
 import { segmentsOf } from './protected-paths';
 
 export const MAX_SEARCHED_ENTRIES = 200_000;
@@ -82,14 +82,14 @@ export class Reach {
     const { layout } = this;
     const folders = [this.start];
     // A listing that was read before gives other sessions no turn by itself.
-    const pace = new Pace(Number.POSITIVE_INFINITY);
+    const slice = new TimeSlice();
     let seen = 0;
     for (const folder of folders) {
       const entries = await layout.disk.list(folder);
       seen += entries.length;
       if (seen > MAX_SEARCHED_ENTRIES) return false;
       for (const entry of entries) {
-        if (pace.isDue) await pace.rest();
+        if (slice.isUsedUp) await slice.pause();
         const path = layout.key(childOf(folder, entry.name));
         if (this.includes(path)) visit(path);
         // The shell follows a symlink in the middle of a pattern. A recursive walk does not.

@@ -3,14 +3,14 @@ import { expandHome } from '../../../lib/text/home-path';
 import { activity } from '../activity';
 import { importHistory, requireHistoryFile } from '../import';
 import { filterOf, sumOf } from '../types';
-import { retentionOf, upkeep } from '../upkeep';
-import { deleteFromLog } from '../work';
+import { deleteFromLog, runUpkeep } from '../work';
 import { entryCount } from './lines';
 import { type LogOptions, toFilter } from './options';
 
 export function importLog(query: string, options: LogOptions): Promise<void> {
   if (query !== '') throw new Error('--import takes one file and no query.');
-  return withEngineChanging(async ({ store: { db, config, locations } }) => {
+  return withEngineChanging(async (engine) => {
+    const { db, locations } = engine.store;
     const file =
       typeof options.import === 'string' ? expandHome(options.import, locations.home) : requireHistoryFile(locations);
     const report = await importHistory(db, file);
@@ -19,7 +19,7 @@ export function importLog(query: string, options: LogOptions): Promise<void> {
       unreadable > 0 ? ` (line ${unreadableLines.join(', ')}${unreadable > unreadableLines.length ? ', …' : ''})` : '';
     const summary = `Imported ${entryCount(added)}. Already in the log: ${known}. Unreadable lines: ${unreadable}${lines}.`;
     console.log(options.json ? JSON.stringify(report) : summary);
-    await upkeep(db, retentionOf(config));
+    await runUpkeep(engine);
   });
 }
 

@@ -7,8 +7,8 @@ import type { Database } from '../../../store/database';
 import { entryPages, exportToFile, FORMATS, toJson } from '../export';
 import { follow } from '../follow';
 import { isImportOffered } from '../import';
-import { settleDeadSessions } from '../silent-ends';
 import type { LogEntry, LogFilter } from '../types';
+import { settleDeadSessions } from '../unfinished';
 import { entryCount, pipeLine, terminalLine } from './lines';
 import { type LogOptions, toFilter } from './options';
 

@@ -1,4 +1,4 @@
-import { type ClientEnvironment, clientPid } from '../../../agents/claude/environment';
+import type { Variables } from '../../../lib/system/variables';
 
 /** What is needed to find a session's terminal again. */
 export interface TerminalAddress {
@@ -10,11 +10,11 @@ export interface TerminalAddress {
   bundleId?: string;
 }
 
-export function terminalAddress(env: ClientEnvironment): TerminalAddress {
+export function terminalAddress(env: Variables, pid?: number): TerminalAddress {
   const socket = env.TMUX?.replace(/,\d+,-?\d+$/, '');
   const pane = env.TMUX_PANE;
   return {
-    pid: clientPid(env),
+    pid,
     path: env.PATH,
     tmux: socket && pane && /^%\d+$/.test(pane) ? { socket, pane } : undefined,
     display: env.DISPLAY,

@@ -1,0 +1,20 @@
+import type { Agent } from '../../core/agent';
+import { watchDialog } from './dialog-watch';
+import { CONNECTED_EVENTS } from './payload';
+import { readEvent } from './read-event';
+import { writeReply } from './reply';
+import { skillCommands } from './skills';
+import { refusals, watchResult } from './transcripts';
+
+export const claude: Agent = {
+  variables: ['CLAUDE_PID', 'CLAUDE_PROJECT_DIR', 'CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_ENV_FILE'],
+  hooks: CONNECTED_EVENTS,
+  callStartHook: 'PreToolUse',
+  readEvent,
+  writeReply,
+  hiddenCommands: ({ call, cwd, client }, root) =>
+    call.name === 'Skill' ? skillCommands(call, cwd, root, client.configFolder) : undefined,
+  refusals,
+  watchDialog,
+  watchResult,
+};

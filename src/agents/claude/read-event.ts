@@ -1,0 +1,92 @@
+import type { AgentEvent, CallOutcome, EventOfKind, ToolCall } from '../../core/event';
+import { readSuggestions } from '../../core/permission';
+import type { Variables } from '../../lib/system/variables';
+import type { JsonObject } from '../../lib/text/json-value';
+import { stringAt } from '../../lib/text/json-value';
+import type { Locations } from '../../store/locations';
+import { endedCallsIn, failureOf, successOf, TASK_OUTCOMES } from './outcomes';
+import type { ConnectedEvent, Payload } from './payload';
+import { readPayload } from './payload';
+import { PROBE_TYPE } from './probe';
+import { readToolCall } from './tools';
+
+type Reader = (payload: Payload, env: Variables) => EventOfKind;
+
+const callEnd =
+  (outcomeOf: (payload: Payload, call: ToolCall) => CallOutcome): Reader =>
+  (payload) => {
+    const call = readToolCall(payload);
+    return { kind: 'call-end', call, outcome: outcomeOf(payload, call) };
+  };
+
+function turnEnd(payload: Payload, how: EventOfKind<'turn-end'>['how']): EventOfKind<'turn-end'> {
+  const { last_assistant_message, error, background_tasks, stop_hook_active = false } = payload;
+  const tasks = background_tasks?.map((task) => ({
+    id: stringAt(task, 'id') ?? '',
+    isRunning: !TASK_OUTCOMES.has(stringAt(task, 'status') ?? ''),
+  }));
+  return {
+    kind: 'turn-end',
+    how,
+    message: last_assistant_message ?? error ?? '',
+    tasks,
+    wasContinued: stop_hook_active,
+  };
+}
+
+function notification({ notification_type: type = '', message = '' }: Payload): EventOfKind {
+  if (type === PROBE_TYPE) return { kind: 'probe', message };
+  if (type === 'permission_prompt') return { kind: 'notification', reason: 'permission', message };
+  if (type === 'idle_prompt') return { kind: 'notification', reason: 'idle', message };
+  return { kind: 'notification', reason: /^elicitation.*dialog$/.test(type) ? 'question' : undefined, message };
+}
+
+const READERS: Record<ConnectedEvent, Reader> = {
+  SessionStart: ({ source = 'startup' }) => ({ kind: 'session-start', cause: source }),
+  UserPromptSubmit: ({ prompt = '' }) => ({ kind: 'prompt', text: prompt, endedCalls: endedCallsIn(prompt) }),
+  PreToolUse(payload) {
+    const call = readToolCall(payload);
+    if (['Bash', 'PowerShell'].includes(call.name) && call.action.kind !== 'shell')
+      throw new Error('it has no command');
+    return { kind: 'call-start', call };
+  },
+  PermissionRequest: (payload, env) => ({
+    kind: 'request',
+    call: readToolCall(payload),
+    suggestions: readSuggestions(payload.permission_suggestions),
+    // Only the interactive main conversation is known to show its own dialog while the hook waits.
+    showsOwnDialog: env.CLAUDE_CODE_ENTRYPOINT === 'cli' && !payload.agent_id,
+  }),
+  PermissionDenied: callEnd(({ reason }) => ({ how: 'denied', output: reason })),
+  PostToolUse: callEnd(successOf),
+  PostToolUseFailure: callEnd(failureOf),
+  Notification: notification,
+  CwdChanged: ({ new_cwd, cwd = '' }) => ({ kind: 'folder-change', folder: new_cwd ?? cwd }),
+  // One that names no subagent must not pass for the end of the main conversation's turn.
+  SubagentStop: (payload) =>
+    payload.agent_id ? { ...turnEnd(payload, 'finished'), tasks: undefined } : { kind: 'notification', message: '' },
+  Stop: (payload) => turnEnd(payload, 'finished'),
+  StopFailure: (payload) => turnEnd(payload, 'failed'),
+  Interrupt: (payload) => turnEnd(payload, payload.reason === 'permission_denied' ? 'denied' : 'interrupted'),
+  SessionEnd: () => ({ kind: 'session-end' }),
+};
+
+export function readEvent(hook: string, json: JsonObject, env: Variables, locations: Locations): AgentEvent {
+  const payload = readPayload(json);
+  return {
+    ...READERS[hook as ConnectedEvent](payload, env),
+    sessionId: payload.session_id,
+    subagent: payload.agent_id ? { id: payload.agent_id, type: payload.agent_type } : undefined,
+    promptId: payload.prompt_id,
+    permissionMode: payload.permission_mode,
+    cwd: payload.cwd ?? env.CLAUDE_PROJECT_DIR ?? locations.home,
+    client: {
+      pid: /^[1-9]\d{0,9}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
+      isHeadless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') ?? false,
+      startFolder: env.CLAUDE_PROJECT_DIR,
+      configFolder: env.CLAUDE_CONFIG_DIR ?? locations.claude,
+      envFile: env.CLAUDE_ENV_FILE,
+      transcript: payload.transcript_path,
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import { claude } from '../agents/claude';
+import { registry } from '../core/feature';
+import { alerts } from '../features/alerts';
+import { backups } from '../features/backups';
+import { connection } from '../features/connection';
+import { environment } from '../features/environment';
+import { format } from '../features/format';
+import { guard } from '../features/guard';
+import { hooks } from '../features/hooks';
+import { log } from '../features/log';
+import { projects } from '../features/projects';
+import { requests } from '../features/requests';
+import { sessions } from '../features/sessions';
+import { settings } from '../features/settings';
+
+/** Their steps run in this order: the guard first, and last those that record what the others concluded. */
+registry.features = [
+  connection,
+  guard,
+  environment,
+  format,
+  projects,
+  backups,
+  requests,
+  log,
+  hooks,
+  sessions,
+  alerts,
+  settings,
+];
+registry.agents = [claude];

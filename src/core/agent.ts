@@ -1,0 +1,33 @@
+import type { Variables } from '../lib/system/variables';
+import type { JsonObject } from '../lib/text/json-value';
+import type { Locations } from '../store/locations';
+import type { AgentEvent, CallOutcome, Client, ShellAction } from './event';
+import type { Reply } from './reply';
+
+/** A call that may have been refused. */
+export interface SoughtCall {
+  id: string;
+  subagentId: string;
+}
+
+/** All that the engine and the features know of one coding agent. */
+export interface Agent {
+  /** What the helper passes on of the agent's environment, besides `SHELL_VARIABLES`. */
+  variables: readonly string[];
+  /** The hooks that Hooktray connects to. */
+  hooks: readonly string[];
+  /** The one among them that can stop a call, and so must not fail in silence. */
+  callStartHook: string;
+  /** Throws if the payload cannot be understood. */
+  readEvent(hook: string, payload: JsonObject, env: Variables, locations: Locations): AgentEvent;
+  /** The hook's output. There is no event if its payload could not be read. */
+  writeReply(hook: string, reply: Reply, event?: AgentEvent): string;
+  /** The commands that a call runs with no event of their own, if it is of a tool that can. */
+  hiddenCommands(event: AgentEvent<'call-start' | 'request'>, projectRoot: string): Promise<ShellAction> | undefined;
+  /** Those of the calls that the agent refused or interrupted with no event, by their ids. */
+  refusals(client: Client, calls: SoughtCall[]): Map<string, CallOutcome>;
+  /** Gives a check to repeat, true once the agent's own dialog has been answered. No event tells of that. */
+  watchDialog(client: Client): () => boolean;
+  /** Gives a check to repeat, true once the call has a result. */
+  watchResult(client: Client, call: SoughtCall): () => boolean;
+}

@@ -1,0 +1,108 @@
+// What an agent's hooks say, in terms that are the same for every agent. Features see no payload but this.
+import type { Dialect } from '../lib/shell/types';
+import type { JsonObject } from '../lib/text/json-value';
+import type { Question, Suggestion } from './permission';
+
+export interface ShellAction {
+  kind: 'shell';
+  command: string;
+  dialect: Dialect;
+  description?: string;
+}
+
+export interface FileEdit {
+  path: string;
+  /** Absent where the change is not one of text. */
+  change?: { content: string } | { from: string; to: string; everywhere: boolean };
+}
+
+/** What a tool call does. */
+export type Action =
+  | ShellAction
+  | { kind: 'edit'; files: FileEdit[] }
+  /** With `filters`, it prints what it finds in the files below `path` that fit them. */
+  | { kind: 'read'; path: string; filters?: string[] }
+  | { kind: 'mcp'; server: string; tool: string }
+  | { kind: 'questions'; questions: Question[] }
+  | { kind: 'plan'; plan: string }
+  | { kind: 'stop-task'; taskId?: string }
+  | { kind: 'other' };
+
+export interface ToolCall {
+  /** Where the agent gives none, the engine fills in that of the call's start, if it saw that. */
+  id?: string;
+  /** The agent's own name for the tool. */
+  name: string;
+  input: JsonObject;
+  action: Action;
+  /** The arguments that `action` does not account for. */
+  otherArguments: JsonObject;
+  /** The argument that says most about the call, such as its path or address. */
+  subject?: string;
+  /** False if no event will tell of its end. */
+  reportsEnd: boolean;
+}
+
+export interface CallOutcome {
+  how: 'succeeded' | 'failed' | 'interrupted' | 'denied' | 'background';
+  exitCode?: number;
+  durationMs?: number;
+  /** Not masked yet. */
+  output?: string;
+  /** Of a command that goes on in the background. */
+  taskId?: string;
+}
+
+/** The agent's process. */
+export interface Client {
+  pid?: number;
+  /** It has no permission dialog of its own, so a request that nobody answers is denied. */
+  isHeadless: boolean;
+  /** Where it was started. */
+  startFolder?: string;
+  /** Where it keeps its settings and transcripts. */
+  configFolder: string;
+  /** A script that it runs before each command, which this hook may write. */
+  envFile?: string;
+  transcript?: string;
+}
+
+export interface EventFacts {
+  sessionId: string;
+  /** Absent in the main conversation. */
+  subagent?: { id: string; type?: string };
+  promptId?: string;
+  permissionMode?: string;
+  cwd: string;
+  client: Client;
+}
+
+interface EventDetails {
+  /** `cause` is `startup`, `resume`, `clear` or `compact`. */
+  'session-start': { cause: string };
+  /** An agent may use a prompt to tell the model of background commands that have ended. */
+  prompt: { text: string; endedCalls: { id: string; outcome: CallOutcome }[] };
+  'call-start': { call: ToolCall };
+  /** `showsOwnDialog`: the person can answer in the terminal while the hook waits. */
+  request: { call: ToolCall; suggestions: Suggestion[]; showsOwnDialog: boolean };
+  'call-end': { call: ToolCall; outcome: CallOutcome };
+  /** The agent says that it waits for the person. With no reason, it says something else. */
+  notification: { reason?: 'permission' | 'question' | 'idle'; message: string };
+  'folder-change': { folder: string };
+  'turn-end': {
+    /** `denied` is an interruption by a no in the terminal. */
+    how: 'finished' | 'failed' | 'interrupted' | 'denied';
+    message: string;
+    /** The subagents and commands in the background, where the agent lists them. */
+    tasks?: { id: string; isRunning: boolean }[];
+    /** A hook has already made this turn go on once. */
+    wasContinued: boolean;
+  };
+  'session-end': Record<never, never>;
+  /** Hooktray's own test event. Its message is sent back, and nothing is recorded. */
+  probe: { message: string };
+}
+
+export type EventKind = keyof EventDetails;
+export type EventOfKind<Kind extends EventKind = EventKind> = { [K in Kind]: { kind: K } & EventDetails[K] }[Kind];
+export type AgentEvent<Kind extends EventKind = EventKind> = EventFacts & EventOfKind<Kind>;

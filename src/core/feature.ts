@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+import type { Agent } from './agent';
+import type { Api } from './api/handlers';
+import type { Delivery } from './delivery';
+import type { Engine } from './engine';
+import type { EventKind } from './event';
+
+type Handler<Kind extends EventKind> = (delivery: Delivery<Kind>, engine: Engine) => void | Promise<void>;
+
+/** What the person has deleted from the log: single calls, or else all of a session, of a project, or everything. */
+export interface Forgotten {
+  calls?: [sessionId: string, callId: string][];
+  sessionId?: string;
+  project?: string;
+}
+
+/** A feature's part in the engine. */
+export interface Step {
+  on?: { [Kind in EventKind]?: Handler<Kind> };
+  /** For the kinds of event that `on` leaves out. */
+  otherwise?: Handler<EventKind>;
+  /** What the person is asked when the step fails at a call's start. Without it, the failure is only recorded. */
+  askOnFailure?(delivery: Delivery<'call-start'>): string | undefined;
+  /** The step may wait for a person, so it has no deadline. */
+  waits?: true;
+  /** Runs when an engine starts that will stay up: watchers, clean-up, recovery. */
+  start?(engine: Engine): void | Promise<void>;
+  /** Erases the feature's own copies of commands. */
+  forget?(engine: Engine, forgotten: Forgotten): void | Promise<void>;
+}
+
+/** Each part is loaded by the programs that need it: the engine, a UI's host, the command line. */
+export interface Feature {
+  name: string;
+  step?(): Promise<{ step: Step }>;
+  api?(): Promise<{ api: Api }>;
+  commands?(): Promise<{ addCommands(program: Command): void }>;
+}
+
+/** Filled in by src/app, so that no lower layer imports a feature or an agent. */
+export const registry: { features: Feature[]; agents: Agent[] } = { features: [], agents: [] };
+
+export type NamedStep = Step & { name: string };
+
+let steps: Promise<NamedStep[]> | undefined;
+
+/** In the order they run. */
+export function loadSteps(): Promise<NamedStep[]> {
+  steps ??= Promise.all(
+    registry.features.flatMap(({ name, step }) => step?.().then((module) => ({ name, ...module.step })) ?? []),
+  );
+  return steps;
+}

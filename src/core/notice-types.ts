@@ -1,0 +1,37 @@
+import type { Localized } from '../lib/text/localized';
+import type { ViewLink } from './views';
+
+/** The kinds of event that can notify, speak and play a sound. */
+export const ALERT_KINDS = ['permission', 'question', 'finished', 'failed', 'idle'] as const;
+export type AlertKind = (typeof ALERT_KINDS)[number];
+
+export type NoticeKind = AlertKind | 'blocked' | 'offer' | 'problem' | 'info';
+
+export interface NewNotice {
+  /** Names the cause. A second notice with the same key is dropped. */
+  key: string;
+  kind: NoticeKind;
+  title: Localized;
+  /** Secrets are masked before it is stored. */
+  body?: string;
+  /** A project root. */
+  project?: string;
+  sessionId?: string;
+  link?: ViewLink;
+}
+
+/** How a request ended. */
+export type Outcome = 'allowed' | 'always' | 'denied' | 'answered' | 'terminal';
+
+export interface Notice {
+  id: number;
+  at: number;
+  kind: NoticeKind;
+  title: Localized;
+  body: string;
+  project: string | null;
+  sessionId: string | null;
+  link: ViewLink | null;
+  outcome: Outcome | null;
+  unread: boolean;
+}

@@ -1,0 +1,49 @@
+import * as z from 'zod/mini';
+import type { Localized } from '../lib/text/localized';
+import type { ViewLink } from './views';
+
+/** What the person can say to a permission request. `terminal` leaves it to the agent's own dialog. */
+export const answerSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('allow') }),
+  z.object({ type: z.literal('always') }),
+  z.object({ type: z.literal('deny'), reason: z.optional(z.string()), stop: z.optional(z.boolean()) }),
+  /** One for each question, in order. */
+  z.object({ type: z.literal('answers'), answers: z.array(z.string().check(z.minLength(1))) }),
+  z.object({ type: z.literal('approve'), mode: z.enum(['default', 'acceptEdits']) }),
+  z.object({ type: z.literal('terminal') }),
+]);
+
+export type Answer = z.output<typeof answerSchema>;
+
+/** `terminal` covers every way in which a request is left to the agent. */
+export type Answerer = 'popup' | 'hotkey' | 'terminal';
+
+/** Why Hooktray itself stopped a call. */
+export interface StopReason {
+  /** The feature that raised it. */
+  source: string;
+  ruleId?: string;
+  title: Localized;
+  /** The part of the command, or the path, that it is about. */
+  matched?: string;
+  /** Where to review or change the rule. */
+  link?: ViewLink;
+}
+
+/** What Hooktray has to say about one event. A call's start has no `allow`: that would skip the person's own prompt. */
+export interface Reply {
+  /** At a call's start: stop it, or have the person decide. The adapter of an agent that cannot ask must deny. */
+  stop?: { decision: 'deny' | 'ask'; reason: string };
+  /** To a request: what the person said. */
+  answer?: Exclude<Answer, { type: 'terminal' }>;
+  /** Lines for the model. At a turn's end they make it continue. */
+  context: string[];
+  /** Lines shown to the person in the terminal. */
+  notes: string[];
+}
+
+/** A deny outranks an ask; two asks keep both reasons. */
+export function stopCall(reply: Reply, decision: 'deny' | 'ask', reason: string): void {
+  if (reply.stop?.decision === 'deny') return;
+  reply.stop = { decision, reason: reply.stop?.decision === decision ? `${reply.stop.reason}\n${reason}` : reason };
+}

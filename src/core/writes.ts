@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { endsWithin } from '../lib/async/ends-within';
+import { TimeSlice } from '../lib/async/time-slice';
+import { lockedProblem } from '../store/database';
+import { writeDiagnostic } from '../store/diagnostics';
+import type { Store } from '../store/store';
+
+/** Hooktray's own workers hold the lock for some milliseconds. A reply does not wait out anything longer. */
+const REPLY_WAIT_MS = 300;
+const LONGEST_PAUSE_MS = 250;
+export const MAX_WAITING_WRITES = 50_000;
+
+/** The engine's writes to hooktray.db. While another program holds its lock they wait here, in order, and no hook does. */
+export class Writes {
+  private readonly waiting: (() => void)[] = [];
+  private lockedAt = 0;
+  /** Resolves when nothing waits any more. */
+  written: Promise<void> = Promise.resolve();
+
+  constructor(private readonly store: Store) {}
+
+  get isBehind(): boolean {
+    return this.waiting.length > 0;
+  }
+
+  /** Runs `work` in a transaction: now if that is possible, and else later. One write may contain another. */
+  add(work: () => void): void {
+    const { db } = this.store;
+    if ((db.isInTransaction || !this.isBehind) && db.tryTransaction(work)) return;
+    if (this.waiting.length >= MAX_WAITING_WRITES) throw lockedProblem(db.file);
+    if (this.waiting.push(work) > 1) return;
+    this.lockedAt = Date.now();
+    this.written = this.catchUp();
+  }
+
+  /** Resolves when all is written, or when the lock has been held for too long to wait. */
+  async caughtUp(): Promise<void> {
+    if (this.isBehind) await endsWithin(this.written, this.lockedAt + REPLY_WAIT_MS - Date.now());
+  }
+
+  private async catchUp(): Promise<void> {
+    const slice = new TimeSlice();
+    for (let work = this.waiting[0]; work; work = this.waiting[0]) {
+      if (!this.tryWriting(work)) {
+        await sleep(Math.min(LONGEST_PAUSE_MS, 1 + (Date.now() - this.lockedAt) / 4));
+        continue;
+      }
+      this.waiting.shift();
+      if (this.isBehind && slice.isUsedUp) await slice.pause();
+    }
+  }
+
+  /** False while the database is locked. Any other failure is final. */
+  private tryWriting(work: () => void): boolean {
+    try {
+      return this.store.db.tryTransaction(work);
+    } catch (error) {
+      writeDiagnostic(this.store.locations.data, 'a delayed write', error);
+      return true;
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import type { AlertCause, Delivery } from '../../core/delivery';
+import { type Engine, perEngine } from '../../core/engine';
+import { markRead } from '../../core/notice-history';
+import { postNotice } from '../../core/notices';
+import { revealHidden } from '../../lib/text/hidden-characters';
+import { maskedStart } from '../../lib/text/secrets';
+import { isReachable, isWatching, languageOf } from './person';
+import { previewOf } from './preview';
+import { alertsSection } from './settings';
+import type { Announcement } from './speech/phrases';
+import { speechQueue } from './speech/say';
+import { alertTitle } from './wording';
+
+const MIN_SOUND_GAP_MS = 1_000;
+const ENOUGH_FOR_A_PREVIEW = 4_000;
+
+export interface RecordedAlert extends Announcement {
+  sessionId: string;
+  body: string;
+}
+
+const lastSound = perEngine(() => ({ at: 0 }));
+
+/** Adds a line to the history. `whenRecorded` is not called for a delivery that was recorded before. */
+export function recordAlert(
+  delivery: Delivery,
+  engine: Engine,
+  cause: AlertCause,
+  whenRecorded: (recorded: RecordedAlert) => void,
+): void {
+  const { sessionId, project } = delivery;
+  const { kind, body, durationMs } = cause;
+  const key = `${kind}:${delivery.id}`;
+  delivery.noticeKeys.push(key);
+  const notice = {
+    key,
+    kind,
+    title: alertTitle(kind, project.name, durationMs),
+    body,
+    project: project.root,
+    sessionId,
+  };
+  postNotice(engine, notice, (id) => whenRecorded({ ...cause, id, sessionId, project: project.name }));
+}
+
+/** Notifies, sounds and speaks, as far as the preferences for the kind say. */
+export function raiseAlert(engine: Engine, recorded: RecordedAlert): void {
+  const { id, kind, project, sessionId, durationMs } = recorded;
+  const preferences = engine.store.config.read(alertsSection);
+  const { notify, sound, speak } = preferences[kind];
+  if (notify) {
+    const title = revealHidden(alertTitle(kind, project, durationMs)[languageOf(engine)]);
+    const body = previewOf(kind, maskedStart(recorded.body, ENOUGH_FOR_A_PREVIEW));
+    engine.push({ type: 'alert', alert: { id, kind, title, body, sessionId } });
+  }
+  if (preferences.muted) return;
+  if (sound !== 'none' && Date.now() - lastSound(engine).at > MIN_SOUND_GAP_MS) {
+    lastSound(engine).at = Date.now();
+    engine.push({ type: 'sound', sound });
+  }
+  const isShortTurn = kind === 'finished' && (durationMs ?? 0) < preferences.speakTurnsOverSeconds * 1000;
+  if (speak && !isShortTurn) speechQueue(engine).add(recorded);
+}
+
+export async function alertUnlessSeen(engine: Engine, recorded: RecordedAlert): Promise<void> {
+  if (!isReachable(engine, recorded.sessionId)) return;
+  if (!(await isWatching(engine, recorded.sessionId))) return raiseAlert(engine, recorded);
+  engine.writes.add(() => markRead(engine.store.db, recorded.id));
+  engine.changed('inbox');
+}
+
+/** Takes back an alert whose cause is gone. */
+export function withdrawAlert(engine: Engine, id: number): void {
+  speechQueue(engine).withdraw(id);
+  engine.push({ type: 'withdraw', id });
+}

@@ -1,0 +1,10 @@
+import type { Feature } from '../../core/feature';
+
+export const connection: Feature = {
+  name: 'connection',
+  step: () => import('./step'),
+  api: () => import('./handlers'),
+  commands: () => import('./command'),
+};
+
+export { connectionStatus } from './status';

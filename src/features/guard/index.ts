@@ -1,0 +1,10 @@
+import type { Feature } from '../../core/feature';
+
+export const guard: Feature = {
+  name: 'guard',
+  step: () => import('./step'),
+  api: () => import('./handlers'),
+  commands: () => import('./command'),
+};
+
+export { isProtectedFile, stopReasonsOf, verdictOnEvent } from './verdicts';

@@ -1,0 +1,11 @@
+import type { Feature } from '../../core/feature';
+
+export const hooks: Feature = {
+  name: 'hooks',
+  step: () => import('./step'),
+  api: () => import('./handlers'),
+  commands: () => import('./command'),
+};
+
+export { offerSwitchedOffHooks } from './cli/switched-off-offer';
+export { skipReasons } from './doctor';

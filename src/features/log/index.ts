@@ -1,0 +1,10 @@
+import type { Feature } from '../../core/feature';
+
+export const log: Feature = {
+  name: 'log',
+  step: () => import('./step'),
+  api: () => import('./handlers'),
+  commands: () => import('./command'),
+};
+
+export { recentCommands } from './recent-commands';

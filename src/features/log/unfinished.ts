@@ -1,0 +1,35 @@
+import { liveSessions } from '../../core/sessions';
+import type { Database } from '../../store/database';
+import { CERTAINTY, settleEntry } from './entries';
+
+export interface UnfinishedEntry {
+  id: number;
+  outcome: 'running' | 'background';
+  sessionId: string;
+  useId: string;
+  subagentId: string;
+  taskId: string | null;
+}
+
+/** Those of one session, or of all. There are only ever a few. */
+export function unfinishedEntries(db: Database, sessionId: string | null = null): UnfinishedEntry[] {
+  return db.all(
+    `SELECT id, outcome, session_id AS sessionId, use_id AS useId, coalesce(agent_id, '') AS subagentId, task_id AS taskId
+     FROM log_entries INDEXED BY log_outcome
+     WHERE outcome <> 'succeeded' AND outcome IN ('running', 'background') AND session_id = coalesce(?, session_id)`,
+    sessionId,
+  );
+}
+
+export function loseTrack(db: Database, { id, outcome }: UnfinishedEntry): void {
+  const certainty = outcome === 'running' ? CERTAINTY.lostTrack : CERTAINTY.lostDetached;
+  settleEntry(db, id, { outcome: 'unknown', certainty });
+}
+
+/** A client that was killed ends its calls without a word. */
+export function settleDeadSessions(db: Database): void {
+  const open = unfinishedEntries(db);
+  if (open.length === 0) return;
+  const live = new Set(liveSessions(db).map(({ id }) => id));
+  for (const entry of open) if (!live.has(entry.sessionId)) db.tryTransaction(() => loseTrack(db, entry));
+}

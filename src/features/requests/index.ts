@@ -1,0 +1,7 @@
+import type { Feature } from '../../core/feature';
+
+export const requests: Feature = {
+  name: 'requests',
+  step: () => import('./step'),
+  api: () => import('./handlers'),
+};

@@ -1,0 +1,42 @@
+import { sendFrame } from '../../core/channel/client';
+import { readEndpoint } from '../../core/channel/endpoint';
+import type { Frame } from '../../core/channel/frame';
+import type { HelperShell } from '../../core/helper-place';
+import type { Locations } from '../../store/locations';
+import { findLocations } from '../../store/locations';
+import { startEngine } from './start-engine';
+
+/** An engine may be replaced just as an event reaches it. */
+const MAX_ENGINES_TRIED = 3;
+
+export interface Attempt {
+  data: string;
+  shell: HelperShell;
+  frame: Frame;
+  /** Where the helper has already waited in vain. */
+  failedPort?: number;
+}
+
+/** Undefined if no engine took the event. */
+async function sendToEngine({ shell, frame, failedPort }: Attempt, locations: Locations): Promise<string | undefined> {
+  let endpoint = readEndpoint(locations.data);
+  for (let tries = 0; tries < MAX_ENGINES_TRIED; tries++) {
+    const { reached, reply } = await sendFrame(endpoint?.port === failedPort ? undefined : endpoint, frame);
+    // The person may have seen the request, so it is never sent twice.
+    if (reply !== undefined || (reached && frame.event === 'PermissionRequest')) return reply ?? '';
+    endpoint = await startEngine(locations, shell, endpoint?.port).catch(() => undefined);
+    if (!endpoint) break;
+  }
+  return undefined;
+}
+
+/** Brings one event to an engine, which it starts if need be, prints the reply, and ends the process. */
+export async function deliver(attempt: Attempt, encode: (reply: string) => string): Promise<never> {
+  const print = (reply: string): Promise<unknown> =>
+    new Promise((done) => process.stdout.on('error', done).write(encode(reply), done));
+  const locations = findLocations({ HOOKTRAY_HOME: attempt.data });
+  const reply = await sendToEngine(attempt, locations);
+  if (reply !== undefined) await print(reply);
+  else await (await import('./answer-alone')).answerAlone(locations, attempt.frame, print);
+  process.exit(0);
+}
