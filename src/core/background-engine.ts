@@ -8,7 +8,7 @@ import type { Locations } from '../store/locations';
 import { entryFile } from '../store/locations';
 import { refreshEngine } from './channel/client';
 import { readEndpoint, removeEndpoint } from './channel/endpoint';
-import type { HelperShell } from './helper-place';
+import type { HelperShell } from './helper-names';
 
 const EXIT_WAIT_MS = 5_000;
 

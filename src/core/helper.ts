@@ -6,7 +6,8 @@ import { quoteForShell } from '../lib/text/quote';
 import { appFile, entryFile, prepareDataFolder } from '../store/locations';
 import { HELPER_WAIT_SECONDS } from './deadlines';
 import { registry } from './feature';
-import { HELPER_NAME, type HelperShell, helperFile } from './helper-place';
+import { HELPER_NAME, type HelperShell } from './helper-names';
+import { helperFile } from './helper-place';
 
 const forwardSlashes = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
 

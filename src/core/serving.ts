@@ -13,7 +13,7 @@ import type { Engine } from './engine';
 import { reportFault } from './faults';
 import { loadSteps } from './feature';
 import { writeHelper } from './helper';
-import type { HelperShell } from './helper-place';
+import type { HelperShell } from './helper-names';
 import { helperFile } from './helper-place';
 import { handleFrame } from './pipeline';
 

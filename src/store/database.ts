@@ -37,7 +37,7 @@ export class Database {
 
   constructor(
     readonly file: string,
-    schema: Schema,
+    private readonly schema: Schema,
     private readonly lockWaitMs: number = LOCK_WAIT_MS,
   ) {
     // Loaded here, so that a guard verdict needs neither the time nor the success of this.
@@ -52,9 +52,13 @@ export class Database {
     }
   }
 
-  /** False once the file was set aside or deleted, by this process or another. Open it again then. */
+  /** False once the file was set aside, deleted or migrated by another process. Open it again then. */
   get isCurrent(): boolean {
-    return this.connection.isOpen && (this.connection.isTransaction || inodeOf(this.file) === this.inode);
+    if (!this.connection.isOpen) return false;
+    return (
+      this.connection.isTransaction ||
+      (inodeOf(this.file) === this.inode && this.formatVersion() === this.schema.migrations.length)
+    );
   }
 
   get isInTransaction(): boolean {

@@ -132,7 +132,7 @@ test('a stranger on a stale port gets no payload and cannot answer', async () =>
   expect(noticesOf(sandbox, 'permission')).toHaveLength(1);
 });
 
-test('a reply that is cut short is no reply: the event runs once more, but a request does not', async () => {
+test('a reply that is cut short is no reply: the event goes to a new engine, but a request does not', async () => {
   const sandbox = await createSandbox().install();
   await listen(sandbox, (socket) =>
     socket
@@ -142,9 +142,15 @@ test('a reply that is cut short is no reply: the event runs once more, but a req
         socket.once('data', () => socket.end('ok {"hookSpecificOutput":{"decision":{"behavior":"allow"}}}'));
       }),
   );
-  expect(await sendHook(sandbox, stop(sandbox))).toMatchObject(SILENT);
-  expect(await sendHook(sandbox, stop(sandbox, 'long '.repeat(100_000)))).toMatchObject(SILENT);
-  expect(await sendHook(sandbox, recorded(sandbox, 'PermissionRequest.Bash'))).toMatchObject(SILENT);
+  const endpoint = sandbox.read(join(sandbox.data, 'endpoint'));
+  for (const payload of [
+    recorded(sandbox, 'PermissionRequest.Bash'),
+    stop(sandbox),
+    stop(sandbox, 'long '.repeat(100_000)),
+  ]) {
+    sandbox.write(join(sandbox.data, 'endpoint'), endpoint);
+    expect(await sendHook(sandbox, payload)).toMatchObject(SILENT);
+  }
   expect([noticesOf(sandbox, 'finished').length, noticesOf(sandbox, 'permission').length]).toEqual([2, 0]);
   expect(readdirSync(sandbox.data).filter((name) => name.startsWith('payload'))).toEqual([]);
 });
@@ -190,7 +196,6 @@ test('a moved app warns once per session, works again after one start, and is si
   expect(await read('c')).toMatchObject(SILENT);
   expect(sandbox.engine().store.db.all('SELECT id FROM sessions')).toEqual([{ id: 'c' }]);
 
-  // A hook that has replied may still be saving its compiled code.
   await rm(sandbox.data, { recursive: true, maxRetries: 10 });
   expect(await read('d')).toMatchObject(SILENT);
 });

@@ -108,7 +108,7 @@ test('a replay ends after 5,000 commands or 10 seconds, and says how many it tri
   const { sandbox, engine } = createWorld();
   const entry = (_, index) => ({ command: `job ${index}`, project: sandbox.project });
   seedLog(engine.store.db, Array.from({ length: 5_001 }, entry));
-  const replay = () => apiOf(engine)('guard.replay', { kind: 'command', pattern: 'job' });
+  const replay = () => GUARD_JOBS.replay(engine.store, tidyRule({ kind: 'command', pattern: 'job' }));
   vi.useFakeTimers({ toFake: ['Date'] });
   expect(await replay()).toMatchObject({ total: 5_000, stopped: 5_000 });
   vi.useRealTimers();

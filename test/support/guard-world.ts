@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readToolCall } from '../../src/agents/claude/tools';
-import { verdictOn } from '../../src/features/guard/verdicts';
+import { claude } from '../../src/agents/claude';
+import { verdictOnEvent } from '../../src/features/guard/verdicts';
 import { findProject } from '../../src/store/projects';
 import { createSandbox, ROOT } from './sandbox';
 
@@ -28,12 +28,11 @@ export function createWorld(config = undefined) {
 
   const engine = sandbox.engine();
   const project = findProject(sandbox.project, sandbox.home);
-  const judgeTool = (name, input, cwd = sandbox.project) =>
-    verdictOn(engine, readToolCall({ tool_name: name, tool_input: input }), {
-      cwd,
-      project,
-      env: { TMPDIR: sandbox.env.TMPDIR },
-    });
+  const env = { TMPDIR: sandbox.env.TMPDIR };
+  const judgeTool = async (tool_name, tool_input, cwd = sandbox.project) => {
+    const event = claude.readEvent('PreToolUse', { tool_name, tool_input, cwd }, env, sandbox.locations);
+    return verdictOnEvent({ ...event, agent: claude, project, env }, engine);
+  };
   const judge = (command, tool = 'Bash') => judgeTool(tool, { command });
   return { sandbox, engine, judgeTool, judge, decide: async (command) => (await judge(command)).decision };
 }

@@ -1,6 +1,6 @@
 import { CLIENT_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, SESSION_END_TIMEOUT_SECONDS } from '../../core/deadlines';
-import type { HelperPlace } from '../../core/helper-place';
-import { HELPER_NAME } from '../../core/helper-place';
+import type { HelperPlace } from '../../core/helper-names';
+import { HELPER_NAME } from '../../core/helper-names';
 import { type JsonObject, stringAt } from '../../lib/text/json-value';
 import { quoteForPowerShell, quoteForShell } from '../../lib/text/quote';
 import type { ConnectedEvent } from './payload';

@@ -1,4 +1,4 @@
-import type { HelperPlace } from '../../core/helper-place';
+import type { HelperPlace } from '../../core/helper-names';
 import { jsonTree, nodeAt, parseJsonObject } from '../../lib/text/json-document';
 import { applyJsonEdits, type JsonEdit } from '../../lib/text/json-edit';
 import { isJsonObject, type JsonObject, type JsonPath, valueAt } from '../../lib/text/json-value';

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { eventsKnownTo, lastClientVersion } from '../../agents/claude/client-version';
 import { hasOwnHandlers, type Receipt, withHandlers, withoutHandlers } from '../../agents/claude/settings-text';
 import { writeHelper } from '../../core/helper';
@@ -13,10 +12,7 @@ import type { Locations } from '../../store/locations';
 import { readState, writeState } from '../../store/state';
 import type { Store } from '../../store/store';
 import { skipReasons } from '../hooks';
-
-export function userSettingsFile(locations: Locations): string {
-  return join(locations.claude, 'settings.json');
-}
+import { userSettingsFile } from './settings-file';
 
 const receiptKey = (path: string): string => `connection:${path}`;
 

@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventsKnownTo, lastClientVersion } from '../../agents/claude/client-version';
 import { hasOwnHandlers, missingEvents } from '../../agents/claude/settings-text';
-import { HELPER_NAME, helperPlace } from '../../core/helper-place';
+import { HELPER_NAME } from '../../core/helper-names';
+import { helperPlace } from '../../core/helper-place';
 import { readUserFile } from '../../lib/system/user-file';
 import { textOf } from '../../lib/text/problem';
 import type { Store } from '../../store/store';
-import { readUsableSettings, userSettingsFile, wasConnected } from './connection';
+import { readUsableSettings, wasConnected } from './connection';
+import { userSettingsFile } from './settings-file';
 import type { ConnectionStatus } from './types';
 
 export function connectionStatus(store: Store): ConnectionStatus {

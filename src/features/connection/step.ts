@@ -1,7 +1,7 @@
 import { reportFault } from '../../core/faults';
 import type { Step } from '../../core/feature';
 import { watchFile } from '../../lib/system/watch-file';
-import { userSettingsFile } from './connection';
+import { userSettingsFile } from './settings-file';
 
 export const step: Step = {
   /** Shows edits that other programs make to the user's settings. */

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { TOOL_NAMES } from '../../agents/claude/matcher';
 import { apiOf } from '../../core/api/handlers';
 import type { Engine } from '../../core/engine';
 import { Problem } from '../../lib/text/problem';
@@ -18,7 +17,7 @@ import {
 } from '../environment';
 import { environmentSection } from '../environment/settings';
 import { recentRuns, standingFailures } from '../format';
-import { formatSection } from '../format/settings';
+import { formatSection, TOOL_NAMES } from '../format/settings';
 import type { FormatRun } from '../format/types';
 import { type ProjectState, projectsCalls } from './calls';
 import { detect } from './detect';

@@ -1,5 +1,4 @@
 import { relative } from 'node:path';
-import { TOOL_NAMES } from '../../agents/claude/matcher';
 import type { Delivery } from '../../core/delivery';
 import type { Engine } from '../../core/engine';
 import type { Step } from '../../core/feature';
@@ -12,7 +11,7 @@ import { hasProjectSettings } from '../../store/project-settings';
 import { readState, writeState } from '../../store/state';
 import { environmentsOf } from '../environment';
 import { environmentSection, SOURCE_NAMES } from '../environment/settings';
-import { formatSection, LINTERS } from '../format/settings';
+import { formatSection, LINTERS, TOOL_NAMES } from '../format/settings';
 import { formattersOf } from './detect';
 
 /** The session's start waits for this survey, so it is smaller than the Projects view's. */

@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { TOOL_NAMES } from '../../agents/claude/matcher';
 import { withEngineChanging } from '../../core/cli/with-engine';
 import type { Engine } from '../../core/engine';
 import { revealHidden } from '../../lib/text/hidden-characters';
@@ -10,7 +9,7 @@ import { projectSettings, updateProjectSettings } from '../../store/project-sett
 import { findProject, rememberProject } from '../../store/projects';
 import { environmentFolder, ownEnvironment, previewOf } from '../environment';
 import { environmentSection, SOURCE_NAMES } from '../environment/settings';
-import { type FormatSettings, formatSection, LINTERS } from '../format/settings';
+import { type FormatSettings, formatSection, LINTERS, TOOL_NAMES } from '../format/settings';
 import { formattersOf } from './detect';
 
 export type Switchable = 'format' | 'env';

@@ -1,7 +1,7 @@
 import { sendFrame } from '../../core/channel/client';
 import { readEndpoint } from '../../core/channel/endpoint';
 import type { Frame } from '../../core/channel/frame';
-import type { HelperShell } from '../../core/helper-place';
+import type { HelperShell } from '../../core/helper-names';
 import type { Locations } from '../../store/locations';
 import { findLocations } from '../../store/locations';
 import { startEngine } from './start-engine';

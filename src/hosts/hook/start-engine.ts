@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { spawnBackgroundEngine } from '../../core/background-engine';
 import type { Endpoint } from '../../core/channel/endpoint';
 import { isServedElsewhere, readEndpoint } from '../../core/channel/endpoint';
-import type { HelperShell } from '../../core/helper-place';
+import type { HelperShell } from '../../core/helper-names';
 import { isRunning } from '../../lib/system/processes';
 import { codeOf } from '../../lib/text/problem';
 import type { Locations } from '../../store/locations';

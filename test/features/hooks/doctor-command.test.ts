@@ -2,7 +2,7 @@ import { chmodSync, existsSync, lstatSync, rmSync, statSync, symlinkSync } from 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withHandlers } from '../../../src/agents/claude/settings-text';
-import { HELPER_NAME } from '../../../src/core/helper-place';
+import { HELPER_NAME } from '../../../src/core/helper-names';
 import { createSandbox } from '../../support/sandbox';
 import { apiOf, command, group, LOCAL_FILE, PROJECT_FILE, pretty, withHook } from '../../support/settings';
 

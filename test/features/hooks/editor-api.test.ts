@@ -11,7 +11,7 @@ import { initialValues } from '../../../src/features/hooks/recipes/recipe';
 import { risksIn } from '../../../src/features/hooks/risks';
 import { FOLDERS_WATCHED, watchSettings } from '../../../src/features/hooks/settings-watch';
 import { sourcesFor } from '../../../src/features/hooks/sources';
-import { start } from '../../../src/hosts/cli/start';
+import { step } from '../../../src/features/hooks/step';
 import { deliver, payloadOf } from '../../support/hooks';
 import { createSandbox } from '../../support/sandbox';
 import { apiOf, command, group, LOCAL_FILE, PROJECT_FILE, pretty, withHook } from '../../support/settings';
@@ -132,7 +132,7 @@ describe('outside changes', () => {
     const { sandbox, engine, api, state, notices, path } = setUp('serve');
     const versions = async () => (await api('hooks.history', { path })).map(({ hookCount }) => hookCount);
     sandbox.write(path, stops('lint all', 'notify me'));
-    start(engine);
+    step.start(engine);
     await expect.poll(versions).toEqual([2]);
     renameSync(sandbox.write(`${path}.tmp`, stops('lint all --fast', 'notify me')), path);
     await expect.poll(versions).toEqual([2, 2]);

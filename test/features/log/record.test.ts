@@ -241,7 +241,7 @@ describe('who decided', () => {
     delivery.stopReasons.push(stopReason);
   };
   const answer = (decision, answeredBy) => (delivery) =>
-    Object.assign(delivery, { answeredBy, reply: { ...delivery.reply, decision } });
+    Object.assign(delivery, { answeredBy, reply: { ...delivery.reply, answer: decision } });
 
   test('the guard’s deny', async () => {
     const { engine, call, send } = setUp();
@@ -256,9 +256,9 @@ describe('who decided', () => {
   });
 
   test.each([
-    [{ behavior: 'allow' }, 'popup', { answer: 'allow', outcome: 'running' }],
-    [{ behavior: 'allow', updatedPermissions: [{}] }, 'popup', { answer: 'always' }],
-    [{ behavior: 'deny', message: 'Use yarn' }, 'hotkey', { answer: 'deny', outcome: 'denied', output: 'Use yarn' }],
+    [{ type: 'allow' }, 'popup', { answer: 'allow', outcome: 'running' }],
+    [{ type: 'always' }, 'popup', { answer: 'always' }],
+    [{ type: 'deny', reason: 'Use yarn' }, 'hotkey', { answer: 'deny', outcome: 'denied', output: 'Use yarn' }],
     [undefined, 'terminal', { answer: null, outcome: 'running' }],
   ])('the answer %j goes to the call that asked', async (decision, answeredBy, expected) => {
     const { engine, call, send, sendAll } = setUp();

@@ -8,11 +8,11 @@ import { createSandbox } from '../../support/sandbox';
 const TERMINAL = { bundleId: 'com.apple.Terminal' };
 
 test('the address holds only well-formed parts', () => {
-  expect(terminalAddress({ CLAUDE_PID: '42', TMUX: '/tmp/a,b/default,99,0', TMUX_PANE: '%3' })).toEqual({
+  expect(terminalAddress({ TMUX: '/tmp/a,b/default,99,0', TMUX_PANE: '%3' }, 42)).toEqual({
     pid: 42,
     tmux: { socket: '/tmp/a,b/default', pane: '%3' },
   });
-  expect(terminalAddress({ CLAUDE_PID: '-1', TMUX: '/s,1,0', TMUX_PANE: '; kill-server' })).toEqual({});
+  expect(terminalAddress({ TMUX: '/s,1,0', TMUX_PANE: '; kill-server' })).toEqual({});
 });
 
 test('macOS raises the app and picks the tab by its tty, and scripts only terminals it knows', async () => {
