@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { type AlertPreferences, alertsSection } from '../../src/features/alerts/settings';
+import { createQueue } from '../../src/lib/async/queue';
 import { call } from '../bridge/call';
 import { CommitInput, Switch } from '../components/fields';
 import { Row } from '../components/layout';
@@ -11,11 +12,11 @@ export interface PreferencesProps {
   preferences: AlertPreferences;
 }
 
-let lastSave: Promise<unknown> = Promise.resolve();
+const inTurn = createQueue();
 
 /** Leaving a field saves it, and the click that left it must act on what was saved. */
 export function afterSaves(work: () => Promise<unknown>): void {
-  lastSave = lastSave.then(() => attempt(work()));
+  void inTurn(undefined, () => attempt(work()));
 }
 
 /** For a field that holds several values, which the page may not yet have been told of. */

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { createQueue } from '../lib/async/queue';
 import { readUserFile, writeUserFile } from '../lib/system/user-file';
 import { parseJsonObject } from '../lib/text/json-document';
-import type { JsonEdit } from '../lib/text/json-edit';
+import { applyJsonEdits, type JsonEdit } from '../lib/text/json-edit';
 import { isJsonObject, type JsonObject, valueAt } from '../lib/text/json-value';
 import type { Localized } from '../lib/text/localized';
 import { Problem, textOf } from '../lib/text/problem';
@@ -25,6 +26,7 @@ interface Snapshot {
 /** config.json. One `stat` per read notices outside edits; an unchanged file gives the very same objects. */
 export class Config {
   readonly file: string;
+  private readonly inTurn = createQueue();
   private snapshot: Snapshot | undefined;
 
   constructor(private readonly data: string) {
@@ -43,12 +45,11 @@ export class Config {
   }
 
   /** Writes the given fields and nothing else. Fields that were never set keep following the defaults. */
-  async update<Shape extends SectionShape>(
+  update<Shape extends SectionShape>(
     section: ConfigSection<Shape>,
     changes: Partial<SectionValues<Shape>>,
   ): Promise<void> {
-    const { applyJsonEdits } = await import('../lib/text/json-edit');
-    const update = async (): Promise<void> => {
+    return this.inTurn(undefined, async () => {
       prepareDataFolder(this.data);
       const text = readUserFile(this.file);
       const exists = isJsonObject(parseJsonObject(text ?? '', this.file)[section.name]);
@@ -62,12 +63,8 @@ export class Config {
       }
       await writeUserFile(this.file, text, applyJsonEdits(text ?? '', edits, this.file));
       this.snapshot = undefined;
-    };
-    this.lastUpdate = this.lastUpdate.then(update, update);
-    return this.lastUpdate;
+    });
   }
-
-  private lastUpdate: Promise<void> = Promise.resolve();
 
   private load(): Snapshot {
     let stamp = 'unreadable';

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
@@ -11,14 +11,6 @@ const MAX_CONFIG_BYTES = 2 ** 20;
 const MAX_DEPTH = 3;
 const MAX_FOLDERS = 1_000;
 const NOT_SOURCE = /^(\..*|node_modules|vendor|venv|target|dist|build|out|__pycache__|fixtures|testdata)$/;
-
-export function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Windows PowerShell writes UTF-16 for `node -v > .nvmrc` and `pip freeze > requirements.txt`. */
 const decode = (bytes: Buffer): string =>

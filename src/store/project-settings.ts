@@ -1,3 +1,4 @@
+import { createQueue } from '../lib/async/queue';
 import { Problem } from '../lib/text/problem';
 import type { Config } from './config';
 import type { Project } from './project';
@@ -19,9 +20,9 @@ export function projectSettings<Settings>(
   return { ...section.projectDefaults, ...config.read(section).projects[project.repository] };
 }
 
-let lastUpdate: Promise<void> = Promise.resolve();
+const inTurn = createQueue<Config>();
 
-/** One at a time, because each update rewrites the entries of all projects. A function sees what the one before saved. */
+/** One at a time, because each update rewrites the entries of all projects. `changes` may be a function of the saved settings. */
 export function updateProjectSettings<Settings>(
   config: Config,
   section: ProjectSection<Settings>,
@@ -29,14 +30,12 @@ export function updateProjectSettings<Settings>(
   changes: Partial<Settings> | ((current: Settings) => Partial<Settings>),
 ): Promise<void> {
   const folder = project.repository;
-  const update = async (): Promise<void> => {
+  return inTurn(config, async () => {
     const { values, problems } = config.inspect(section);
     const [problem] = problems;
     if (problem) throw new Problem(`${problem.en} Correct the file first.`, `${problem.zh}请先修正该文件。`);
     const changed = typeof changes === 'function' ? changes(projectSettings(config, section, project)) : changes;
     const projects = { ...values.projects, [folder]: { ...values.projects[folder], ...changed } };
     await config.update(section, { projects });
-  };
-  lastUpdate = lastUpdate.then(update, update);
-  return lastUpdate;
+  });
 }

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { realPath } from '../lib/system/real-path';
 import type { Database } from './database';
 import { type Project, projectName } from './project';
 
@@ -26,16 +27,12 @@ function repositoryOf(root: string): string {
   const entry = gitFolder(root);
   const common = readLine(join(entry, 'commondir'));
   if (common === undefined) return root;
-  const shared = realFolder(resolve(entry, common));
+  const shared = realPath(resolve(entry, common));
   const isListed =
-    realFolder(dirname(entry)) === join(shared, 'worktrees') &&
-    realFolder(resolve(entry, readLine(join(entry, 'gitdir')) ?? '')) === join(root, '.git');
+    realPath(dirname(entry)) === join(shared, 'worktrees') &&
+    realPath(resolve(entry, readLine(join(entry, 'gitdir')) ?? '')) === join(root, '.git');
   if (!isListed) return root;
   return basename(shared) === '.git' ? dirname(shared) : shared;
-}
-
-function realFolder(folder: string): string {
-  return existsSync(folder) ? realpathSync.native(folder) : resolve(folder);
 }
 
 function projectAt(root: string, repository: string): Project {
@@ -44,8 +41,8 @@ function projectAt(root: string, repository: string): Project {
 
 /** The git work tree around a folder, or else the folder. A dotfiles repository at home does not swallow the rest. */
 export function findProject(folder: string, home: string): Project {
-  const start = realFolder(folder);
-  const stop = realFolder(home);
+  const start = resolve(realPath(folder));
+  const stop = resolve(realPath(home));
   for (let root = start; root !== stop && root !== dirname(root); root = dirname(root)) {
     if (existsSync(join(root, '.git'))) return projectAt(root, repositoryOf(root));
   }

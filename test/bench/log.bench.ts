@@ -79,8 +79,7 @@ async function emptyCall(sandbox) {
   return async () => (await fetch(`http://127.0.0.1:${output.stdout.trim()}`, { method: 'POST', body: '{}' })).json();
 }
 
-async function timeSearches({ sandbox, engine, db, flat, name }) {
-  const app = await startApp(sandbox);
+async function timeSearches({ sandbox, engine, db, flat, name }, app) {
   await app.call('log.status');
   const input = (query) => ({ filter: { query, tool: 'shell' }, limit: PAGE });
   report(`${name}: first search after start, "熊猫"`, await time(() => app.call('log.list', input('熊猫'))), {
@@ -136,7 +135,6 @@ async function timeSearches({ sandbox, engine, db, flat, name }) {
   };
   for (const [label, ms] of Object.entries(await race(others, { rounds: 3, warmUp: 1 })))
     report(`${name}: ${label}`, ms);
-  return app;
 }
 
 let calls = 0;
@@ -185,7 +183,8 @@ test('the log at 1,000 and 1,000,000 entries', async () => {
   const [small, large] = [await filledLog(1_000), await filledLog(Number(process.env.LOG_ENTRIES ?? 1_000_000))];
   const growth = { against: small.name, atMost: 1.2 };
   report(`${large.name}: on disk`, statSync(large.db.file).size / 2 ** 20, { unit: 'MB' });
-  const apps = [await timeSearches(small), await timeSearches(large)];
+  const apps = [await startApp(small.sandbox), await startApp(large.sandbox)];
+  await timeSearches(large, apps[1]);
 
   const step = await race({ small: logStepAlone(small), large: logStepAlone(large) }, { rounds: 500, warmUp: 50 });
   report(`${large.name}: recording a call (Pre and Post), live`, step.large, { reference: step.small, ...growth });

@@ -1,4 +1,3 @@
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -10,11 +9,6 @@ import { seedLog } from '../support/log';
 import { directSession, switchOn } from '../support/projects';
 import { createSandbox } from '../support/sandbox';
 import { apiOf, command } from '../support/settings';
-
-vi.mock('node:child_process', async (original) => {
-  const real = await original();
-  return { ...real, execFile: vi.fn(real.execFile) };
-});
 
 afterEach(() => {
   vi.useRealTimers();
@@ -72,19 +66,14 @@ test('a syntax check that takes over 5 seconds finds nothing', async () => {
   const sandbox = createSandbox();
   const checker = `#!${process.execPath}
     const seconds = Number(require('fs').readFileSync(process.argv.at(-1), 'utf8'));
+    if (seconds) require('fs').writeFileSync(${JSON.stringify(join(sandbox.project, 'started'))}, '');
     setTimeout(() => { console.error('syntax error'); process.exit(2); }, seconds * 1000);`;
   sandbox.write('../bin/sh', checker, { mode: 0o755 });
   vi.stubEnv('PATH', join(sandbox.home, 'bin'));
-  // No fake timer reaches the one in `execFile`, so the time-out is replaced on its way there.
-  const { execFile: realExecFile } = await vi.importActual('node:child_process');
-  const check = (seconds, timeout) => {
-    execFile.mockImplementationOnce((file, args, options, done) =>
-      realExecFile(file, args, { ...options, timeout }, done),
-    );
-    return syntaxErrorOf({ path: sandbox.write(`${seconds}.sh`, `${seconds}`) }, { program: 'sh', language: 'sh' });
-  };
-  expect([await check(0, 30_000), await check(20, 100)]).toEqual([{ text: 'syntax error', isSure: true }, undefined]);
-  expect(execFile.mock.lastCall[2].timeout).toBe(5_000);
+  const check = (seconds) =>
+    syntaxErrorOf({ path: sandbox.write(`${seconds}.sh`, `${seconds}`) }, { program: 'sh', language: 'sh' });
+  expect(await check(0)).toEqual({ text: 'syntax error', isSure: true });
+  expect(await outlast(sandbox, 5_000, () => check(20))).toBeUndefined();
 });
 
 test('a merge that takes over a second counts as a conflict', () => {

@@ -1,9 +1,9 @@
-import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { handlerFor } from '../../agents/claude/own-handlers';
 import { PROBE_TYPE } from '../../agents/claude/probe';
 import { helperPlace } from '../../core/helper-place';
 import { findGitBash } from '../../lib/system/git-bash';
+import { runProgram } from '../../lib/system/run-program';
 import { Problem } from '../../lib/text/problem';
 import { diagnosticsFile } from '../../store/diagnostics';
 import type { Locations } from '../../store/locations';
@@ -22,13 +22,12 @@ export async function probeConnection(locations: Locations): Promise<number> {
   const message = randomUUID();
   const payload = { hook_event_name: 'Notification', notification_type: PROBE_TYPE, message, cwd: locations.home };
   const started = performance.now();
-  const output = await new Promise<string>((resolve) => {
-    const options = { timeout: PROBE_TIMEOUT_MS, windowsHide: true, env: { ...process.env, HOME: locations.home } };
-    const command = String(handlerFor(place, 'Notification').command);
-    const child = execFile(program, [...flags, command], options, (_, stdout) => resolve(stdout));
-    child.stdin?.on('error', () => {}).end(JSON.stringify(payload));
+  const { stdout } = await runProgram(program, [...flags, String(handlerFor(place, 'Notification').command)], {
+    env: { ...process.env, HOME: locations.home },
+    input: JSON.stringify(payload),
+    timeoutMs: PROBE_TIMEOUT_MS,
   });
-  if (output.includes(message)) return performance.now() - started;
+  if (stdout.includes(message)) return performance.now() - started;
   const log = diagnosticsFile(locations.data);
   throw new Problem(
     `The test event did not come back. Check that ${place.shell} is installed, and look at ${log}.`,

@@ -1,5 +1,6 @@
 import { delimiter, resolve } from 'node:path';
-import { findCommand, runProgram, withFoldersFirst } from '../../lib/system/programs';
+import { findCommand, withFoldersFirst } from '../../lib/system/programs';
+import { runProgram } from '../../lib/system/run-program';
 import type { Variables } from '../../lib/system/variables';
 import { expandHome } from '../../lib/text/home-path';
 import { type Layer, PROGRAM_TIMEOUT_MS, type Surroundings } from './layer';

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { findCommand, findShell, foldersOfPath, runProgram, withFoldersFirst } from '../../lib/system/programs';
+import { findCommand, findShell, foldersOfPath, withFoldersFirst } from '../../lib/system/programs';
+import { realPath } from '../../lib/system/real-path';
+import { runProgram } from '../../lib/system/run-program';
 import type { Variables } from '../../lib/system/variables';
 import { isJsonObject, valueAt } from '../../lib/text/json-value';
 import { quoteForShell } from '../../lib/text/quote';
-import { namesIn, readConfigData, readConfigText, realPathOf } from '../../store/project-files';
+import { namesIn, readConfigData, readConfigText } from '../../store/project-files';
 import { changesFrom, type Layer, PROGRAM_TIMEOUT_MS, problem, programFailed, type Surroundings } from './layer';
 import { condaInstalls } from './places';
 
@@ -42,7 +44,7 @@ function placesNamed(name: string, around: Surroundings): string[] {
   const { home, env } = around;
   const conda = env.CONDA_EXE ?? findCommand('conda', env);
   // Homebrew puts a link on PATH.
-  const install = conda && dirname(dirname(realPathOf(conda) ?? conda));
+  const install = conda && dirname(dirname(realPath(conda)));
   const installs = [env.MAMBA_ROOT_PREFIX, install, ...condaInstalls(around)];
   const stores = [
     ...foldersOfPath(env.CONDA_ENVS_PATH),

@@ -1,9 +1,10 @@
 import type { Engine } from '../../core/engine';
 import { programEnvironment, withFoldersFirst } from '../../lib/system/programs';
+import { realPathOf } from '../../lib/system/real-path';
 import type { ShellVariables, Variables } from '../../lib/system/variables';
 import { Problem } from '../../lib/text/problem';
 import type { Project } from '../../store/project';
-import { type Listing, ownerOf, realPathOf } from '../../store/project-files';
+import { type Listing, ownerOf } from '../../store/project-files';
 import type { ProjectSection } from '../../store/project-section';
 import { projectSettings } from '../../store/project-settings';
 import { combine, describeSource, preview } from './activation';

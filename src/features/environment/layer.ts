@@ -1,6 +1,7 @@
 import { delimiter, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { foldersOfPath, type Ran } from '../../lib/system/programs';
+import { foldersOfPath } from '../../lib/system/programs';
+import type { RunResult } from '../../lib/system/run-program';
 import type { Variables } from '../../lib/system/variables';
 import { oneLine } from '../../lib/text/excerpt';
 import type { Localized } from '../../lib/text/localized';
@@ -24,7 +25,7 @@ export interface Surroundings {
 
 export const problem = (en: string, zh: string): Layer => ({ problem: { en, zh } });
 
-export function programFailed(name: string, { stderr, code }: Ran): Layer {
+export function programFailed(name: string, { stderr, code }: RunResult): Layer {
   // Masked before it is cut, since a secret may be known only by the name before it.
   const masked = maskSecrets(stripVTControlCharacters(stderr.slice(-10_000)));
   const said = oneLine(masked.slice(-2_000), 300) || `exit code ${code}`;

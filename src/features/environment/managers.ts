@@ -1,5 +1,6 @@
 import { isWithin } from '../../lib/system/folders';
-import { findCommand, type Ran, runProgram } from '../../lib/system/programs';
+import { findCommand } from '../../lib/system/programs';
+import { type RunResult, runProgram } from '../../lib/system/run-program';
 import { isJsonObject, stringAt } from '../../lib/text/json-value';
 import { changesFrom, type Layer, PROGRAM_TIMEOUT_MS, problem, programFailed, type Surroundings } from './layer';
 import { installerFolders } from './places';
@@ -19,10 +20,10 @@ export function locateManager(name: string): (because: string, around: Surroundi
   };
 }
 
-const run = ({ location = '' }: Layer, args: string[], cwd: string, { env }: Surroundings): Promise<Ran> =>
+const run = ({ location = '' }: Layer, args: string[], cwd: string, { env }: Surroundings): Promise<RunResult> =>
   runProgram(location, args, { cwd, env, timeoutMs: PROGRAM_TIMEOUT_MS });
 
-function printedObject({ code, stdout }: Ran): Record<string, unknown> | undefined {
+function printedObject({ code, stdout }: RunResult): Record<string, unknown> | undefined {
   try {
     const value: unknown = JSON.parse(stdout || '{}');
     return code === 0 && isJsonObject(value) ? value : undefined;

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { findCommand, programIn, runProgram } from '../../lib/system/programs';
+import { findCommand, programIn } from '../../lib/system/programs';
+import { runProgram } from '../../lib/system/run-program';
 import { truncate } from '../../lib/text/excerpt';
 import { namesIn, readConfigText } from '../../store/project-files';
 import { type Layer, PROGRAM_TIMEOUT_MS, problem, type Surroundings } from './layer';

@@ -1,8 +1,8 @@
 // Where each manager keeps its things when nothing says otherwise. Folders of other systems simply do not exist.
 import { join } from 'node:path';
+import { HOMEBREW_PREFIXES } from '../../lib/system/homebrew';
 import type { Surroundings } from './layer';
 
-const HOMEBREW = ['/opt/homebrew', '/usr/local', '/home/linuxbrew/.linuxbrew'];
 const CONDA_KINDS = ['miniforge3', 'miniconda3', 'anaconda3', 'mambaforge'];
 const CONDA_CASKS = ['Caskroom/miniforge/base', 'Caskroom/miniconda/base', 'anaconda3'];
 
@@ -24,7 +24,7 @@ export function installerFolders(around: Surroundings): string[] {
   return [
     ...within([around.home], ['.local/bin', '.cargo/bin', '.nix-profile/bin', 'scoop/shims']),
     join(baseFolders(around).local, 'Microsoft/WinGet/Links'),
-    ...within([...HOMEBREW, '/opt/local'], ['bin']),
+    ...within([...HOMEBREW_PREFIXES, '/opt/local'], ['bin']),
   ];
 }
 
@@ -61,7 +61,7 @@ export function condaInstalls(around: Surroundings): string[] {
     ...within([home, join(home, 'opt'), local, env.ProgramData ?? '/opt'], CONDA_KINDS),
     join(home, 'micromamba'),
     ...within([data, roaming], ['mamba']),
-    ...within(HOMEBREW, CONDA_CASKS),
+    ...within(HOMEBREW_PREFIXES, CONDA_CASKS),
     '/opt/conda',
   ];
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { foldersUp } from '../../lib/system/folders';
-import type { Ran } from '../../lib/system/programs';
+import type { RunResult } from '../../lib/system/run-program';
 import { valueAt } from '../../lib/text/json-value';
 import { readConfigData } from '../../store/project-files';
 import { runOnCopy } from './copy';
@@ -61,7 +61,7 @@ function isTooLarge({ folder, source }: Job): boolean {
 }
 
 /** Without colours, older versions print as if to a poor terminal: "✔" becomes "√". */
-async function print(job: Job): Promise<Ran> {
+async function print(job: Job): Promise<RunResult> {
   const ran = await runTool(job, [...FORMAT, '--colors=force', `--stdin-file-path=${job.file}`]);
   return { ...ran, stdout: ran.stdout.replaceAll(COLOR_RESET, ''), stderr: stripVTControlCharacters(ran.stderr) };
 }

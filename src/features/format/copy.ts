@@ -4,7 +4,7 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { cmdArguments, systemProgram } from '../../lib/system/cmd-exe';
-import type { Ran } from '../../lib/system/programs';
+import type { RunResult } from '../../lib/system/run-program';
 import type { Job } from './job';
 
 /**
@@ -36,7 +36,7 @@ function startJanitor(copy: string, { env }: Job): ChildProcessByStdio<Writable,
  * For a tool that can only rewrite a file. The copy lies beside the file, where the same configuration applies, and
  * its new text stands for what the tool printed.
  */
-export async function runOnCopy(job: Job, run: (onCopy: Job) => Promise<Ran>): Promise<Ran> {
+export async function runOnCopy(job: Job, run: (onCopy: Job) => Promise<RunResult>): Promise<RunResult> {
   const prefix = `.hooktray-${randomBytes(4).toString('hex')}.`;
   const copy = join(dirname(job.file), prefix + basename(job.file));
   const janitor = startJanitor(copy, job);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { runProgram } from '../../lib/system/programs';
+import { runProgram } from '../../lib/system/run-program';
 import { failureOf, type Job, type Result } from './job';
 import { nodeFor } from './node-packages';
 

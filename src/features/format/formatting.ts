@@ -7,7 +7,7 @@ import { reportFault } from '../../core/faults';
 import type { NewNotice } from '../../core/notice-types';
 import { postNotice } from '../../core/notices';
 import { isWithin } from '../../lib/system/folders';
-import { realPathOf } from '../../store/project-files';
+import { realPathOf } from '../../lib/system/real-path';
 import { filesChangedInTurn, withBackup } from '../backups';
 import { belongsTo, sessionActivations, toolEnvironments } from '../environment';
 import { isProtectedFile } from '../guard';

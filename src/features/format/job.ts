@@ -1,4 +1,4 @@
-import { type Ran, runProgram } from '../../lib/system/programs';
+import { type RunResult, runProgram } from '../../lib/system/run-program';
 import type { Variables } from '../../lib/system/variables';
 import type { Failure } from './types';
 
@@ -23,13 +23,13 @@ export const NOT_FOR_CMD: Result = {
   message: 'The formatter runs through cmd.exe, which would act on a character in this path, such as %.',
 };
 
-export function runTool(job: Job, args: readonly string[], cwd: string = job.folder): Promise<Ran> {
+export function runTool(job: Job, args: readonly string[], cwd: string = job.folder): Promise<RunResult> {
   const { program, env, timeoutMs, source, onStart } = job;
   return runProgram(program, args, { cwd, env, timeoutMs, input: source, onStart });
 }
 
 /** `syntaxError` tells the tool's complaint about the file from trouble of its own. */
-export function failureOf({ code, stdout, stderr, timedOut }: Ran, syntaxError?: RegExp): Result {
+export function failureOf({ code, stdout, stderr, timedOut }: RunResult, syntaxError?: RegExp): Result {
   const message = stderr.trim() || stdout.trim() || `Exit code ${code}.`;
   if (timedOut) return { outcome: 'timeout', message };
   // 127 is the shell's, and env's, "not found".
@@ -38,7 +38,7 @@ export function failureOf({ code, stdout, stderr, timedOut }: Ran, syntaxError?:
 }
 
 /** Several tools print nothing at all for a file that they ignore, which must not empty it. */
-export function printedResult(job: Job, ran: Ran, syntaxError?: RegExp): Result {
+export function printedResult(job: Job, ran: RunResult, syntaxError?: RegExp): Result {
   if (ran.code !== 0) return failureOf(ran, syntaxError);
   return { text: ran.stdout.trim() === '' && job.source.trim() !== '' ? job.source : ran.stdout };
 }

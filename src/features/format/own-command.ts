@@ -1,7 +1,8 @@
 import { relative, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { cmdArguments, survivesCmd, systemProgram } from '../../lib/system/cmd-exe';
-import { findShell, type Ran } from '../../lib/system/programs';
+import { findShell } from '../../lib/system/programs';
+import type { RunResult } from '../../lib/system/run-program';
 import type { Variables } from '../../lib/system/variables';
 import { runOnCopy } from './copy';
 import { type Job, NOT_FOR_CMD, printedResult, type Result, runTool } from './job';
@@ -32,7 +33,7 @@ function losesName(command: string, job: Job): boolean {
 }
 
 /** The path is never part of the script. Nor is it an argument, in which Git Bash would expand quotes and brackets. */
-function runInShell(command: string, job: Job): Promise<Ran> {
+function runInShell(command: string, job: Job): Promise<RunResult> {
   const script = (path: string): string => command.replace(PLACEHOLDER, () => path);
   const args = isCmd(job) ? cmdArguments(script('"%HOOKTRAY_FILE%"')) : ['-c', script('"$HOOKTRAY_FILE"')];
   return runTool({ ...job, env: { ...job.env, HOOKTRAY_FILE: job.file } }, args);

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { createQueue } from '../../lib/async/queue';
 import { foldersUp } from '../../lib/system/folders';
 import { killGroup, killTree, OWN_PROCESS_GROUP } from '../../lib/system/process-tree';
 import { entryFile } from '../../store/locations';
@@ -52,7 +53,7 @@ function ask(worker: ChildProcess, job: Job): Promise<WorkerReply> {
 export class PrettierPool {
   /** Least recently used first. */
   private readonly idle = new Map<string, { worker: ChildProcess; timer: NodeJS.Timeout }>();
-  private readonly queues = new Map<string, Promise<unknown>>();
+  private readonly inTurn = createQueue<string>();
   private readonly busy = new Set<ChildProcess>();
   private isClosed = false;
 
@@ -60,10 +61,7 @@ export class PrettierPool {
 
   format(job: Job): Promise<Result> {
     const key = JSON.stringify([job.program, job.folder, nodeFor(job.env).program]);
-    const run = (): Promise<Result> => this.run(key, job);
-    const result = (this.queues.get(key) ?? Promise.resolve()).then(run, run);
-    this.queues.set(key, result);
-    return result.finally(() => this.queues.get(key) === result && this.queues.delete(key));
+    return this.inTurn(key, () => this.run(key, job));
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findProgram, runProgram } from '../../lib/system/programs';
+import { findProgram } from '../../lib/system/programs';
+import { runProgram } from '../../lib/system/run-program';
 import type { Variables } from '../../lib/system/variables';
 
 const TIMEOUT_MS = 5_000;

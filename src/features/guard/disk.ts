@@ -6,13 +6,13 @@ import {
   promises,
   readlinkSync,
   readSync,
-  realpathSync,
   type Stats,
   statSync,
 } from 'node:fs';
 import { isLiteral, isUnknown } from '../../lib/shell/marks';
 import { childOf, joinPath, normalizePath, parentOf, SHARE, withSlashes } from '../../lib/shell/paths';
 import { isAccessRefused } from '../../lib/system/access';
+import { realPath } from '../../lib/system/real-path';
 import { codeOf } from '../../lib/text/problem';
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -28,9 +28,6 @@ function orNothing<T>(look: () => T): T | undefined {
     return undefined;
   }
 }
-
-/** As the file system spells it, if it exists. */
-export const realPath = (path: string): string => orNothing(() => realpathSync.native(path)) ?? path;
 
 /** Whether a folder answers to another spelling of its name. */
 function ignoresCase(folder: string): boolean {

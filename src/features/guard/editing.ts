@@ -1,3 +1,4 @@
+import { createQueue } from '../../lib/async/queue';
 import { isBelow, withSlashes } from '../../lib/shell/paths';
 import { Problem } from '../../lib/text/problem';
 import { MASK, maskSecrets } from '../../lib/text/secrets';
@@ -36,12 +37,12 @@ function isException(entry: unknown, { rule, pattern, project }: Exception): boo
 
 const asJson = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
 
-const queues = new WeakMap<Config, Promise<unknown>>();
+const inTurn = createQueue<Config>();
 type Stored = typeof guardSection.defaults;
 
 /** One change at a time, each made to what the one before it left. */
 function edit(config: Config, change: (stored: Stored) => Partial<Stored>): Promise<void> {
-  const apply = async (): Promise<void> => {
+  return inTurn(config, async () => {
     const { values, problems } = config.inspect(guardSection);
     const [problem] = problems;
     // Writing now would replace the damaged part with its default.
@@ -51,10 +52,7 @@ function edit(config: Config, change: (stored: Stored) => Partial<Stored>): Prom
     const changes = { ...(rescued.length > 0 && { rules }), ...change({ ...values, rules }) };
     await config.update(guardSection, asJson(changes));
     keepRules(config, changes.rules ?? rules);
-  };
-  const done = (queues.get(config) ?? Promise.resolve()).then(apply, apply);
-  queues.set(config, done);
-  return done;
+  });
 }
 
 function checkRoom(list: readonly unknown[]): void {

@@ -1,5 +1,6 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { replaceFile } from '../../lib/system/replace-file';
 import type { Config } from '../../store/config';
 import { type OwnRule, ownRuleSchema } from './settings';
 
@@ -19,10 +20,8 @@ export function keepRules(config: Config, entries: readonly unknown[]): void {
   const rules: OwnRule[] = entries.flatMap((entry) => ownRuleSchema.safeParse(entry).data ?? []);
   const text = JSON.stringify(rules);
   if (text === JSON.stringify(keptRules(config))) return;
-  const draft = `${fileOf(config)}.${process.pid}`;
   try {
-    writeFileSync(draft, text, { mode: 0o600 });
-    renameSync(draft, fileOf(config));
+    replaceFile(fileOf(config), text, 0o600);
   } catch {
     // A full or read-only disk must not cost the verdict.
   }

@@ -1,6 +1,7 @@
-import { mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { mkdirSync, rmSync } from 'node:fs';
+import { readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../../lib/system/replace-file';
 import { tryJsonObject } from '../../lib/text/json-document';
 
 /** A temporary file this old belongs to a write that a crash cut short. */
@@ -15,9 +16,9 @@ const fileOf = (data: string, windowId: string): string => join(folderIn(data), 
 
 /** `undefined` removes the window's file. */
 export async function keepDrafts(data: string, windowId: string, drafts: object | undefined): Promise<void> {
-  if (!drafts) return rm(fileOf(data, windowId), { force: true });
-  await mkdir(folderIn(data), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(fileOf(data, windowId), JSON.stringify(drafts), { mode: 0o600 });
+  if (!drafts) return rmSync(fileOf(data, windowId), { force: true });
+  mkdirSync(folderIn(data), { recursive: true, mode: 0o700 });
+  replaceFile(fileOf(data, windowId), JSON.stringify(drafts), 0o600);
 }
 
 async function newestFirst(folder: string): Promise<{ file: string; at: number }[]> {

@@ -1,7 +1,7 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { promisify } from 'node:util';
+import { runProgram } from '../../lib/system/run-program';
 import { appFile, isPackaged } from '../../store/locations';
 import { displayFlags, HIDDEN_FLAG, sandboxFlags } from '../launch-flags';
 
@@ -22,12 +22,10 @@ function hasDisplay(): boolean {
 /** In a process of its own, because the `electron` package downloads its binary on first use, noisily. */
 async function findElectron(): Promise<string | undefined> {
   const notice = setTimeout(() => console.log('Downloading Electron, once…'), DOWNLOAD_NOTICE_MS);
-  const options = { cwd: appFile(), timeout: DOWNLOAD_TIMEOUT_MS };
-  const found = await promisify(execFile)(process.execPath, ['-p', 'require("electron")'], options).catch(
-    () => undefined,
-  );
+  const options = { cwd: appFile(), timeoutMs: DOWNLOAD_TIMEOUT_MS, detached: false };
+  const { code, stdout } = await runProgram(process.execPath, ['-p', 'require("electron")'], options);
   clearTimeout(notice);
-  const binary = found?.stdout.trim().split('\n').at(-1);
+  const binary = code === 0 && stdout.trim().split('\n').at(-1);
   return binary && existsSync(binary) ? binary : undefined;
 }
 

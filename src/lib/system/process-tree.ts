@@ -1,13 +1,17 @@
-import type { ChildProcess } from 'node:child_process';
+import { type ChildProcess, execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { systemProgram } from './cmd-exe';
-import { outputOf } from './program-output';
 
 const IS_WINDOWS = process.platform === 'win32';
 
 /** Spawn options that let `killTree` reach what a program starts in turn. */
 export const OWN_PROCESS_GROUP = { detached: !IS_WINDOWS, windowsHide: true };
 
-const output = (program: string, args: string[]): Promise<string> => outputOf(program, args).catch(() => '');
+/** Not through `runProgram`, which itself needs `killTree` for a program that hangs. */
+async function output(program: string, args: string[]): Promise<string> {
+  const options = { timeout: 5_000, maxBuffer: 2 ** 24, windowsHide: true };
+  return (await promisify(execFile)(program, args, options).catch(() => undefined))?.stdout ?? '';
+}
 
 function kill(target: number): void {
   try {
@@ -26,10 +30,11 @@ async function familyOf(leader: number): Promise<Set<number>> {
   return family;
 }
 
-/** Windows has no groups, so there it ends only the child. Cheaper than `killTree`, and done when it returns. */
+/** Ends a child and, except on Windows, its process group. Cheaper than `killTree`, and done when it returns. */
 export function killGroup(child: ChildProcess): void {
-  if (IS_WINDOWS) child.kill();
-  else if (child.pid) kill(-child.pid);
+  if (!child.pid) return;
+  if (!IS_WINDOWS) kill(-child.pid);
+  child.kill('SIGKILL');
 }
 
 /** Ends a child, its group, and descendants that have left the group. */

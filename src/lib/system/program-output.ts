@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { runProgram } from './run-program';
 
 interface Options {
   input?: string;
@@ -6,15 +6,14 @@ interface Options {
   env?: NodeJS.ProcessEnv;
 }
 
-/** Runs a program without a shell and gives its trimmed output. `env` adds to this process's environment. */
-export function outputOf(
+/** A program's trimmed output. Rejects if it fails. `env` adds to this process's environment. */
+export async function outputOf(
   program: string,
   args: string[],
   { input, timeout = 5_000, env }: Options = {},
 ): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const options = { timeout, maxBuffer: 2 ** 24, env: { ...process.env, ...env }, windowsHide: true };
-    const child = execFile(program, args, options, (error, output) => (error ? reject(error) : resolve(output.trim())));
-    child.stdin?.on('error', () => {}).end(input);
-  });
+  const options = { input, timeoutMs: timeout, env: { ...process.env, ...env }, detached: false };
+  const { code, stdout, stderr, error } = await runProgram(program, args, options);
+  if (code !== 0) throw error ?? new Error(`${program} ended with exit code ${code}. ${stderr}`.trim());
+  return stdout.trim();
 }

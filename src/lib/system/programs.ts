@@ -1,14 +1,9 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { batchLine, cmdArguments, isBatchFile, systemProgram } from './cmd-exe';
 import { findGitBash, foldersOfGitBashPath } from './git-bash';
-import { killTree, OWN_PROCESS_GROUP } from './process-tree';
 import { pickVariables, SHELL_VARIABLES, type ShellVariables, SYSTEM_VARIABLES, type Variables } from './variables';
 
 const IS_WINDOWS = process.platform === 'win32';
-const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
-const PIPE_GRACE_MS = 500;
 
 /** Version managers and package runners fetch what is missing unless they are told not to. */
 const NO_DOWNLOADS: Variables = {
@@ -28,7 +23,7 @@ export function foldersOfPath(path = ''): string[] {
   return folders.filter((folder) => isAbsolute(folder));
 }
 
-/** What a project's program runs with. It comes from the client, so it is the same with the app open and closed. */
+/** The environment for a project's program: the client's PATH and tool settings, not those Hooktray started with. */
 export function programEnvironment(client: ShellVariables, home: string): Variables {
   const inherited = { ...pickVariables(process.env, SYSTEM_VARIABLES), ...pickVariables(client, SHELL_VARIABLES) };
   return withFoldersFirst({ ...inherited, ...NO_DOWNLOADS, HOME: home, NO_COLOR: '1' }, []);
@@ -60,7 +55,7 @@ export const programIn = (folders: readonly string[], name: string): string | un
 export const findProgram = (name: string, env: Variables): string | undefined =>
   programIn(foldersOfPath(env.PATH), name);
 
-/** Also a batch file, which only `runProgram` can start. `elsewhere` comes after PATH. */
+/** Like `findProgram`, but finds Windows' batch files too. `elsewhere` is searched after PATH. */
 export const findCommand = (name: string, env: Variables, elsewhere: readonly string[] = []): string | undefined =>
   firstIn([...foldersOfPath(env.PATH), ...elsewhere], name, ['.exe', '.cmd', '.bat']);
 
@@ -69,68 +64,4 @@ export function findShell(name: 'sh' | 'bash', env: Variables): string | undefin
   if (!IS_WINDOWS) return findProgram(name, env) ?? `/bin/${name}`;
   const sh = findProgram('sh', env);
   return (sh && programIn([dirname(sh)], name)) || findGitBash(process.env);
-}
-
-export interface RunOptions {
-  cwd: string;
-  env: Variables;
-  timeoutMs: number;
-  input?: string;
-  onStart?(pid: number): void;
-}
-
-export interface Ran {
-  /** Null when the program did not start or did not end by itself. `stderr` then says why. */
-  code: number | null;
-  stdout: string;
-  stderr: string;
-  timedOut: boolean;
-}
-
-function start(program: string, args: readonly string[], { cwd, env }: RunOptions): ChildProcessWithoutNullStreams {
-  const cmd = systemProgram('cmd.exe');
-  const [file, words] = isBatchFile(program) ? [cmd, cmdArguments(batchLine([program, ...args]))] : [program, args];
-  return spawn(file, words, { cwd, env, ...OWN_PROCESS_GROUP, windowsVerbatimArguments: file === cmd });
-}
-
-/** Runs a program with its arguments as text. Any way in which it ends is a result, and none takes longer than the time-out. */
-export function runProgram(program: string, args: readonly string[], options: RunOptions): Promise<Ran> {
-  const { timeoutMs, input = '', onStart } = options;
-  return new Promise<Ran>((resolve) => {
-    const child = start(program, args, options);
-    if (child.pid) onStart?.(child.pid);
-    const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
-    let size = 0;
-    const finish = (code: number | null, why = '', timedOut = false): void => {
-      clearTimeout(timer);
-      child.removeAllListeners('exit').removeAllListeners('close');
-      for (const stream of [child.stdout, child.stderr]) stream.destroy();
-      const [stdout, stderr] = [Buffer.concat(output.stdout).toString(), Buffer.concat(output.stderr).toString()];
-      resolve({ code, stdout, stderr: why ? `${why}\n${stderr}` : stderr, timedOut });
-    };
-    const abort = (why: string, timedOut: boolean): void => {
-      clearTimeout(timer);
-      child.removeAllListeners('exit').removeAllListeners('close');
-      for (const stream of [child.stdout, child.stderr]) stream.removeAllListeners('data').pause();
-      killTree(child).then(() => finish(null, why, timedOut));
-    };
-    const ended = (code: number | null, signal: string | null): void =>
-      finish(code, signal ? `Ended by ${signal}.` : '');
-    let timer = setTimeout(() => abort(`No result after ${Math.round(timeoutMs / 1000)} s.`, true), timeoutMs);
-
-    for (const name of ['stdout', 'stderr'] as const) {
-      child[name].on('data', (chunk: Buffer) => {
-        size += chunk.length;
-        if (size > MAX_OUTPUT_BYTES) abort(`It printed more than ${MAX_OUTPUT_BYTES / 2 ** 20} MB.`, false);
-        else output[name].push(chunk);
-      });
-    }
-    child.on('error', (error) => finish(null, error.message)).on('close', ended);
-    // A daemon that the program leaves behind may hold the pipes open. `setImmediate` lets them drain first.
-    child.on('exit', (code, signal) => {
-      clearTimeout(timer);
-      timer = setTimeout(() => setImmediate(ended, code, signal), PIPE_GRACE_MS);
-    });
-    child.stdin.on('error', () => {}).end(input);
-  }).catch((error: Error) => ({ code: null, stdout: '', stderr: error.message, timedOut: false }));
 }

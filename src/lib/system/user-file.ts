@@ -1,6 +1,7 @@
 import { accessSync, constants, lstatSync, mkdirSync, readFileSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { codeOf, messageOf, Problem } from '../text/problem';
+import { replaceFile } from './replace-file';
 
 const MAX_LINKS = 40;
 
@@ -50,8 +51,7 @@ function assertWritable(path: string, target: string): void {
  */
 export async function writeUserFile(path: string, expected: string | null, next: string | null): Promise<void> {
   if (next === expected) return;
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  // Synchronous from here, so that two writes of this process cannot interleave.
+  // Nothing is awaited, so that two writes of this process cannot interleave.
   const target = followLinks(path);
   if (readUserFile(target) !== expected) {
     throw new Problem(
@@ -63,7 +63,7 @@ export async function writeUserFile(path: string, expected: string | null, next:
   try {
     if (next === null) return rmSync(target);
     mkdirSync(dirname(target), { recursive: true });
-    writeFileAtomic.sync(target, next, expected === null ? { mode: 0o600 } : {});
+    replaceFile(target, next, expected === null ? 0o600 : undefined);
   } catch (error) {
     throw new Problem(`Cannot write ${path}: ${messageOf(error)}`, `无法写入 ${path}：${messageOf(error)}`);
   }

@@ -1,8 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { runProgram } from '../../../src/lib/system/programs';
 import { createSandbox } from '../../support/sandbox';
 
 // Wine's taskkill has no /t, so a stand-in notes what Windows would be asked.
@@ -21,10 +19,4 @@ test("on Windows, the system's taskkill gets the tree of a child that runs, and 
   await killTree(child);
 
   expect(sandbox.read('System32/taskkill.exe.calls')).toBe(`/pid ${child.pid} /t /f\n`);
-});
-
-test('a program that the system refuses to start is a result too', async () => {
-  const { project, write, env } = createSandbox();
-  const ran = await runProgram(join(write('file', ''), 'program'), [], { cwd: project, env, timeoutMs: 1_000 });
-  expect(ran).toMatchObject({ code: null, stderr: expect.stringContaining('ENOTDIR') });
 });

@@ -1,13 +1,11 @@
-import { spawn } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
 import { eventInfo } from '../../../agents/claude/events';
 import { timeoutOf } from '../../../agents/claude/handler-fields';
-import { killTree, OWN_PROCESS_GROUP } from '../../../lib/system/process-tree';
+import { collect, runForBytes } from '../../../lib/system/run-program';
 import { parseJsonObject } from '../../../lib/text/json-document';
 import { isJsonObject, type JsonObject, stringAt } from '../../../lib/text/json-value';
 import { messageOf, Problem } from '../../../lib/text/problem';
@@ -27,15 +25,10 @@ export interface TrialPlace {
   env: Environment;
 }
 
-function collect(stream: Readable): () => string {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  stream.on('data', (chunk: Buffer) => {
-    if (size < MAX_OUTPUT_BYTES) chunks.push(chunk.subarray(0, MAX_OUTPUT_BYTES - size));
-    size += chunk.length;
-  });
-  return () => Buffer.concat(chunks).toString() + (size > MAX_OUTPUT_BYTES ? '\n…' : '');
-}
+/** One byte more than is shown is read, to tell whether there was more. */
+const READ_BYTES = MAX_OUTPUT_BYTES + 1;
+const shown = (output: Buffer): string =>
+  output.toString('utf8', 0, MAX_OUTPUT_BYTES) + (output.length > MAX_OUTPUT_BYTES ? '\n…' : '');
 
 const notStarted = (error: unknown): Ending => ({ code: null, stdout: '', stderr: messageOf(error) });
 
@@ -46,27 +39,17 @@ async function runCommand(
   env: Environment,
   signal: AbortSignal,
 ): Promise<Ending> {
-  signal.throwIfAborted();
   const [program = '', ...args] = commandLine(handler, env);
-  const child = spawn(program, args, { cwd, env, ...OWN_PROCESS_GROUP });
-  const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
-  // A hook need not read its input.
-  child.stdin.on('error', () => {}).end(`${input}\n`);
-  return new Promise((resolve) => {
-    const stop = async (): Promise<void> => {
-      child.off('close', finish);
-      await killTree(child);
-      child.stdout.destroy();
-      child.stderr.destroy();
-      finish(null);
-    };
-    const finish = (code: number | null): void => {
-      signal.removeEventListener('abort', stop);
-      resolve({ code, stdout: stdout(), stderr: stderr() });
-    };
-    signal.addEventListener('abort', stop);
-    child.on('error', (error) => resolve(notStarted(error))).on('close', finish);
+  const { code, stdout, stderr, error, hasStarted } = await runForBytes(program, args, {
+    cwd,
+    env,
+    signal,
+    input: `${input}\n`,
+    maxOutputBytes: READ_BYTES,
+    dropsExcess: true,
+    waitsForPipes: true,
   });
+  return hasStarted ? { code, stdout: shown(stdout), stderr: shown(stderr) } : notStarted(error);
 }
 
 async function post(handler: JsonObject, body: string, env: Environment, signal: AbortSignal): Promise<Ending> {
@@ -87,10 +70,10 @@ async function post(handler: JsonObject, body: string, env: Environment, signal:
   };
   return new Promise<Ending>((resolve, reject) => {
     (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, options, (response) => {
-      const text = collect(response);
+      const answer = collect(response, READ_BYTES);
       response
         .on('error', reject)
-        .on('end', () => resolve({ code: response.statusCode ?? null, stdout: text(), stderr: '' }));
+        .on('end', () => resolve({ code: response.statusCode ?? null, stdout: shown(answer()), stderr: '' }));
     })
       .on('error', reject)
       .end(body);

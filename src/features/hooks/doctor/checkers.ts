@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { findGitBash } from '../../../lib/system/git-bash';
+import { MAC_HOMEBREW_PREFIXES } from '../../../lib/system/homebrew';
 import { foldersOfPath, programIn } from '../../../lib/system/programs';
 import type { Interpreter, ScriptLanguage } from './hook-reading';
 
@@ -17,7 +18,7 @@ const CHECKS: Partial<Record<ScriptLanguage, [name: string, ...args: string[]]>>
 };
 
 const SYSTEM_FOLDERS = ['/usr/bin', '/bin'];
-const HOMEBREW_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin'];
+const HOMEBREW_FOLDERS = MAC_HOMEBREW_PREFIXES.map((prefix) => `${prefix}/bin`);
 /** Without one of these, macOS's /usr/bin/python3 only opens a dialog that offers to install them. */
 const APPLE_TOOLS = ['/Library/Developer/CommandLineTools', '/Applications/Xcode.app'];
 

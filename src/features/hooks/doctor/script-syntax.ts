@@ -1,5 +1,7 @@
 import { tmpdir } from 'node:os';
 import { compileFunction } from 'node:vm';
+import { runProgram } from '../../../lib/system/run-program';
+import { checkerFor } from './checkers';
 import type { Interpreter } from './hook-reading';
 import type { ScriptFile } from './script-files';
 
@@ -27,14 +29,12 @@ function compilesHere(text: string): boolean {
 
 async function check({ path, text = '' }: ScriptFile, interpreter: Interpreter): Promise<Complaint | undefined> {
   if (interpreter.language === 'node' && (!/\.[cm]?js$/.test(path) || compilesHere(text))) return undefined;
-  const checker = (await import('./checkers')).checkerFor(interpreter);
+  const checker = checkerFor(interpreter);
   if (!checker) return undefined;
-  const { execFile } = await import('node:child_process');
   const { PATH, HOME, SystemRoot } = process.env;
-  const options = { cwd: tmpdir(), env: { PATH, HOME, SystemRoot }, timeout: CHECK_TIMEOUT_MS, windowsHide: true };
-  const stderr = await new Promise<string>((done) =>
-    execFile(checker.program, [...checker.args, path], options, (error, _, output) => done(error ? output : '')),
-  ).catch(() => '');
+  const options = { cwd: tmpdir(), env: { PATH, HOME, SystemRoot }, timeoutMs: CHECK_TIMEOUT_MS };
+  const { code, stderr } = await runProgram(checker.program, [...checker.args, path], options);
+  if (code === 0) return undefined;
   // Any other failure, such as a checker that cannot start, says nothing about the script.
   const line = stderr.split(/\r?\n/).find((candidate) => /syntax ?error|unexpected EOF/i.test(candidate));
   if (line === undefined) return undefined;
