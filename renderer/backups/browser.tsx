@@ -49,7 +49,7 @@ export function Browser<Item>({ items, selected, error, query, detail, ...list }
       </EmptyState>
     );
   }
-  // The newest is shown until one is chosen. Working in it chooses it, or the next change would take it away.
+  // The newest is shown until one is chosen. Using its pane selects it, so that a new backup does not replace it.
   const hold = (): void => list.onSelect(selected);
   return (
     <Panes list={<VirtualList items={items} rowHeight={48} selectedKey={list.keyOf(selected)} {...list} />}>

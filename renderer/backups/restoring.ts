@@ -15,7 +15,7 @@ const EDITED_SINCE = localized(
   '它之后又被更改过；请在“会话”中撤销该恢复',
 );
 
-/** With no preview, so only what can be taken back cleanly is. */
+/** Undoes without a preview, so only the files that have no conflict are restored. */
 async function takeBack(callId: number): Promise<RestoreResult> {
   const scope = { kind: 'call', callId } as const;
   const { items } = await call('backups.preview', { scope });

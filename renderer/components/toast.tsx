@@ -76,7 +76,8 @@ function ToastList({ dialog, className }: { dialog?: string; className: string }
               title="F8"
               aria-keyshortcuts="F8"
               onClick={({ detail: clicks }) => {
-                // It may appear under the pointer, between the two clicks of a double click on what it takes back.
+                // A toast may appear under the pointer during a double click, whose second click must not press its
+                // Undo.
                 if (clicks > 1) return;
                 dismiss(id);
                 action.run();

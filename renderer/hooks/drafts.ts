@@ -33,7 +33,7 @@ export const hasDrafts = ({ byPath }: Drafts): boolean => Object.keys(byPath).le
 
 /** A file as the editor shows it: what is on disk, with the unsaved edits made in it. */
 export interface WorkingFile extends SourceState {
-  /** The engine's latest word on it. */
+  /** The file's state as the engine last reported it. */
   answer: SourceState;
   draft: Draft;
   isChanged: boolean;
@@ -121,7 +121,7 @@ export function dropDrafts(paths: string[]): void {
 export function markSaved(files: WorkingFile[]): void {
   const saved = files.map(({ answer, draft, findings, isChecked, switchedOff }) => {
     const kept = switchedOff.filter(({ id }) => !draft.release.includes(id));
-    // The store's ids are not known yet, and no row has this one.
+    // A placeholder id, until the engine reports the real one.
     const parked = draft.switchOff.map((hook) => ({ ...hook, id: -1, path: answer.path }));
     const state = {
       ...answer,

@@ -11,7 +11,7 @@ const SHORTEST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2_000;
 const CHARACTERS_PER_MS = 200;
 
-/** Between two copies. It grows with the text, so that typing in a large file does not send all of it for each key. */
+/** The pause between two saves of the drafts. It grows with the text, so that a large file is not sent at each key. */
 function pauseAfter(drafts: Draft[]): number {
   const size = drafts.reduce((sum, { text }) => sum + text.length, 0);
   return Math.min(LONGEST_PAUSE_MS, SHORTEST_PAUSE_MS + size / CHARACTERS_PER_MS);

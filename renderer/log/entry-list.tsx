@@ -17,7 +17,7 @@ const KIND_ICONS = { shell: undefined, edit: FilePen, mcp: Plug };
 
 function Marked({ text, query }: { text: string; query: string }): ReactElement {
   const folded = fold(text);
-  // Where lower case changes the length, a place in one is no place in the other.
+  // Lower-casing changes the length of some text, and then the offsets of a match would be wrong.
   const start = query === '' || folded.length !== text.length ? -1 : folded.indexOf(fold(query));
   const part = (from: number, to?: number): ReactElement => (
     <VisibleText>{text.slice(from, to).replace(/\r?\n/g, ' ↵ ')}</VisibleText>

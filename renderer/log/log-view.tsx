@@ -36,7 +36,7 @@ function useSelectedEntry(): Query<LogEntry | null> {
   return useQuery('log.entry', entry ? { id: Number(entry) } : toolUseId ? { toolUseId, sessionId } : null);
 }
 
-/** What arrives after the question was put is not part of the answer. */
+/** Entries that arrive while the confirmation is open are not deleted. */
 const matchingNow = (filter: LogFilter): Deletion => ({
   name: 'matching',
   target: { entries: { ...filter, before: Math.min(filter.before ?? Infinity, Date.now()) } },

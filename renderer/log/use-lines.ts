@@ -23,7 +23,7 @@ export interface Lines {
   forget(id?: number): void;
 }
 
-/** Older lines stay only if the fresh ones reach down to them. */
+/** Lines that were loaded earlier are kept only if the new page overlaps them, so that no gap appears. */
 function withFreshTop(old: Loaded | undefined, key: string, top: LogLine[], limit: number): Loaded {
   const edge = top[limit - 1]?.id;
   if (edge === undefined || old?.key !== key || (old.lines[0]?.id ?? 0) < edge) {

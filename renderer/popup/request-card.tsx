@@ -21,7 +21,7 @@ interface RequestCardProps {
   pager: Pager;
 }
 
-/** One request. It is mounted afresh for each, which drops the focus and starts the deaf moment again. */
+/** One request. It is mounted afresh for each, which drops the focus and restarts the delay before input counts. */
 export function RequestCard({ request, session, pager }: RequestCardProps): ReactElement {
   const text = useText(popupText);
   const { id, content, handBackAt } = request;

@@ -11,8 +11,8 @@ export interface Arming {
 }
 
 /**
- * A request is deaf until it has been in sight for a moment. Input during that moment prolongs it, so that neither
- * a held key nor a run of clicks can carry over from one request into the next.
+ * A request ignores input until it has been in sight for a moment. Input during that moment prolongs it, so that
+ * neither a held key nor a run of clicks can carry over from one request into the next.
  */
 export function useArmed(): Arming {
   const [isArmed, setIsArmed] = useState(false);

@@ -126,7 +126,7 @@ export function RunRow({ run, subject, by, badge, tone, children }: RunRowProps)
   );
 }
 
-/** A tick, not a switch: it only narrows what the feature's one switch allows. */
+/** A checkbox for one tool. It has effect only while the feature's main switch is on. */
 export function UseBox({
   name,
   ...box

@@ -14,12 +14,14 @@ export interface PreferencesProps {
 
 const inTurn = createQueue();
 
-/** Leaving a field saves it, and the click that left it must act on what was saved. */
+/**
+ * Runs `work` after the saves under way. Leaving a field saves it, and the click that left it must see the new value.
+ */
 export function afterSaves(work: () => Promise<unknown>): void {
   void inTurn(undefined, () => attempt(work()));
 }
 
-/** For a field that holds several values, which the page may not yet have been told of. */
+/** Changes a field that holds several values, starting from the saved ones, since the page's copy may be stale. */
 export function changePreferences(change: (current: AlertPreferences) => Partial<AlertPreferences>): void {
   afterSaves(async () => call('preferences.setAlerts', change((await call('preferences.alerts')).values)));
 }

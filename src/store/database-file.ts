@@ -9,15 +9,15 @@ export function databaseFile(data: string, schema: Schema = MAIN_SCHEMA): string
 }
 
 /**
- * Builds the database aside and links it into place. SQLite does not wait for the lock when it switches to WAL,
- * so hooks that start together must never see a half-made file.
+ * Builds the database under another name and links it into place. SQLite does not wait for the lock when it switches to
+ * WAL, so processes that start together must never see a half-made file.
  */
 function createDatabase(file: string, schema: Schema): void {
   const draft = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}`;
   try {
     writeFileSync(draft, '', { mode: 0o600 });
     new Database(draft, schema).close();
-    // Windows could not remove the draft's name while another hook has the file open. Nor will it rename onto it then.
+    // Windows cannot remove a second link while another process has the file open, so there the draft is renamed.
     if (process.platform !== 'win32') linkSync(draft, file);
     else if (!existsSync(file)) renameSync(draft, file);
   } catch (error) {

@@ -1,4 +1,4 @@
-import type * as ChildProcess from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -24,7 +24,6 @@ export function findLocations(env: NodeJS.ProcessEnv = process.env): Locations {
 
 /** Windows ignores modes. Its profile folders are private, but a folder elsewhere takes on who may read the drive. */
 function keepToOwner(folder: string): void {
-  const { spawnSync } = require('node:child_process') as typeof ChildProcess;
   const icacls = systemProgram('icacls.exe');
   spawnSync(icacls, [folder, '/inheritance:r', '/grant:r', `${userInfo().username}:(OI)(CI)F`], { windowsHide: true });
 }

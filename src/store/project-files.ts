@@ -50,8 +50,8 @@ export function namesIn(folder: string): string[] {
 }
 
 /**
- * The project whose switch decides about a real path in `project`, or undefined for a path outside it. A clone or
- * submodule inside the project brings code of its own, so it answers for itself.
+ * The project whose settings govern a real path in `project`, or undefined for a path outside it. A clone or submodule
+ * inside the project brings its own code, so it counts as a project of its own.
  */
 export function ownerOf(folder: string, project: Project, home: string): Project | undefined {
   if (!isWithin(folder, project.root)) return undefined;

@@ -22,7 +22,10 @@ export function gitFolder(root: string): string {
 /** Where a worktree's git folder keeps what all worktrees share. For any other, that folder itself. */
 export const commonGitFolder = (folder: string): string => resolve(folder, readLine(join(folder, 'commondir')) ?? '.');
 
-/** Any unpacked archive can claim to be a worktree and so take on a repository's rules. It must be named in turn. */
+/**
+ * The main work tree. An unpacked archive could pose as a worktree to get a repository's settings, so the repository
+ * must list it.
+ */
 function repositoryOf(root: string): string {
   const entry = gitFolder(root);
   const common = readLine(join(entry, 'commondir'));
@@ -39,7 +42,7 @@ function projectAt(root: string, repository: string): Project {
   return { root, repository, name: projectName(root) };
 }
 
-/** The git work tree around a folder, or else the folder. A dotfiles repository at home does not swallow the rest. */
+/** The git work tree around a folder, or else the folder. A dotfiles repository in the home folder does not count. */
 export function findProject(folder: string, home: string): Project {
   const start = resolve(realPath(folder));
   const stop = resolve(realPath(home));

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 const PACKAGE = '@photostructure/sqlite';
 
 /**
- * The build puts this in place of node-gyp-build. SQLite's JavaScript is bundled, which saves each hook 5 ms, and
- * would otherwise look for its native half beside the bundle.
+ * The build puts this in place of node-gyp-build. SQLite's JavaScript is bundled, and would otherwise look for its
+ * native half beside the bundle.
  */
 export default function loadBinding(): unknown {
   const folders = createRequire(__filename).resolve.paths(PACKAGE) ?? [];

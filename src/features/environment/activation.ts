@@ -8,7 +8,7 @@ import { exportLines } from './script';
 import { type LocatedSource, SOURCES } from './sources';
 import type { Changes, Preview, ResultingProgram, UsedSource, Variable } from './types';
 
-/** On Windows people write it both ways, so a colon counts too, unless it follows a drive's letter. */
+/** On Windows a PATH may be split by `;` or by `:`, except for the colon after a drive letter. */
 const PATH_SEPARATOR = process.platform === 'win32' ? /;|(?<!(?:^|[;:])[a-z]):/i : ':';
 
 const needsRunning = ({ id, layer }: LocatedSource): boolean => SOURCES[id].evaluate?.isNeeded(layer) ?? false;
@@ -24,7 +24,7 @@ export function evaluateSources(sources: readonly LocatedSource[], around: Surro
   );
 }
 
-/** Values stay text, so a PATH of the person's own is a list of folders to put first. */
+/** `$PATH` is not expanded in the person's variables, so their PATH is taken as folders to put first. */
 function ownLayer(own: readonly Variable[], { root, home }: Surroundings): Layer {
   const { PATH: path = '', ...variables } = Object.fromEntries(own.map(({ name, value }) => [name, value]));
   const folders = path.split(PATH_SEPARATOR).filter((folder) => !/^(\$PATH|\$\{PATH\}|%PATH%)?$/.test(folder));

@@ -55,7 +55,7 @@ function placesNamed(name: string, around: Surroundings): string[] {
   return [...stores.map((store) => join(store, name)), ...registered.filter((each) => basename(each) === name)];
 }
 
-/** `because` is an environment inside the project, or an environment.yml that names one. */
+/** `because` is the path of an environment inside the project, or of an environment.yml that names one. */
 export function locateConda(because: string, around: Surroundings): Layer {
   if (isCondaEnvironment(because)) return condaLayer(because);
   const text = readConfigText(because);

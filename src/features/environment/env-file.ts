@@ -8,7 +8,7 @@ const END = '# <<< Hooktray';
 /** Another hook may have saved the file again with Windows' line ends. */
 const BLOCK = new RegExp(`(?<=^|\n)${BEGIN}\r?\n([^]*?)(?<=\n)${END}\r?\n`, 'g');
 
-/** Latin-1 gives back every byte of other hooks' lines. */
+/** Read as Latin-1, so that other hooks' lines are written back byte for byte. */
 const read = (file: string): string => (existsSync(file) ? readFileSync(file, 'latin1') : '');
 
 /**
@@ -19,22 +19,22 @@ export function writeBlock(file: string, lines: readonly string[]): void {
   const found = read(file);
   const others = found.replace(BLOCK, '');
   if (others !== found) writeFileSync(file, others, 'latin1');
-  const annex = `${file}.hooktray`;
-  rmSync(annex, { force: true });
+  const sideFile = `${file}.hooktray`;
+  rmSync(sideFile, { force: true });
   if (lines.length === 0) return;
   const script = lines.join('\n');
   const isLong = Buffer.byteLength(script) > MAX_INLINE_BYTES;
-  if (isLong) writeFileSync(annex, `${script}\n`, { mode: 0o600 });
+  if (isLong) writeFileSync(sideFile, `${script}\n`, { mode: 0o600 });
   const lineBreak = others === '' || others.endsWith('\n') ? '' : '\n';
   // Values may be secrets, so the file is closed to others before they go in.
   appendFileSync(file, lineBreak, { mode: 0o600 });
   chmodSync(file, 0o600);
-  appendFileSync(file, [BEGIN, isLong ? `. ${quoteForShell(annex)}` : script, END, ''].join('\n'));
+  appendFileSync(file, [BEGIN, isLong ? `. ${quoteForShell(sideFile)}` : script, END, ''].join('\n'));
 }
 
 /**
- * The client empties the file at each `cd` and does not wait for the hook. A claim that is gone when the work is done
- * means that the session has moved on. Gives the test for that.
+ * Writes a line that names this event, and returns a test of whether it is still there. The client empties the file at
+ * each `cd` without waiting for the hook, so a lost line means that the result is out of date.
  */
 export function claim(file: string, id: string): () => boolean {
   const line = `# for ${id.replace(/[^\w-]/g, '')}`;

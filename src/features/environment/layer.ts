@@ -10,12 +10,13 @@ import type { Changes } from './types';
 
 export const PROGRAM_TIMEOUT_MS = 15_000;
 
-/** One source's part of an activation. */
+/** The changes to the environment that one source, such as a venv or direnv, asks for. */
 export interface Layer extends Partial<Changes> {
   location?: string;
   problem?: Localized;
 }
 
+/** The project and the session for which an environment is worked out. */
 export interface Surroundings {
   root: string;
   home: string;

@@ -41,7 +41,7 @@ function satisfies(version: string, request: string): boolean {
 
 const headerOf = ({ location }: Install): string => join(location, 'include/node/node_version.h');
 
-/** Every release of Node carries its own code name, so no list of them can go out of date. */
+/** A Node install records its LTS code name in a header, so no list of the names is kept here. */
 const ltsName = (install: Install): string | undefined =>
   /NODE_VERSION_LTS_CODENAME "(\w+)"/.exec(readConfigText(headerOf(install)))?.[1];
 
@@ -84,8 +84,8 @@ export function locateNode(file: string, around: Surroundings): Layer {
 }
 
 /**
- * Asks each Node of which files say too little: installs without the header that has the code name, as all are on
- * Windows, and then the one on PATH, with which no version manager is needed.
+ * Runs Node to learn what files cannot tell: first each install that lacks the header with its LTS name, as all do on
+ * Windows, then the Node on PATH, which may fit without a version manager.
  */
 export async function askEachNode(folder: string, around: Surroundings, layer: Layer, file: string): Promise<Layer> {
   const request = requestedVersion(file);

@@ -10,7 +10,7 @@ import { poetryFolders } from './places';
 
 export const isVenv = (folder: string): boolean => existsSync(join(folder, 'pyvenv.cfg'));
 
-/** What the venv's own `activate` does, less the prompt. */
+/** What the venv's own `activate` does, except for changing the shell's prompt. */
 export function venvLayer(location: string): Layer {
   const bin = join(location, process.platform === 'win32' ? 'Scripts' : 'bin');
   if (!programIn([bin], 'python')) {

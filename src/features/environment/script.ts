@@ -60,7 +60,7 @@ function removalFromPath(part: string): string {
   return `case $PATH in *${text}*) PATH=\${PATH%%${text}*}\${PATH#*${text}} ;; esac`;
 }
 
-/** The client keeps the lines of the session's start, so a sub-project's lines first take those back. */
+/** The client still applies the lines from the session's start, so a sub-project's lines undo those first. */
 export function undoLines({ pathFirst, pathLast, names }: Footprint, original: Record<string, string>): string[] {
   const variables = Object.fromEntries(
     names.map((name) => [name, Object.hasOwn(original, name) ? (original[name] as string) : null]),

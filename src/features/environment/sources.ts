@@ -11,12 +11,12 @@ import type { SourceId } from './settings';
 import type { DetectedSource } from './types';
 
 interface Source {
-  /** Files and folders that may be its sign, in order of preference. */
+  /** Files and folders that show that a project uses it, in order of preference. */
   names: readonly string[];
   holds?(path: string, around: Surroundings): boolean;
-  /** Reads files only, so it is safe before the person has agreed. */
+  /** Reads files only, so it is safe before the feature is switched on. */
   locate(because: string, around: Surroundings): Layer;
-  /** What is left after that, and runs a program. */
+  /** The part of the work that runs a program, and so needs the person's consent. */
   evaluate?: {
     isNeeded(located: Layer): boolean;
     run(folder: string, around: Surroundings, located: Layer, because: string): Promise<Layer>;
@@ -69,12 +69,12 @@ export const SOURCES: Record<SourceId, Source> = {
 const GROUPS: readonly (readonly SourceId[])[] = [['mise'], ['node'], ['uv', 'venv', 'poetry', 'conda'], ['direnv']];
 
 export interface LocatedSource extends DetectedSource {
-  /** The folder that has the sign. */
+  /** The folder that has the marker. */
   folder: string;
   layer: Layer;
 }
 
-/** Of rivals in one folder, the first that is installed wins. */
+/** Where one folder has markers of several sources in a group, the first that is installed wins. */
 function locateIn(
   { folder, names }: Listing,
   group: readonly SourceId[],
@@ -95,7 +95,7 @@ function locateIn(
   return notInstalled;
 }
 
-/** What applies in a folder: for each group, the nearest sign on the way up to the root. */
+/** What applies in a folder: for each group, the nearest marker on the way up to the root. */
 export function locateSources(folder: string, around: Surroundings, off: readonly SourceId[]): LocatedSource[] {
   const listings = foldersUp(folder, around.root).map((each) => ({ folder: each, names: namesIn(each) }));
   return GROUPS.flatMap((group) => {
@@ -108,7 +108,7 @@ export function locateSources(folder: string, around: Surroundings, off: readonl
   });
 }
 
-/** What one folder itself has signs of. */
+/** The sources whose markers are in this very folder. */
 export function sourcesIn(listing: Listing, around: Surroundings): LocatedSource[] {
   return GROUPS.flatMap((group) => locateIn(listing, group, around) ?? []);
 }

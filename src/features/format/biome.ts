@@ -15,7 +15,7 @@ const SYNTAX_ERROR = /aborted due to parsing errors/;
 const FORMAT = ['format', '--no-errors-on-unmatched'];
 const COLOR_RESET = '\x1b[0m';
 
-/** The section of the configuration that speaks for each kind of file. */
+/** The section of Biome's configuration that governs each kind of file. */
 const LANGUAGES: Record<string, RegExp> = {
   javascript: /^([cm]?[jt]s|[jt]sx)$/,
   json: /^jsonc?$/,
@@ -54,13 +54,13 @@ export function biomeFormats(file: string, kind?: string): boolean {
   return isOn(languages.find((language) => LANGUAGES[language]?.test(kind)) ?? kind);
 }
 
-/** Standard input obeys every exclusion but this one. */
+/** Biome applies its exclusions to standard input too, except for the size limit. */
 function isTooLarge({ folder, source }: Job): boolean {
   const layers = nearestConfig(folder).flatMap((file) => layersOf(file));
   return Buffer.byteLength(source) > Number(setting(layers, 'files', 'maxSize') ?? DEFAULT_MAX_SIZE);
 }
 
-/** Without colours, older versions print as if to a poor terminal: "✔" becomes "√". */
+/** With colours off, older versions swap characters in the code for plainer ones: "✔" becomes "√". */
 async function print(job: Job): Promise<RunResult> {
   const ran = await runTool(job, [...FORMAT, '--colors=force', `--stdin-file-path=${job.file}`]);
   return { ...ran, stdout: ran.stdout.replaceAll(COLOR_RESET, ''), stderr: stripVTControlCharacters(ran.stderr) };

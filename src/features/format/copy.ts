@@ -8,28 +8,28 @@ import type { RunResult } from '../../lib/system/run-program';
 import type { Job } from './job';
 
 /**
- * Outlives Hooktray, however that ends. It is given the tool's process group, and then an empty line. If its input
- * ends before that line, the tool may still be writing and is killed first.
+ * Deletes the copy even if Hooktray crashes. It reads the tool's process group, then an empty line once the tool has
+ * ended. If its input closes before that line, it kills the tool first.
  */
-const JANITOR =
+const CLEANER =
   'trap "" HUP INT TERM; read -r group; read -r _ || [ -z "$group" ] || kill -9 "-$group"; rm -f -- "$COPY"';
-/** Windows itself ends the tool with Hooktray, which leaves waiting for the end of input. */
-const WINDOWS_JANITOR = 'set /p _= & del /f /q "%COPY%"';
+/** Windows ends the tool together with Hooktray, so this only waits for its input to close. */
+const WINDOWS_CLEANER = 'set /p _= & del /f /q "%COPY%"';
 
-function startJanitor(copy: string, { env }: Job): ChildProcessByStdio<Writable, null, null> {
+function startCleaner(copy: string, { env }: Job): ChildProcessByStdio<Writable, null, null> {
   const [program, args] =
     process.platform === 'win32'
-      ? [systemProgram('cmd.exe'), cmdArguments(WINDOWS_JANITOR)]
-      : ['/bin/sh', ['-c', JANITOR]];
-  const janitor = spawn(program, args, {
+      ? [systemProgram('cmd.exe'), cmdArguments(WINDOWS_CLEANER)]
+      : ['/bin/sh', ['-c', CLEANER]];
+  const cleaner = spawn(program, args, {
     env: { ...env, COPY: copy },
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
     windowsHide: true,
     windowsVerbatimArguments: true,
   }).on('error', () => {});
-  janitor.stdin.on('error', () => {});
-  return janitor;
+  cleaner.stdin.on('error', () => {});
+  return cleaner;
 }
 
 /**
@@ -39,15 +39,15 @@ function startJanitor(copy: string, { env }: Job): ChildProcessByStdio<Writable,
 export async function runOnCopy(job: Job, run: (onCopy: Job) => Promise<RunResult>): Promise<RunResult> {
   const prefix = `.hooktray-${randomBytes(4).toString('hex')}.`;
   const copy = join(dirname(job.file), prefix + basename(job.file));
-  const janitor = startJanitor(copy, job);
+  const cleaner = startCleaner(copy, job);
   try {
     await writeFile(copy, job.source, { flag: 'wx', mode: 0o600 });
-    const onStart = (pid: number): unknown => process.platform === 'win32' || janitor.stdin.write(`${pid}\n`);
+    const onStart = (pid: number): unknown => process.platform === 'win32' || cleaner.stdin.write(`${pid}\n`);
     const ran = await run({ ...job, file: copy, onStart });
     const stderr = (ran.stderr.trim() || ran.stdout).replaceAll(prefix, '');
     return { ...ran, stderr, stdout: ran.code === 0 ? await readFile(copy, 'utf8') : '' };
   } finally {
     // On Windows, a virus scanner may still have it open.
-    await rm(copy, { force: true, recursive: true, maxRetries: 3 }).finally(() => janitor.stdin.end('\n'));
+    await rm(copy, { force: true, recursive: true, maxRetries: 3 }).finally(() => cleaner.stdin.end('\n'));
   }
 }

@@ -9,7 +9,8 @@ import { messageOf } from '../../lib/text/problem';
 import { maskSecrets } from '../../lib/text/secrets';
 import { kindOf, type Stage } from './choose';
 import type { Job, Result } from './job';
-import { type Call, callsFor, type Plan, type PlanContext, planFor } from './plan';
+import { commandFinder } from './own-command';
+import { type Batch, batchesFor, type Plan, type PlanContext, planFor } from './plan';
 import { TOOL_NAMES } from './settings';
 import { TOOLS } from './tools';
 import type { FormatOutcome, FormatRun } from './types';
@@ -17,7 +18,7 @@ import type { FormatOutcome, FormatRun } from './types';
 export const MAX_FILE_BYTES = 4 * 2 ** 20;
 const MAX_MESSAGE_LINES = 10;
 const MAX_MESSAGE_LENGTH = 800;
-const PARALLEL_CALLS = 4;
+const PARALLEL_BATCHES = 4;
 /** Typed ESLint rules build the whole program first. */
 const BATCH_TIME_FACTOR = 3;
 const NOTHING_DONE: readonly FormatOutcome[] = ['unchanged', 'unsuitable', 'missing'];
@@ -88,8 +89,8 @@ function report(
   });
 }
 
-/** One call of one tool. Gives the number of files that there was no time left for. */
-async function runCall(plans: Call, context: FormatContext): Promise<number> {
+/** One start of one tool. Gives the number of files that there was no time left for. */
+async function runBatch(plans: Batch, context: FormatContext): Promise<number> {
   const [{ tool, job, isBatched, run }] = plans;
   const startedAt = Date.now();
   const allowed = job.timeoutMs * (isBatched ? BATCH_TIME_FACTOR : 1);
@@ -124,31 +125,31 @@ export async function formatFiles(files: readonly string[], stage: Stage, contex
       continue;
     if (files.length > 1) await setImmediate();
     const { source, obstacle } = readSource(file);
-    const plan = await planFor(file, source, stage, context);
+    const plan = planFor(file, source, stage, context);
     if (plan && obstacle) report(context, plan, Date.now(), 'unsuitable', obstacle);
     else if (plan) plans.push(plan);
   }
-  const queue = callsFor(plans).values();
+  const queue = batchesFor(plans).values();
   let left = 0;
   const work = async (): Promise<void> => {
-    for (const call of queue) {
-      const missed = await runCall(call, context);
+    for (const batch of queue) {
+      const missed = await runBatch(batch, context);
       left += missed;
     }
   };
-  await Promise.all(Array.from({ length: PARALLEL_CALLS }, work));
+  await Promise.all(Array.from({ length: PARALLEL_BATCHES }, work));
   return left;
 }
 
-/** Goes by the name alone, so that a heap of images or data does not crowd out the code. */
+/** The files that some formatter may take, told by name alone so that many images or data files cost nothing. */
 export async function sourceFilesAmong(files: readonly string[], { root, settings }: FormatContext): Promise<string[]> {
-  const commandFor = (await import('./own-command')).commandFinder(settings.commands, root);
+  const commandFor = commandFinder(settings.commands, root);
   const kinds = new Set(Object.values(TOOLS).flatMap((tool) => tool.kinds));
   return files.filter((file) => kinds.has(kindOf(file, '')) || commandFor(file));
 }
 
 /** Loads the folder's Prettier, if it has one, so that the turn's first edit does not wait for that. */
 export async function warmUp(folder: string, context: FormatContext): Promise<void> {
-  const plan = await planFor(join(folder, 'index.ts'), 'let a: number = 1', 'format', context);
+  const plan = planFor(join(folder, 'index.ts'), 'let a: number = 1', 'format', context);
   if (plan?.tool === TOOL_NAMES.prettier && plan.job.program) await plan.run([plan.job]);
 }

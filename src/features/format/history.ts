@@ -83,7 +83,7 @@ export function rememberEdit(db: Database, sessionId: string, { file, agentId, a
   db.run('INSERT OR REPLACE INTO format_edits VALUES (?, ?, ?, ?)', sessionId, file, agentId, at);
 }
 
-/** The edits that no turn's end has dealt with yet. */
+/** The edited files that wait to be formatted when the turn ends. */
 export function pendingEdits(db: Database, sessionId: string): Edit[] {
   return db.all('SELECT file, agent_id AS agentId, at FROM format_edits WHERE session_id = ?', sessionId);
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { foldersUp } from '../../lib/system/folders';
 import { findCommand, findProgram, programIn } from '../../lib/system/programs';
 import type { Variables } from '../../lib/system/variables';
-import { dependsOn } from './signs';
+import { dependsOn } from './markers';
 
 function packageAbove(folder: string, name: string): string | undefined {
   const found = foldersUp(folder)

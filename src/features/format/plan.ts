@@ -5,6 +5,7 @@ import { withFoldersFirst } from '../../lib/system/programs';
 import type { Variables } from '../../lib/system/variables';
 import { chooseTool, kindOf, type Stage } from './choose';
 import { type Job, NOT_FOR_CMD, type Result } from './job';
+import { commandFinder, runOwnCommand, shellFor } from './own-command';
 import type { PrettierPool } from './prettier-pool';
 import { type FormatSettings, TOOL_NAMES } from './settings';
 import { locateTool, TOOLS, type Tool } from './tools';
@@ -25,31 +26,25 @@ export interface Plan {
   tool: string;
   job: Job;
   isBatched: boolean;
-  /** The tool may well not know this kind of file, so it is no news if it does nothing. */
+  /** The tool may not know this kind of file, so a run that changes nothing is not reported. */
   isGuess?: boolean;
   run(jobs: Job[]): Promise<Result[]>;
 }
 
 /** The files that one start of a tool takes. */
-export type Call = [Plan, ...Plan[]];
+export type Batch = [Plan, ...Plan[]];
 
 async function runOne(tool: Exclude<Tool, { runAll: unknown }>, job: Job, prettier: PrettierPool): Promise<Result> {
-  if (tool.reaches && !(await tool.reaches(job))) return { text: job.source };
+  if (tool.reaches && !tool.reaches(job)) return { text: job.source };
   return isBatchFile(job.program) && !survivesCmd(job.file) ? NOT_FOR_CMD : tool.run(job, prettier);
 }
 
-export async function planFor(
-  file: string,
-  source: string,
-  stage: Stage,
-  context: PlanContext,
-): Promise<Plan | undefined> {
+export function planFor(file: string, source: string, stage: Stage, context: PlanContext): Plan | undefined {
   const { root, settings, prettier } = context;
   const env = (): Variables => context.envFor(dirname(file));
   const base = { file, source, root, timeoutMs: settings.timeoutSeconds * 1000 };
 
   if (stage === 'format' && settings.commands.length > 0) {
-    const { commandFinder, runOwnCommand, shellFor } = await import('./own-command');
     const own = commandFinder(settings.commands, root)(file);
     if (own) {
       const binFolders = foldersUp(dirname(file), root).map((folder) => join(folder, 'node_modules', '.bin'));
@@ -83,19 +78,19 @@ export async function planFor(
   };
 }
 
-export function callsFor(plans: readonly Plan[]): Call[] {
-  const calls: Call[] = [];
-  const batches = new Map<string, Call>();
-  const length = (call: Plan[]): number => call.reduce((sum, { job }) => sum + job.file.length + ' ""'.length, 0);
+export function batchesFor(plans: readonly Plan[]): Batch[] {
+  const batches: Batch[] = [];
+  const open = new Map<string, Batch>();
+  const length = (batch: Plan[]): number => batch.reduce((sum, { job }) => sum + job.file.length + ' ""'.length, 0);
   for (const plan of plans) {
     const key = JSON.stringify([plan.job.program, plan.job.folder]);
-    const batch = plan.isBatched && batches.get(key);
+    const batch = plan.isBatched && open.get(key);
     if (batch && length([...batch, plan]) <= MAX_BATCH_CHARACTERS) batch.push(plan);
     else {
-      const call: Call = [plan];
-      calls.push(call);
-      batches.set(key, call);
+      const batch: Batch = [plan];
+      batches.push(batch);
+      open.set(key, batch);
     }
   }
-  return calls;
+  return batches;
 }

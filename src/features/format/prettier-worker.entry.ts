@@ -17,9 +17,6 @@ export interface WorkerRequest {
 export type WorkerReply = Result | 'stale';
 
 const load = createRequire(__filename);
-/** From Node 22. Prettier's own command keeps the same cache, in the temporary folder. */
-const compiledCode = load('node:module') as { enableCompileCache?(): void; flushCompileCache?(): void };
-compiledCode.enableCompileCache?.();
 const startedAt = Date.now() - process.uptime() * 1000;
 const seenSetups = new Set<string>();
 let loadedFiles: string[] = [];
@@ -70,8 +67,6 @@ process.on('message', async (request: WorkerRequest) => {
   );
   // Windows lets nobody move or delete a folder that a process is in.
   process.chdir(parse(process.execPath).root);
-  // This process is killed, not asked to exit, and with the app closed that follows the reply at once.
-  compiledCode.flushCompileCache?.();
   reply(result);
   if (seenSetups.size > known) loadedFiles = listLoadedFiles();
 });

@@ -9,19 +9,22 @@ import { fixWithEslint } from './eslint';
 import { type Job, printedResult, type Result, runTool } from './job';
 import { findBiome, findPackage } from './node-packages';
 import type { PrettierPool } from './prettier-pool';
+import { blackReaches } from './scope/black';
+import { goReaches } from './scope/go';
+import { ruffReaches } from './scope/ruff';
 import type { ToolId } from './settings';
 
 interface Traits {
   /** Extensions that the tool formats. */
   kinds: readonly string[];
-  /** What it takes besides, if no other tool of the project does. */
+  /** Extensions that it formats only if no other tool of the project does. */
   alsoKinds?: readonly string[] | 'any';
-  /** The language has no other formatter, so it needs no sign. */
+  /** The language has no other formatter, so it needs no marker. */
   isStandard?: true;
   /** Without this, the program of the tool's id is looked for on the project's PATH. */
   locate?(folder: string, env: Variables): string | undefined;
-  /** For a tool that takes any file it is handed: whether its run over the whole project would get to this one. */
-  reaches?(job: Job): Promise<boolean>;
+  /** Whether the tool's configuration includes the file, for a tool that ignores exclusions when it is handed one. */
+  reaches?(job: Job): boolean;
 }
 
 /** A tool that is slow to start has `runAll`, and gets all files under one configuration in one call. */
@@ -41,7 +44,7 @@ const printing =
     printedResult(job, await runTool(job, argsFor(job)), syntaxError);
 
 const ruff = (...command: string[]): Pick<Traits, 'reaches'> & { run(job: Job): Promise<Result> } => ({
-  reaches: async (job) => (await import('./scope/ruff')).ruffReaches(job),
+  reaches: ruffReaches,
   run: printing(({ file }) => [...command, '--force-exclude', `--stdin-filename=${file}`], /^error: Failed to parse/m),
 });
 
@@ -76,13 +79,13 @@ export const TOOLS: Record<ToolId, Tool> = {
   ruff: { kinds: words('py pyi ipynb'), ...ruff('format') },
   black: {
     kinds: words('py pyi'),
-    reaches: async (job) => (await import('./scope/black')).blackReaches(job),
+    reaches: blackReaches,
     run: printing(({ file }) => ['--quiet', `--stdin-filename=${file}`, '-'], /^error: cannot (format|parse)/m),
   },
   gofmt: {
     kinds: ['go'],
     isStandard: true,
-    reaches: async (job) => (await import('./scope/go')).goReaches(job),
+    reaches: goReaches,
     run: printing(({ file }) => [file], AT_LINE_AND_COLUMN),
   },
   rustfmt: {

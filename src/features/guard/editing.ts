@@ -153,7 +153,7 @@ export async function addException(config: Config, given: Exception): Promise<Ex
       '这会匹配所有内容。请改为关闭该规则。',
     );
   }
-  // A password is masked for its place, whatever it looks like. What is masked for its look may be the very target.
+  // A password is masked because of where it stands. A word masked only for its shape may be the command's target.
   if (maskSecrets(exception.pattern.replaceAll(MASK, PLAIN_VALUE)).includes(PLAIN_VALUE)) {
     throw new Problem(
       'This holds an id or a key that Hooktray does not store, so the exception would cover every other one too. If you mean that, add an exception with * in its place.',

@@ -9,7 +9,7 @@ const MAX_HITS = 5_000;
 
 const storable = (text: string): string => truncate(maskSecrets(text), MAX_PATTERN_LENGTH);
 
-/** A delivery that is tried again adds nothing. */
+/** Recording the same event twice adds nothing. */
 export function recordHits(db: Database, deliveryId: string, hits: readonly Omit<Hit, 'id'>[]): void {
   db.transaction(() => {
     for (const [index, hit] of hits.entries()) {

@@ -4,7 +4,7 @@ import { replaceFile } from '../../lib/system/replace-file';
 import type { Config } from '../../store/config';
 import { type OwnRule, ownRuleSchema } from './settings';
 
-/** A copy of the person's own rules as they last stood, so that a slip in config.json unprotects nothing. */
+/** A copy of the person's own rules as they last stood, so that a mistake in config.json does not switch them off. */
 const fileOf = (config: Config): string => join(dirname(config.file), 'guard-rules-copy.json');
 
 export function keptRules(config: Config): unknown[] {
@@ -23,6 +23,6 @@ export function keepRules(config: Config, entries: readonly unknown[]): void {
   try {
     replaceFile(fileOf(config), text, 0o600);
   } catch {
-    // A full or read-only disk must not cost the verdict.
+    // The guard must still decide on a full or read-only disk.
   }
 }

@@ -47,13 +47,16 @@ function choicesOf(text: string): string[] {
 export interface PathPattern {
   /** `anywhere` is a name at any depth, as in .gitignore. */
   base: 'anywhere' | 'project' | 'home' | 'absolute';
-  /** Marked, and relative to the base. */
+  /** Relative to the base, with wildcards written as in lib/shell/marks.ts. */
   path: string;
   /** Text that every match contains, in lower case: a quick way to rule most paths out. */
   clue: string;
 }
 
-/** Only what follows the first wildcard is safe: a symlink may stand for the folders before it. */
+/**
+ * Text that every matching path contains. It is taken after the first wildcard, since a symlink may replace what is
+ * before.
+ */
 function clueOf(marked: string): string {
   const clue = longestLiteral(marked.slice(Math.max(0, firstMark(marked))));
   return /^[ -~]*$/.test(clue) && !marked.includes('..') ? clue.toLowerCase() : '';
@@ -87,7 +90,7 @@ export function compilePath(given: string): PathPattern[] {
   });
 }
 
-/** Each word is a list of marked choices. */
+/** Each word is a list of alternatives, with wildcards written as in lib/shell/marks.ts. */
 export interface CommandPattern {
   programs: string[];
   operands: string[][];

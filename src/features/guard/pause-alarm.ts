@@ -7,7 +7,7 @@ const alarm = perEngine((engine) => {
   return state;
 });
 
-/** When the pause ends. Whoever is told also hears when it does. */
+/** When the pause ends, or null. Also sets a timer that refreshes the UI at that moment. */
 export function watchPause(engine: Engine): number | null {
   const until = pausedUntil(engine.store.locations.data);
   const state = alarm(engine);

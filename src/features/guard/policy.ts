@@ -27,7 +27,7 @@ export interface CompiledRule extends OwnRule {
 export interface Rulebook extends Pick<Stored, 'levels' | 'projectLevels'> {
   rules: CompiledRule[];
   exceptions: Exception[];
-  /** Those of the rules that config.json has lost, and that hold from the kept copy. */
+  /** The rules that are missing from a damaged config.json, and were taken from the kept copy. */
   rescued: OwnRule[];
   /** What was damaged, and so left out. */
   problems: Localized[];
@@ -108,7 +108,7 @@ export function readRulebook(config: Config): Rulebook {
       }
     });
   const rules = usable('rules', readRule);
-  // Only a sound list takes a rule away. A missing one may be an emptied file or a misspelt key.
+  // A rule counts as deleted only if the list is valid. A missing list may be an emptied file or a misspelt key.
   const isSound = values.rules !== guardSection.defaults.rules && rules.length === values.rules.length;
   const lost = isSound ? [] : lostRules(config, rules);
   if (isSound) problems.push(...unknownFields(config, values.rules));
@@ -143,7 +143,7 @@ function buildPolicy(rulebook: Rulebook, repository: string): Policy {
   const levels = new Map([
     ...Object.entries(rulebook.levels),
     ...Object.entries(rulebook.projectLevels).flatMap(([project, own]) => (isHere(project) ? Object.entries(own) : [])),
-    // The Guard view writes this spelling, so it has the last word.
+    // The Guard view writes the path in exactly this spelling, so that entry wins.
     ...Object.entries(rulebook.projectLevels[repository] ?? {}),
   ]);
   // A project's rule replaces a global one with the same pattern.

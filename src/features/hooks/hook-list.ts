@@ -45,7 +45,7 @@ export function hooksInText(text: string | null): PlacedHook[] {
   return hooksIn(tryJsonObject(text ?? ''));
 }
 
-/** The same after the client has rewritten the file, which reorders keys and strips those it does not know. */
+/** A key that stays the same when the client rewrites the file, which reorders keys and strips unknown ones. */
 export function hookKey({ event, matcher, handler }: Hook): string {
   const type = handlerTypeOf(handler);
   const fields = type ? Object.keys(HANDLER_SHAPES[type].fields).map((field) => handler[field]) : handler;
@@ -58,7 +58,7 @@ export function hooksMissingFrom<T extends Hook>(others: readonly Hook[], hooks:
   return hooks.filter((hook) => !keys.has(hookKey(hook)));
 }
 
-/** What the handler does, in its own words. */
+/** The handler's command, address or prompt, for display. */
 export function handlerText(handler: JsonObject): string {
   if (handler.type === 'mcp_tool') return `${handler.server}: ${handler.tool}`;
   const main = stringAt(handler, HANDLER_SHAPES[handlerTypeOf(handler) ?? 'command'].required[0] ?? '');

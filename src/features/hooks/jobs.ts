@@ -4,7 +4,7 @@ import { readUserFile } from '../../lib/system/user-file';
 import { tryJsonObject } from '../../lib/text/json-document';
 import { Problem } from '../../lib/text/problem';
 import type { Store } from '../../store/store';
-import { checkFile, surroundingsOf } from './doctor/check-file';
+import { checkFile, fileContextOf } from './doctor/check-file';
 import type { Finding } from './doctor/finding';
 import { fixAll } from './doctor/fixes';
 import { scriptsAround } from './doctor/script-files';
@@ -58,6 +58,6 @@ export const HOOK_JOBS = {
     const variables = Object.keys(settingsVariables(editableSources(locations, source.project)));
     return checkFile(source, text, scriptsAround(source, locations.home), variables);
   },
-  fixAll: (_: Store, source: Source, text: string): string => fixAll(text, surroundingsOf(source)).text,
+  fixAll: (_: Store, source: Source, text: string): string => fixAll(text, fileContextOf(source)).text,
   save: saveChanges,
 };

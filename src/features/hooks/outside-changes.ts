@@ -8,7 +8,7 @@ import type { Loss } from './types';
 
 const lossKey = (path: string): string => `hooks-loss:${path}`;
 
-/** Hooktray's own handlers are the connection's concern. */
+/** Hooktray's own handlers are left out: the connection status reports their loss. */
 const hooksOf = (text: string | null): Hook[] => hooksInText(text).filter(({ handler }) => !isOwnHandler(handler));
 
 /** A hook that went while a similar one came was edited, not removed. */

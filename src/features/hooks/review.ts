@@ -7,7 +7,7 @@ import { handlerText, hookKey, hooksInText, hooksMissingFrom, type PlacedHook } 
 import { risksIn } from './risks';
 import type { FileChange, Review, Source } from './types';
 
-/** The rest come up once these are dealt with. */
+/** How many hooks one review shows. The rest follow once these are marked as seen. */
 const HOOKS_AT_ONCE = 100;
 
 interface Fingerprinted {

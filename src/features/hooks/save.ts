@@ -23,8 +23,8 @@ function growth({ before, after }: FileChange): number {
 }
 
 /**
- * Saves all of the changes or none. At no moment is a hook in no place: files that gain hooks are written first, and
- * a hook is in the store before it leaves its file.
+ * Saves all of the changes or none. A crash cannot lose a hook: files that gain hooks are written first, and a hook
+ * that is switched off is in the database before it leaves its file.
  */
 export async function saveChanges(store: Store, changes: FileChange[], cause: VersionCause): Promise<void> {
   const { db, locations } = store;

@@ -17,7 +17,7 @@ const PROJECT_FILES = { 'settings.json': 'project', 'settings.local.json': 'loca
 /** Windows ignores case, and its programs disagree on that of the drive letter. */
 const isSamePath = (a: string, b: string): boolean => a.length === b.length && isWithin(a, b);
 
-/** For a look at a file whose own faults are reported elsewhere. */
+/** Reads a settings file leniently. The doctor reports its faults. */
 function peekJson(path: string): JsonObject {
   try {
     return tryJsonObject(readUserFile(path) ?? '') ?? {};

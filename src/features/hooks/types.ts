@@ -1,13 +1,13 @@
 import type { Localized } from '../../lib/text/localized';
 import type { Ending, Outcome } from './bench/outcome';
-import type { Finding, Surroundings } from './doctor/finding';
+import type { FileContext, Finding } from './doctor/finding';
 import type { FormerPlace } from './hook-edits';
 import type { Hook, PlacedHook } from './hook-list';
 
 /** A file that the client reads hooks from. */
 export interface Source {
   path: string;
-  scope: Surroundings['scope'];
+  scope: FileContext['scope'];
   /** The folder whose project or local file this is. */
   project?: string;
   plugin?: { name: string; root: string };

@@ -3,11 +3,11 @@ export const MAX_NESTING = 64;
 /** In characters of expanded text. Loops, functions and variables can multiply a short command. */
 export const MAX_WORK = 16 * MAX_COMMAND_LENGTH;
 
-/** What can be read in a few milliseconds, whatever it holds. */
+/** The limits of a brief reading, which takes a few milliseconds at most. */
 export const BRIEF_LENGTH = 2 ** 15;
 export const BRIEF_WORK = 2 ** 17;
 
-/** Ends a reading, which then says why it is incomplete. */
+/** Thrown when a command is too large or too deeply nested to be read to its end. */
 export class PastLimit extends Error {
   constructor(readonly kind: 'size' | 'nesting' | 'work') {
     super(kind);

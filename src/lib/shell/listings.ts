@@ -2,7 +2,9 @@ import { ANY, DEEP, isEverything, SOME, someOf } from './marks';
 
 /** Lists of names that one program prints for another to act on. */
 
-/** What git lists as untracked or changed. No other word has this form, so it is recognised wherever it ends up. */
+/**
+ * A placeholder for the files that git lists as untracked or changed. It is unique, so it is recognised in any command.
+ */
 export const UNCOMMITTED_FILES = `./${DEEP}/${SOME}${SOME}`;
 
 const MAX_REGEX_LENGTH = 200;
@@ -29,7 +31,7 @@ export function narrow(listing: string, names: readonly string[] | undefined): s
     const path = line.replace(/\/$/, '');
     const start = path.lastIndexOf('/') + 1;
     const isOpen = isEverything(path.slice(start)) || /^\uFDD5+$/.test(path.slice(start));
-    // The filter may leave out more than its pattern says, so the result is still only "some".
+    // The filter may drop more than its pattern says, so the result stands for an unknown part of the matches.
     return isOpen ? names.map((name) => path.slice(0, start) + name.replaceAll(ANY, SOME)).join('\n') : line;
   });
 }

@@ -28,7 +28,7 @@ export const isUnknown = (word: string): boolean => /[\uFDD6\uFDD7]/.test(word);
 /** Literal text and wildcards only: the file system can say what it names. */
 export const isResolved = (word: string): boolean => !/[\uFDD5-\uFDD7]/.test(word);
 
-/** Input must not be able to pose as a mark. */
+/** Keeps input from holding the noncharacters that serve as marks. */
 export const withoutMarks = (text: string): string => text.replace(MARKS, '\uFFFD');
 
 /** As a person would write it. */
@@ -36,7 +36,7 @@ export function spell(word: string): string {
   return word.replace(MARKS, (mark) => SPELLINGS[mark.charCodeAt(0) - STAR.charCodeAt(0)] as string);
 }
 
-/** Makes the wildcards of a pattern live. A backslash keeps the next character literal. */
+/** Turns the wildcards of a pattern into marks. A backslash keeps the next character literal. */
 export function markWildcards(pattern: string, star: string = ANY): string {
   return pattern.replace(/\\(.)|(?<=^|\/)\*\*(?=\/|$)|\*+|\?|\[(?=[^\]/]{1,64}\])/gs, (found, escaped?: string) => {
     if (escaped !== undefined) return escaped;

@@ -7,7 +7,7 @@ import { Scope } from './scope';
 import type { Access, Dialect, Place, Reading, Run, ShellContext, Touch, TouchDetails, Unreadable } from './types';
 
 const WORK_PER_RUN = 256;
-/** No system takes a longer one. */
+/** No system accepts a longer path. */
 const LONGEST_PATH = 32_767;
 
 /** Records what a program does to files, and returns what it prints if that can be known. */
@@ -17,7 +17,7 @@ export type ScriptReader = (reader: Reader, script: string, scope: Scope, origin
 
 const STREAMS = /^(?:\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/.*|tcp\/.*|udp\/.*)|-|)$/;
 
-/** Where the images of databases keep their data. */
+/** Where database containers keep their data. */
 const USUAL_VOLUMES = /^(?:\/var\/lib\/(?:postgresql|mysql|mongodb|redis|clickhouse)|\/data|\/bitnami)(?:\/|$)/;
 
 /** `--file=x`, and the ways to tell a database client to run a file. */
@@ -134,7 +134,7 @@ export class Invocation {
     }
   }
 
-  /** What a touch does to the file that was moved to its path, or that a new symlink there leads to. */
+  /** An access to a path that this command moved or linked also counts for the file's original path. */
   private atOrigin(touch: Touch): Touch[] {
     const { origins } = this.reader;
     if (origins.size === 0) return [];
@@ -152,7 +152,7 @@ export class Invocation {
     return [];
   }
 
-  /** What a touch inside a container does outside it. */
+  /** The effect on this machine of a file access inside a container. */
   private throughMounts(touch: Touch): Touch[] {
     const { mounts } = this.scope;
     if (!mounts) return [{ ...touch, isVolume: USUAL_VOLUMES.test(touch.path) }];
@@ -193,7 +193,7 @@ export class Invocation {
     for (const text of this.run.files) this.reader.spend(text.length);
   }
 
-  /** A download stays a download through any filter, and git's list of changes stays that. */
+  /** Output keeps the mark of a download, or of git's list of changed files, through any filter. */
   unknownOutput(): string {
     if (this.run.stdin === UNCOMMITTED_FILES) return UNCOMMITTED_FILES;
     return this.run.stdin?.match(/\uFDD7/)?.[0] ?? UNKNOWN;

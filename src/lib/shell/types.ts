@@ -1,6 +1,6 @@
 export type Dialect = 'bash' | 'powershell';
 export type Access = 'read' | 'write' | 'delete';
-/** `host` is behind ssh. */
+/** Where a program runs. `host` is another machine, reached by ssh. */
 export type Place = 'here' | 'host' | 'container';
 
 export interface ShellContext {
@@ -59,6 +59,7 @@ export interface TouchDetails {
   isVolume?: boolean;
 }
 
+/** One access to a file or folder that the command would make. */
 export interface Touch extends TouchDetails {
   access: Access;
   /** Absolute and normalised, unless it starts with unknown text. */
@@ -79,7 +80,7 @@ export interface Reading {
   created: string[];
   /** Every program is known, and none changes a file. */
   readOnly: boolean;
-  /** Every program is known, so nothing changes but the touches. */
+  /** Every program is known, so `touches` lists all that changes. */
   isComplete: boolean;
   /** Something may go on running after the command returns. */
   detaches: boolean;

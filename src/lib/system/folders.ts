@@ -12,5 +12,8 @@ export function foldersUp(folder: string, root?: string): string[] {
   return folder === root || folder === dirname(folder) ? [folder] : [folder, ...foldersUp(dirname(folder), root)];
 }
 
-/** The same for all names that some disk takes for one: macOS and Windows ignore letter case, macOS normalisation too. */
+/**
+ * A key under which names that a disk may treat as one compare equal: letter case and Unicode normalisation are
+ * ignored.
+ */
 export const folded = (path: string): string => path.normalize().toLowerCase();

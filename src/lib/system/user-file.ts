@@ -37,7 +37,7 @@ export function readUserFile(path: string): string | null {
 }
 
 function assertWritable(path: string, target: string): void {
-  // Replacing by rename needs no write permission on the file itself, so the person's choice is checked here.
+  // A rename would replace even a read-only file, so its mode is checked here.
   try {
     accessSync(target, constants.W_OK);
     if (lstatSync(target).mode & 0o222) return;

@@ -97,7 +97,7 @@ function planEdit(text: string, root: Node | undefined, edit: JsonEdit): { chang
   if (edit.op === 'set') {
     return { change: splice(target.offset, end(target), render(text, edit.value, ownIndent(text, member))) };
   }
-  // An earlier duplicate of the key would otherwise come to life.
+  // An earlier duplicate of the key would otherwise take effect.
   const again =
     member !== target && container.children?.find((other) => other.children?.[0]?.value === step) !== member;
   if (edit.op === 'remove') return { change: removeMember(container, member), again };

@@ -5,7 +5,7 @@ import { isJsonObject, type JsonPath, valueAt } from './json-value';
 
 const CONFLICT = Symbol('conflict');
 
-/** What a value becomes when both sides changed it, given my side. */
+/** Decides a value that both sides changed. It is given the local value. */
 type Settle = (mine: unknown) => unknown;
 
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
@@ -91,8 +91,8 @@ function mergeValues(base: unknown, mine: unknown, theirs: unknown, settle: Sett
 }
 
 /**
- * Makes my changes since `base` in their text. Undefined if a text is not valid, or if both changed one value and
- * `mineWins` is not set.
+ * A three-way merge: applies the changes from `base` to `mine` in the other text. Undefined if a text is not valid, or
+ * if both changed one value and `mineWins` is not set.
  */
 export function mergeJson(base: string, mine: string, theirs: string, mineWins = false): string | undefined {
   if (base === theirs) return mine;

@@ -12,7 +12,9 @@ const DEFAULT_EXCLUDE =
 
 const PYTHON_SPELLINGS: Record<string, string> = { '\\A': '^', '\\Z': '$', '\\z': '$', '(?P<': '(?<' };
 const FLAGS = /\(\?([aimsux]+)([:)])/g;
-/** An escape or a set, in which the rest mean nothing; a named group; a comment of either kind; white space. */
+/**
+ * The parts of a Python pattern that need translating: escapes and sets (kept whole), named groups, comments, spaces.
+ */
 const TOKEN = /\\[\s\S]|\[\^?\]?(?:\\[\s\S]|[^\]\\])*\]|\(\?P<|\(\?#[^)]*\)|#.*|\s/g;
 
 /** Black's patterns are Python's, and one of several lines is read as verbose. A group's flags count for the whole. */

@@ -4,7 +4,7 @@ import { isWithin } from '../../../lib/system/folders';
 import { readConfigText } from '../../../store/project-files';
 import { type Step, slashedFrom } from './walk';
 
-/** True for a step that it ignores, false for one that it takes back with `!`, and undefined if it has no say. */
+/** True if the list ignores the file or folder, false if a `!` pattern includes it again, and otherwise undefined. */
 export type IgnoreList = (step: Step) => boolean | undefined;
 
 /** A file in the form of .gitignore, whose patterns start at `base`. */
@@ -13,7 +13,7 @@ export function ignoreList(file: string, base: string = dirname(file)): IgnoreLi
   return ({ path, isFolder }) => {
     if (!isWithin(dirname(path), base)) return undefined;
     const name = slashedFrom(base, path);
-    // The walk got here, so a stronger list has taken the parent back.
+    // The parent folder was entered, so a list of higher priority has included it again.
     if (name.includes('/') && rules.ignores(`${posix.dirname(name)}/`)) return undefined;
     const { ignored, unignored } = rules.test(isFolder ? `${name}/` : name);
     return ignored || unignored ? ignored : undefined;

@@ -32,11 +32,11 @@ const configIn = (folder: string, home: string): Config | undefined =>
     .map((name) => configFrom(join(folder, name), home))
     .find((config) => config.length > 0);
 
-/** In Ruff's globs a star also crosses folders, and brackets of the round kind are text. */
+/** In Ruff's globs a star also crosses folders, and parentheses are literal. */
 const matchesGlob = (text: string, glob: string): boolean =>
   glob !== '' && picomatch.isMatch(text, glob.replace(/[()|]/g, '\\$&'), { bash: true, dot: true, nonegate: true });
 
-/** The strongest `key` counts, with every `extend-key`. Only an exclusion goes by the bare name too. */
+/** Uses the nearest configuration's `key`, and every `extend-key`. Only exclusions also match a bare file name. */
 function isListed(config: Config, key: 'include' | 'exclude', path: string, byDefault: RegExp): boolean {
   const listedIn = (name: string) => (layer: Config[number]) =>
     [valueAt(layer.settings, [name])]

@@ -12,7 +12,7 @@ const TOOLS = [
   'kops kind k3d minikube colima multipass lxc incus helmfile skaffold argocd flux velero kapp rosa kn ddev lando',
   'turso pscale neon neonctl atlas databricks influx confluent rpk cbt etcdctl rabbitmqadmin s3cmd s5cmd mc rclone b2',
 ].join(' ');
-/** Named like such a tool, and not one of those that only manage this machine's own things. */
+/** Program names that suggest a cloud tool, except for those that manage only this machine. */
 const LIKE_A_TOOL = /^(?!(?:system|launch|journal|sys|sim|cri|login|supervisor|kube|bluetooth)ctl$)[a-z\d]+ctl$/;
 
 /** With any other word joined to it, it is more likely a name, such as that of a function `delete-user`. */

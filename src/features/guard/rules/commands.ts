@@ -47,7 +47,7 @@ function hooktrayArguments({ program, args }: Run): readonly string[] | undefine
   return program === 'node' && /hooktray\S*\/cli\.cjs$|bin\/hooktray$/i.test(args[0] ?? '') ? args.slice(1) : undefined;
 }
 
-/** Whatever is not known to only look counts, so that a new subcommand or option is covered from the start. */
+/** Every subcommand that is not known to be read-only counts, so that a new one is covered from the start. */
 function changesHooktray(args: readonly string[], stdin: string | undefined): boolean {
   const options = new Options(args);
   const [subcommand] = options.operands;

@@ -91,7 +91,7 @@ export async function matchDestruction(layout: FolderLayout, reach: Reach): Prom
     return touch.isTrashed && !isInProject && layout.disk.isFolder(reach.start) ? match('delete-outside') : [];
 
   const isInBuildOutput = isInProject && layout.namesOf(reach.start).some(isBuildOutput);
-  // Whatever the version in `shop-$version` is, the name stays one that starts so.
+  // `shop-$version` is some name that starts with `shop-`, whatever the variable holds.
   const hasOwnPrefix = isInProject && /^\w[\w.]*[-_]\uFDD6[^/]*$/.test(path.slice(reach.start.length + 1));
   if (isUnknown(path)) {
     const mayBeInProject = isInProject || (isUnknown(path[0] ?? '') && !GLOBAL_PACKAGES.test(path));

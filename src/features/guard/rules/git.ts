@@ -36,7 +36,7 @@ const DISCARDS_WORK = new Map<string, Test>(
       const { operands } = options;
       const isOutputOnly =
         operands.length > 0 && operands.every((word) => !word.includes('..') && word.split('/').some(isBuildOutput));
-      // Without -f it works only where the need for that was switched off.
+      // Without -f, `git clean` deletes only where clean.requireForce is off.
       return !isDryRun(options) && !options.has('-i --interactive') && !isOutputOnly;
     },
     stash: first('drop clear'),

@@ -129,7 +129,7 @@ const COMMANDS: Partial<Record<BuiltInId, Record<string, string[]>>> = {
   },
 };
 
-/** What those patterns take in, and destroys nothing that matters. */
+/** Commands that match the patterns above but destroy nothing that matters. */
 const HARMLESS: Record<string, string[]> = {
   aws: ['sqs delete-message*', '* {describe-*,list-*,get-*}'],
   'rails rake': ['{-T,-D,--tasks,--describe}'],

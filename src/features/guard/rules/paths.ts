@@ -19,7 +19,7 @@ function mayFindSecrets({ path, touch, isDeep }: Reach): boolean {
   return TYPICAL_SECRETS.some((secret) => matchesText(name, secret));
 }
 
-/** The rules that protect anything a touch can get at. */
+/** The rules that protect any path that a file access can reach. */
 export async function matchPaths(layout: FolderLayout, guarded: ProtectedPaths, reach: Reach): Promise<Match[]> {
   const { touch } = reach;
   const { disk } = layout;

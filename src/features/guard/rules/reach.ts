@@ -81,7 +81,7 @@ export class Reach {
   async search(enters: (folder: string, name: string) => boolean, visit: (path: string) => void): Promise<boolean> {
     const { layout } = this;
     const folders = [this.start];
-    // A listing that was read before gives other sessions no turn by itself.
+    // A cached listing resolves at once, so other sessions' events must be let in explicitly.
     const slice = new TimeSlice();
     let seen = 0;
     for (const folder of folders) {

@@ -2,7 +2,7 @@ import { withEngineChanging } from '../../../core/cli/with-engine';
 import { readUserFile } from '../../../lib/system/user-file';
 import { revealHidden } from '../../../lib/text/hidden-characters';
 import { messageOf } from '../../../lib/text/problem';
-import { surroundingsOf } from '../doctor/check-file';
+import { fileContextOf } from '../doctor/check-file';
 import { fixAll } from '../doctor/fixes';
 import { saveChanges } from '../save';
 import type { Source } from '../types';
@@ -11,7 +11,7 @@ import type { Source } from '../types';
 export async function fixFile(source: Source, variables: string[]): Promise<void> {
   const { path } = source;
   const before = readUserFile(path);
-  const { text: after, fixed } = fixAll(before ?? '', surroundingsOf(source, variables));
+  const { text: after, fixed } = fixAll(before ?? '', fileContextOf(source, variables));
   if (fixed.length === 0) return;
   try {
     await withEngineChanging(({ store }) => saveChanges(store, [{ path, before, after }], 'fix'));

@@ -7,7 +7,10 @@ import { handlerText } from '../hook-list';
 import { saveChanges } from '../save';
 import { planSwitchingOn, switchedOffHooks } from '../switched-off';
 
-/** Switched-off hooks live only in Hooktray's store, so whoever leaves is offered them. `restore` skips the question. */
+/**
+ * Switched-off hooks exist only in Hooktray's database, so an uninstall offers to put them back. `restore` does so
+ * unasked.
+ */
 export async function offerSwitchedOffHooks({ store }: Engine, restore = false): Promise<void> {
   for (const path of new Set(switchedOffHooks(store.db).map((hook) => hook.path))) {
     const lines = switchedOffHooks(store.db, path).map(

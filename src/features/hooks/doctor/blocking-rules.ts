@@ -1,11 +1,11 @@
 import { eventInfo } from '../../../agents/claude/events';
 import { isAsync } from '../../../agents/claude/handler-fields';
 import { handlerText } from '../hook-list';
-import { conductOf } from './conduct';
-import { fixByRemoving, type Objection, objection } from './finding';
+import type { CheckedHook } from './checked-hook';
+import { exitBehaviourOf } from './exit-behaviour';
+import { fixByRemoving, type Issue, issue } from './finding';
 import type { ScriptLanguage } from './hook-reading';
 import type { Run } from './shell-facts';
-import type { Subject } from './subject';
 
 const LOOKS_FOR_PROGRAM = /\b(?:command -v|which|hash)\s/;
 
@@ -19,14 +19,14 @@ export const canBlock = (event: string): boolean =>
   /^(?:blocks|continues|decision)$/.test(eventInfo(event)?.blocking ?? '');
 
 /** Judges a command line, or a script together with the line that runs it. */
-export function blockingObjections(subject: Subject, script?: Script): Objection[] {
-  const { event, handler, path } = subject;
+export function blockingIssues(checked: CheckedHook, script?: Script): Issue[] {
+  const { event, handler, path } = checked;
   if (!canBlock(event)) return [];
   const line = handlerText(handler);
   const text = script ? `${line}\n${script.text}` : line;
-  const conduct = conductOf(text, [...subject.runs, ...(script?.runs ?? [])], script?.language);
-  if (!conduct) return [];
-  const { exitsOne, meansToBlock, exitsTwo, mayExitTwo, decides, refuses } = conduct;
+  const behaviour = exitBehaviourOf(text, [...checked.runs, ...(script?.runs ?? [])], script?.language);
+  if (!behaviour) return [];
+  const { exitsOne, meansToBlock, exitsTwo, mayExitTwo, decides, refuses } = behaviour;
   const on = [...path, 'command'];
   if (isAsync(handler)) {
     if (!(exitsTwo || refuses) || handler.asyncRewake === true) return [];
@@ -35,13 +35,13 @@ export function blockingObjections(subject: Subject, script?: Script): Objection
       'Claude Code 不会等待异步钩子，因此它无法阻止操作。',
     ];
     return [
-      objection('async-cannot-block', 'error', [...path, 'async'], message, { fix: fixByRemoving([...path, 'async']) }),
+      issue('async-cannot-block', 'error', [...path, 'async'], message, { fix: fixByRemoving([...path, 'async']) }),
     ];
   }
   if (event === 'PermissionRequest') {
     if (!exitsTwo || decides) return [];
     return [
-      objection('exit-code', 'warning', on, [
+      issue('exit-code', 'warning', on, [
         'PermissionRequest ignores exit code 2. To deny, print a JSON decision.',
         'PermissionRequest 会忽略退出码 2。要拒绝，请输出 JSON 决定。',
       ]),
@@ -50,7 +50,7 @@ export function blockingObjections(subject: Subject, script?: Script): Objection
   if (eventInfo(event)?.blocking === 'continues') {
     if (!(exitsTwo || refuses) || text.includes('stop_hook_active')) return [];
     return [
-      objection('stop-loop', 'warning', on, [
+      issue('stop-loop', 'warning', on, [
         'This can make Claude carry on and never looks at stop_hook_active, so the turn may loop.',
         '它会让 Claude 继续工作，却从不检查 stop_hook_active，可能陷入循环。',
       ]),
@@ -65,5 +65,5 @@ export function blockingObjections(subject: Subject, script?: Script): Objection
   ];
   // Exit code 1 is the right way to say that a program is missing.
   const isSure = meansToBlock && !LOOKS_FOR_PROGRAM.test(text);
-  return [objection('exit-code', isSure ? 'error' : 'warning', on, message)];
+  return [issue('exit-code', isSure ? 'error' : 'warning', on, message)];
 }

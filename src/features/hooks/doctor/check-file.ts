@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { findGitBash } from '../../../lib/system/git-bash';
 import type { Source } from '../types';
-import { diagnose, placed } from '.';
-import type { Finding, Surroundings } from './finding';
+import { diagnose, locate } from '.';
+import type { FileContext, Finding } from './finding';
 import { missingHelper } from './helper-rule';
 import type { ScriptReader } from './script-files';
-import { scriptObjections } from './script-rules';
+import { scriptIssues } from './script-rules';
 
-export function surroundingsOf({ scope }: Source, variables: Iterable<string> = []): Surroundings {
+export function fileContextOf({ scope }: Source, variables: Iterable<string> = []): FileContext {
   const hasPlainSh = existsSync('/bin/sh') && /\/(?:dash|busybox)$/.test(realpathSync('/bin/sh'));
   return {
     scope,
@@ -28,7 +28,7 @@ export async function checkFile(
   reader: ScriptReader,
   variables?: Iterable<string>,
 ): Promise<Finding[]> {
-  const { findings, subjects, ownHooks, root } = diagnose(text, surroundingsOf(source, variables));
-  const onDisk = [...(await scriptObjections(subjects, reader)), ...missingHelper(ownHooks, reader.folders.home)];
-  return findings.concat(placed(text, onDisk, root)).sort((a, b) => a.offset - b.offset);
+  const { findings, checkedHooks, ownHooks, root } = diagnose(text, fileContextOf(source, variables));
+  const onDisk = [...(await scriptIssues(checkedHooks, reader)), ...missingHelper(ownHooks, reader.folders.home)];
+  return findings.concat(locate(text, onDisk, root)).sort((a, b) => a.offset - b.offset);
 }

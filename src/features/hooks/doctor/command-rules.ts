@@ -1,10 +1,10 @@
 import { eventInfo } from '../../../agents/claude/events';
 import { quoteForShell } from '../../../lib/text/quote';
-import { blockingObjections, canBlock } from './blocking-rules';
-import { fixBy, type Objection, objection } from './finding';
+import { blockingIssues, canBlock } from './blocking-rules';
+import { at, type CheckedHook, type Rule } from './checked-hook';
+import { fixBy, type Issue, issue } from './finding';
 import { isRelative } from './hook-reading';
 import type { Run, ShellFacts } from './shell-facts';
-import { at, type Rule, type Subject } from './subject';
 
 const CLIENT_VARIABLES =
   /^CLAUDE_(?:PROJECT_DIR|PID|CONFIG_DIR|EFFORT|CODE_(?!TOOL|FILE)\w+|ENV_FILE|PLUGIN_(?:ROOT|DATA|OPTION_\w+))$/;
@@ -13,11 +13,11 @@ const PAYLOAD_VARIABLES =
   /^(?:(?:CLAUDE_)?(?:CODE_)?(?:TOOL_\w+|FILES?|FILE_?PATHS?|FILE_?NAME|COMMAND|USER_PROMPT|NOTIFICATION|HOOK_\w+)|CLAUDE_(?:SESSION_ID|PROMPT|MESSAGE)|STDIN_JSON|ARGUMENTS|files?|file_?[pP]ath|filename|command|tool(?:_?[nN]ame|_input)?|prompt)$/;
 const PATH_VARIABLES = new Set(['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_ENV_FILE']);
 
-function unsetVariable(subject: Subject, runs: Run[], name: string, hasFallback: boolean): Objection | undefined {
-  const { event, surroundings } = subject;
-  const report = (isSure: boolean, en: string, zh: string): Objection => {
+function unsetVariable(checked: CheckedHook, runs: Run[], name: string, hasFallback: boolean): Issue | undefined {
+  const { event, context } = checked;
+  const report = (isSure: boolean, en: string, zh: string): Issue => {
     const mayBeSet = hasFallback || runs.some(({ words }) => /^(?:\.|source|eval)$/.test(words[0] ?? ''));
-    return objection('unset-variable', isSure && !mayBeSet ? 'error' : 'warning', at(subject, 'command'), [en, zh]);
+    return issue('unset-variable', isSure && !mayBeSet ? 'error' : 'warning', at(checked, 'command'), [en, zh]);
   };
   if (name === 'CLAUDE_ENV_FILE' && !eventInfo(event)?.envFile) {
     return report(
@@ -26,7 +26,7 @@ function unsetVariable(subject: Subject, runs: Run[], name: string, hasFallback:
       `${event} 钩子没有 $${name}，其值为空。SessionStart 钩子才有。`,
     );
   }
-  if (name.startsWith('CLAUDE_PLUGIN_') && !hasFallback && !/^(?:plugin|loose)$/.test(surroundings.scope)) {
+  if (name.startsWith('CLAUDE_PLUGIN_') && !hasFallback && !/^(?:plugin|loose)$/.test(context.scope)) {
     return report(
       true,
       `Only a plugin's hooks get $${name}, so it is empty here.`,
@@ -43,10 +43,10 @@ function unsetVariable(subject: Subject, runs: Run[], name: string, hasFallback:
 }
 
 /** Judges a command line with the scripts inside it, or one script file. */
-export function unsetVariables(subject: Subject, layers: ShellFacts[]): Objection[] {
+export function unsetVariables(checked: CheckedHook, layers: ShellFacts[]): Issue[] {
   const isSet = (name: string): boolean =>
-    [...layers, ...subject.layers].some(({ assigned }) => assigned.has(name)) ||
-    subject.surroundings.variables?.has(name) === true;
+    [...layers, ...checked.layers].some(({ assigned }) => assigned.has(name)) ||
+    checked.context.variables?.has(name) === true;
   const hasFallback = new Map<string, boolean>();
   for (const layer of layers) {
     for (const mention of layer.mentions) {
@@ -57,7 +57,7 @@ export function unsetVariables(subject: Subject, layers: ShellFacts[]): Objectio
   return [...hasFallback].flatMap(
     ([name, always]) =>
       unsetVariable(
-        subject,
+        checked,
         layers.flatMap(({ runs }) => runs),
         name,
         always,
@@ -68,56 +68,56 @@ export function unsetVariables(subject: Subject, layers: ShellFacts[]): Objectio
 /** These mean something else to dash, but the command may still do its job. */
 const MISREAD = new Set(['&>', "$'…'", '{a,b}', 'echo -e']);
 
-/** The /bin/sh of macOS is bash 3.2 in POSIX mode, which has all the others. */
+/** The constructs that macOS's /bin/sh lacks. It is bash 3.2 in POSIX mode, and accepts the rest of bash's syntax. */
 const NOT_ON_MACOS = new Set(['<( )', '${name^^}', 'mapfile', 'readarray']);
 
 /** For text that /bin/sh runs. */
-export function bashSyntax(subject: Subject, { bashisms, error, mentions }: ShellFacts): Objection | undefined {
+export function bashSyntax(checked: CheckedHook, { bashisms, error, mentions }: ShellFacts): Issue | undefined {
   if (bashisms.size === 0 || error) return undefined;
   const asksForBash = mentions.some(({ name }) => name === 'BASH_VERSION');
-  const { hasPlainSh, system } = subject.surroundings;
+  const { hasPlainSh, system } = checked.context;
   const onMac = system === 'darwin' ? [...bashisms].filter((name) => NOT_ON_MACOS.has(name)) : [];
   const fails = !asksForBash && (onMac.length > 0 || (hasPlainSh && [...bashisms].some((name) => !MISREAD.has(name))));
   const [list, en, zh] =
     onMac.length > 0
       ? [onMac.join(', '), 'macOS', 'macOS']
       : [[...bashisms].join(', '), 'Debian and Ubuntu', 'Debian 和 Ubuntu'];
-  return objection('bash-syntax', fails ? 'error' : 'warning', at(subject, 'command'), [
+  return issue('bash-syntax', fails ? 'error' : 'warning', at(checked, 'command'), [
     `This runs under /bin/sh, not bash. On ${en} that shell has no ${list}, so the hook goes wrong there.`,
     `它在 /bin/sh 而不是 bash 下运行。在 ${zh} 上该 shell 不支持 ${list}，钩子会出错。`,
   ]);
 }
 
 export const COMMAND_RULES: Rule[] = [
-  (subject) => {
-    const error = subject.layers.find((layer) => layer.error)?.error;
+  (checked) => {
+    const error = checked.layers.find((layer) => layer.error)?.error;
     if (!error) return false;
-    const [en, zh] = canBlock(subject.event)
+    const [en, zh] = canBlock(checked.event)
       ? [' The shell then exits 2, which blocks.', '此时 shell 以 2 退出，会阻止操作。']
       : ['', ''];
-    return objection('shell-syntax', 'error', at(subject, 'command'), [
+    return issue('shell-syntax', 'error', at(checked, 'command'), [
       `The shell cannot read this command: ${error}.${en}`,
       `shell 无法解析此命令：${error}。${zh}`,
     ]);
   },
-  (subject) => {
-    const path = at(subject, 'command');
-    const value = `bash -c ${quoteForShell(String(subject.handler.command))}`;
-    const found = subject.shell && bashSyntax(subject, subject.shell);
+  (checked) => {
+    const path = at(checked, 'command');
+    const value = `bash -c ${quoteForShell(String(checked.handler.command))}`;
+    const found = checked.shell && bashSyntax(checked, checked.shell);
     return found && { ...found, fix: fixBy('Run it with bash', '改用 bash 运行', { op: 'set', path, value }) };
   },
-  (subject) => unsetVariables(subject, subject.layers),
-  (subject) => {
-    const command = String(subject.handler.command);
-    const bare = subject.shell?.mentions.filter(({ name, splits }) => splits && PATH_VARIABLES.has(name)) ?? [];
+  (checked) => unsetVariables(checked, checked.layers),
+  (checked) => {
+    const command = String(checked.handler.command);
+    const bare = checked.shell?.mentions.filter(({ name, splits }) => splits && PATH_VARIABLES.has(name)) ?? [];
     if (!bare[0]) return false;
     const quoted = bare.reduceRight(
       (text, { pos, end }) => `${text.slice(0, pos)}"${text.slice(pos, end)}"${text.slice(end)}`,
       command,
     );
-    const path = at(subject, 'command');
+    const path = at(checked, 'command');
     const isExact = bare.every(({ pos, name }) => command.startsWith(name, pos + (command[pos + 1] === '{' ? 2 : 1)));
-    return objection(
+    return issue(
       'unquoted-path',
       'warning',
       path,
@@ -128,14 +128,14 @@ export const COMMAND_RULES: Rule[] = [
       { fix: isExact ? fixBy('Add the quotes', '加上引号', { op: 'set', path, value: quoted }) : undefined },
     );
   },
-  (subject) => {
-    const script = subject.scripts.find(({ path }) => isRelative(path));
+  (checked) => {
+    const script = checked.scripts.find(({ path }) => isRelative(path));
     if (!script) return false;
-    const [command, path] = [String(subject.handler.command), at(subject, 'command')];
+    const [command, path] = [String(checked.handler.command), at(checked, 'command')];
     const [before = '', after, more] = command.split(script.path);
-    const isPlain = subject.shell && after !== undefined && more === undefined && /^[^'"]*(?<!\S)$/.test(before);
+    const isPlain = checked.shell && after !== undefined && more === undefined && /^[^'"]*(?<!\S)$/.test(before);
     const value = `${before}"$CLAUDE_PROJECT_DIR"/${script.path.replace(/^\.\//, '')}${after}`;
-    return objection(
+    return issue(
       'relative-path',
       'warning',
       path,
@@ -145,22 +145,22 @@ export const COMMAND_RULES: Rule[] = [
       ],
       {
         fix:
-          isPlain && subject.surroundings.scope !== 'plugin'
+          isPlain && checked.context.scope !== 'plugin'
             ? fixBy('Start it from $CLAUDE_PROJECT_DIR', '改为从 $CLAUDE_PROJECT_DIR 开始', { op: 'set', path, value })
             : undefined,
       },
     );
   },
-  (subject) => {
-    const [command, path] = [String(subject.handler.command), at(subject, 'command')];
+  (checked) => {
+    const [command, path] = [String(checked.handler.command), at(checked, 'command')];
     const script =
-      subject.shell &&
-      subject.scripts.find(
+      checked.shell &&
+      checked.scripts.find(
         (use) => use.path.startsWith('~/') && ['"', "'"].some((quote) => command.includes(quote + use.path + quote)),
       );
     if (!script) return false;
     const value = command.replaceAll(`"${script.path}"`, () => `"$HOME${script.path.slice(1)}"`);
-    return objection(
+    return issue(
       'quoted-tilde',
       script.isConditional ? 'warning' : 'error',
       path,
@@ -171,33 +171,33 @@ export const COMMAND_RULES: Rule[] = [
       { fix: value === command ? undefined : fixBy('Use $HOME', '改用 $HOME', { op: 'set', path, value }) },
     );
   },
-  (subject) => {
-    if (subject.type !== 'command' || subject.handler.args === undefined) return false;
-    const word = subject.runs[0]?.words.find((text) => /^(?:~\/|\$\{?HOME\b|\$CLAUDE_\w+\/)/.test(text));
-    if (!word || subject.layers.length > 0) return false;
+  (checked) => {
+    if (checked.type !== 'command' || checked.handler.args === undefined) return false;
+    const word = checked.runs[0]?.words.find((text) => /^(?:~\/|\$\{?HOME\b|\$CLAUDE_\w+\/)/.test(text));
+    if (!word || checked.layers.length > 0) return false;
     const message: [string, string] = [
       `With "args" there is no shell, so ${word} is not expanded. Only \${CLAUDE_PROJECT_DIR} and a plugin's folders are.`,
       `使用“args”时没有 shell，${word} 不会被展开。只有 \${CLAUDE_PROJECT_DIR} 和插件文件夹会被替换。`,
     ];
-    return objection(
+    return issue(
       'exec-form-expansion',
-      subject.scripts[0]?.path === word ? 'error' : 'warning',
-      at(subject, 'args'),
+      checked.scripts[0]?.path === word ? 'error' : 'warning',
+      at(checked, 'args'),
       message,
     );
   },
-  (subject) => {
-    const command = String(subject.handler.command);
+  (checked) => {
+    const command = String(checked.handler.command);
     if (
-      subject.type !== 'command' ||
-      subject.handler.args === undefined ||
+      checked.type !== 'command' ||
+      checked.handler.args === undefined ||
       !/^[\w.-]+\s[^/\\]*$|^[\w-]+\s+[-"'$~./]/.test(command)
     )
       return false;
-    return objection('exec-form-spaces', 'error', at(subject, 'command'), [
+    return issue('exec-form-spaces', 'error', at(checked, 'command'), [
       'With "args", all of "command" is the name of one program, so it is not found. Move its other words into "args".',
       '使用“args”时，整个“command”被当作一个程序名，因此找不到它。请把其余的词移到“args”中。',
     ]);
   },
-  (subject) => subject.type === 'command' && blockingObjections(subject),
+  (checked) => checked.type === 'command' && blockingIssues(checked),
 ];

@@ -9,8 +9,8 @@ export type Severity = (typeof SEVERITIES)[number];
 /** Text that is not JSON yet is mended by a splice, and all else by edits of values. */
 export type Fix = { title: Localized } & ({ edits: JsonEdit[] } | { splice: Splice });
 
-/** What a rule objects to. */
-export interface Objection {
+/** A problem that a rule found. It becomes a `Finding` once its line and column are known. */
+export interface Issue {
   rule: string;
   severity: Severity;
   /** What is wrong and what follows from it. */
@@ -23,20 +23,20 @@ export interface Objection {
   fix?: Fix;
 }
 
-export interface Finding extends Omit<Objection, 'onKey' | 'span'> {
+export interface Finding extends Omit<Issue, 'onKey' | 'span'> {
   offset: number;
   length: number;
   line: number;
   column: number;
 }
 
-export function objection(
+export function issue(
   rule: string,
   severity: Severity,
   path: JsonPath,
   [en, zh]: [string, string],
-  more: Pick<Objection, 'onKey' | 'span' | 'fix'> = {},
-): Objection {
+  more: Pick<Issue, 'onKey' | 'span' | 'fix'> = {},
+): Issue {
   const message =
     severity === 'fatal'
       ? localized(`${en} Claude Code skips the whole file.`, `${zh}Claude Code 会跳过整个文件。`)
@@ -62,14 +62,14 @@ export function isFailure({ severity }: { severity: Severity }): boolean {
 }
 
 /** What the rules know of the place where a file is used. */
-export interface Surroundings {
+export interface FileContext {
   /** `loose` is a file that is not where the client would read it. */
   scope: 'user' | 'project' | 'local' | 'managed' | 'plugin' | 'loose';
   /** Variables that other settings files or the person's environment set. */
   variables?: ReadonlySet<string>;
   /** Whether /bin/sh is a plain POSIX shell such as dash, rather than bash under another name. */
   hasPlainSh?: boolean;
-  /** As Node names it. */
+  /** As in `process.platform`. */
   system?: string;
   /** On Windows without Git Bash, PowerShell runs a command that names no shell. */
   defaultsToPowerShell?: boolean;

@@ -1,6 +1,6 @@
 import { applyJsonEdits, applySplice, type JsonEdit } from '../../../lib/text/json-edit';
 import { diagnose } from '.';
-import type { Finding, Fix, Surroundings } from './finding';
+import type { FileContext, Finding, Fix } from './finding';
 
 /** A fix can uncover the next finding, as when a renamed event turns out to be flat. */
 const MAX_ROUNDS = 50;
@@ -43,10 +43,10 @@ function fixOnce(text: string, findings: Finding[]): { text: string; fixed: Find
   return { text: edits.length > 0 ? applyJsonEdits(text, edits, 'the file') : text, fixed };
 }
 
-export function fixAll(original: string, surroundings: Surroundings): { text: string; fixed: Finding[] } {
+export function fixAll(original: string, context: FileContext): { text: string; fixed: Finding[] } {
   let result: ReturnType<typeof fixOnce> = { text: original, fixed: [] };
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const { text, fixed } = fixOnce(result.text, diagnose(result.text, surroundings).findings);
+    const { text, fixed } = fixOnce(result.text, diagnose(result.text, context).findings);
     if (fixed.length === 0) break;
     result = { text, fixed: result.fixed.concat(fixed.reverse()) };
   }

@@ -7,23 +7,23 @@ import { isJsonObject, type JsonObject } from '../../../lib/text/json-value';
 import { type Localized, localized } from '../../../lib/text/localized';
 import { Problem } from '../../../lib/text/problem';
 import { groupPath, handlerPath, hooksIn, listAt, type PlacedHook } from '../hook-list';
-import { type Finding, type Objection, objection, type Surroundings } from './finding';
-import { handlerObjections } from './handler-rules';
+import type { CheckedHook } from './checked-hook';
+import { type FileContext, type Finding, type Issue, issue } from './finding';
+import { handlerIssues } from './handler-rules';
 import { readHook } from './hook-reading';
-import { matcherObjections } from './matcher-rules';
-import { settingObjections } from './setting-rules';
-import { handlerShape, shapeObjections } from './shape-rules';
-import type { Subject } from './subject';
-import { duplicateKeys, mayRepeatKeys, slips, syntaxObjection } from './syntax-rules';
+import { matcherIssues } from './matcher-rules';
+import { settingIssues } from './setting-rules';
+import { handlerShape, shapeIssues } from './shape-rules';
+import { commentsAndCommas, duplicateKeys, mayRepeatKeys, syntaxIssue } from './syntax-rules';
 
 export const MAX_SETTINGS_LENGTH = 8_000_000;
 
-/** Gives each objection its place in the text, and puts them in the text's order. */
-export function placed(text: string, objections: Objection[], root?: Node): Finding[] {
-  if (objections.length === 0) return [];
+/** Gives each issue its place in the text, and puts them in the text's order. */
+export function locate(text: string, issues: Issue[], root?: Node): Finding[] {
+  if (issues.length === 0) return [];
   const tree = root ?? jsonTree(text).root;
   const positionOf = positionsIn(text);
-  const spanOf = ({ path, onKey }: Objection): { offset: number; length: number } => {
+  const spanOf = ({ path, onKey }: Issue): { offset: number; length: number } => {
     for (let length = path.length; length >= 0; length--) {
       const node = nodeAt(tree, path.slice(0, length));
       if (!node) continue;
@@ -33,7 +33,7 @@ export function placed(text: string, objections: Objection[], root?: Node): Find
     }
     return { offset: 0, length: 1 };
   };
-  return objections
+  return issues
     .map((entry) => {
       const { onKey: _, span, ...rest } = entry;
       const { offset, length } = span ?? spanOf(entry);
@@ -47,32 +47,32 @@ interface Loading {
   settings?: JsonObject;
   /** The text is strict JSON. */
   isPlain?: boolean;
-  objections: Objection[];
+  issues: Issue[];
 }
 
 /** All that decides whether the client loads the file, and which entries it drops. */
-function load(text: string, surroundings: Surroundings): Loading {
+function load(text: string, context: FileContext): Loading {
   const strict = tryJsonObject(text);
-  const lenient = strict ? { objections: [], text } : slips(text);
+  const lenient = strict ? { issues: [], text } : commentsAndCommas(text);
   const settings = strict ?? tryJsonObject(lenient.text);
   if (settings) {
     return {
       settings,
       isPlain: strict !== undefined,
-      objections: [...lenient.objections, ...settingObjections(settings, surroundings), ...shapeObjections(settings)],
+      issues: [...lenient.issues, ...settingIssues(settings, context), ...shapeIssues(settings)],
     };
   }
   const { errors } = jsonTree(lenient.text);
   const broken =
     errors.length > 0
-      ? syntaxObjection(text, errors)
-      : objection(
+      ? syntaxIssue(text, errors)
+      : issue(
           'invalid-json',
           'fatal',
           [],
           ['The file must hold one JSON object ({ … }).', '文件内容必须是一个 JSON 对象（{ … }）。'],
         );
-  return { objections: [...lenient.objections, broken] };
+  return { issues: [...lenient.issues, broken] };
 }
 
 function withinLimits<T>(text: string, work: () => T): T {
@@ -92,8 +92,8 @@ function withinLimits<T>(text: string, work: () => T): T {
 /** Why the client would skip this settings file. Empty if it loads. */
 export function skipReasons(text: string): Localized[] {
   return withinLimits(text, () => {
-    const fatal = load(text, { scope: 'user' }).objections.filter(({ severity }) => severity === 'fatal');
-    return placed(text, fatal).map(({ line, message }) =>
+    const fatal = load(text, { scope: 'user' }).issues.filter(({ severity }) => severity === 'fatal');
+    return locate(text, fatal).map(({ line, message }) =>
       localized(`Line ${line}: ${message.en}`, `第 ${line} 行：${message.zh}`),
     );
   });
@@ -102,30 +102,30 @@ export function skipReasons(text: string): Localized[] {
 export interface Diagnosis {
   findings: Finding[];
   /** The handlers that the client accepts, for the checks that need the disk. */
-  subjects: Subject[];
-  /** Hooktray's own handlers, which are not among the subjects. */
+  checkedHooks: CheckedHook[];
+  /** Hooktray's own handlers, which are not among `checkedHooks`. */
   ownHooks: PlacedHook[];
   root?: Node;
 }
 
 /** Everything that can be told from the text alone. */
-export function diagnose(text: string, given: Surroundings): Diagnosis {
+export function diagnose(text: string, given: FileContext): Diagnosis {
   return withinLimits(text, () => {
-    const { settings, objections, isPlain } = load(text, given);
+    const { settings, issues, isPlain } = load(text, given);
     // The syntax tree costs more than all the rules, and a sound file needs none.
     const { root, errors } =
       isPlain && !mayRepeatKeys(text, settings) ? { root: undefined, errors: [] } : jsonTree(text);
     const own = Object.keys(isJsonObject(settings?.env) ? settings.env : {});
-    const surroundings = { ...given, variables: new Set([...(given.variables ?? []), ...own]) };
-    const subjects: Subject[] = [];
+    const context = { ...given, variables: new Set([...(given.variables ?? []), ...own]) };
+    const checkedHooks: CheckedHook[] = [];
     const ownHooks: PlacedHook[] = [];
-    const found = [objections, root && errors.length === 0 ? duplicateKeys(text, root) : []];
+    const found = [issues, root && errors.length === 0 ? duplicateKeys(text, root) : []];
     for (const hook of hooksIn(settings)) {
       const { event, matcher, handler } = hook;
       const [group, path, type] = [groupPath(hook), handlerPath(hook), handlerTypeOf(handler)];
       if (!isEventName(event)) continue;
       if (hook.index === 0)
-        found.push(matcherObjections(event, matcher, [...group, 'matcher'], listAt(settings, [...group, 'hooks'])));
+        found.push(matcherIssues(event, matcher, [...group, 'matcher'], listAt(settings, [...group, 'hooks'])));
       if (!type || handlerShape(handler, path).length > 0) continue;
       if (isOwnHandler(handler)) {
         ownHooks.push(hook);
@@ -134,14 +134,14 @@ export function diagnose(text: string, given: Surroundings): Diagnosis {
       const { shell, layers, runs, scripts } = readHook(
         given.defaultsToPowerShell ? { shell: 'powershell', ...handler } : handler,
       );
-      const subject = { event, matcher, handler, type, path, surroundings, shell, layers, runs, scripts };
-      subjects.push(subject);
-      found.push(handlerObjections(subject));
+      const checked = { event, matcher, handler, type, path, context, shell, layers, runs, scripts };
+      checkedHooks.push(checked);
+      found.push(handlerIssues(checked));
     }
     // Values can be edited only once the text is JSON.
     const usable = found
       .flat()
       .map((entry) => (errors.length > 0 && entry.fix && 'edits' in entry.fix ? { ...entry, fix: undefined } : entry));
-    return { findings: placed(text, usable, root), subjects, ownHooks, root };
+    return { findings: locate(text, usable, root), checkedHooks, ownHooks, root };
   });
 }

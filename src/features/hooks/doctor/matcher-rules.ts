@@ -10,7 +10,7 @@ import {
 } from '../../../agents/claude/matcher';
 import type { JsonEdit } from '../../../lib/text/json-edit';
 import { isJsonObject, type JsonPath } from '../../../lib/text/json-value';
-import { fixBy, fixTo, type Objection, objection } from './finding';
+import { fixBy, fixTo, type Issue, issue } from './finding';
 
 const BARE_SERVER = /^mcp__(?:(?!__)[\w-])+(?:__)?$/;
 /** The usual pattern, which need not be tried against every built-in tool. */
@@ -34,48 +34,43 @@ function meantBy(event: string, name: string): { rule: string; meant: string } |
   return undefined;
 }
 
-function nameObjections(event: string, names: string[], path: JsonPath): Objection[] {
+function nameIssues(event: string, names: string[], path: JsonPath): Issue[] {
   if (names.length === 0)
     return [
-      objection('matcher-no-match', 'error', path, [
-        `This names nothing, ${NEVER[0]}`,
-        `这里没有任何名称，${NEVER[1]}`,
-      ]),
+      issue('matcher-no-match', 'error', path, [`This names nothing, ${NEVER[0]}`, `这里没有任何名称，${NEVER[1]}`]),
     ];
-  const slips = names.map((name) => meantBy(event, name));
-  const first = slips.findIndex(Boolean);
-  const slip = slips[first];
-  if (slip) {
-    const mended = [...new Set(names.map((name, index) => slips[index]?.meant ?? name))].join('|');
+  const typos = names.map((name) => meantBy(event, name));
+  const first = typos.findIndex(Boolean);
+  const typo = typos[first];
+  if (typo) {
+    const mended = [...new Set(names.map((name, index) => typos[index]?.meant ?? name))].join('|');
     // One pattern turns the whole list into an unanchored regex.
     const meant = mended.includes('.*') && names.length > 1 ? `^(${mended})$` : mended;
     const message: [string, string] = [
-      `"${names[first]}" matches nothing: names are compared exactly. It should be ${slip.meant}.`,
-      `“${names[first]}”不会匹配任何内容：名称须完全一致。应写作 ${slip.meant}。`,
+      `"${names[first]}" matches nothing: names are compared exactly. It should be ${typo.meant}.`,
+      `“${names[first]}”不会匹配任何内容：名称须完全一致。应写作 ${typo.meant}。`,
     ];
-    return [
-      objection(slip.rule, slips.every(Boolean) ? 'error' : 'warning', path, message, { fix: fixTo(path, meant) }),
-    ];
+    return [issue(typo.rule, typos.every(Boolean) ? 'error' : 'warning', path, message, { fix: fixTo(path, meant) })];
   }
   const isKnown = (name: string): boolean => name.startsWith('mcp__') || knownSpelling(event, name) !== undefined;
   if (candidatesOf(event).length === 0 || names.some(isKnown)) return [];
   const [list, field] = [names.join(', '), eventInfo(event)?.matches];
   return [
-    objection('matcher-no-match', 'warning', path, [
+    issue('matcher-no-match', 'warning', path, [
       `No known ${field} is ${list}, so these hooks may never run.`,
       `已知的 ${field} 中没有 ${list}，这些钩子可能永远不会运行。`,
     ]),
   ];
 }
 
-function permissionSyntax(text: string, path: JsonPath, handlers: unknown[]): Objection {
+function permissionSyntax(text: string, path: JsonPath, handlers: unknown[]): Issue {
   const condition = parseCondition(text);
   const tool = condition && !joinsRules(condition) && condition.tool;
   const canMove = tool && handlers.every((handler) => isJsonObject(handler) && handler.if === undefined);
   const edits = handlers.map(
     (_, index): JsonEdit => ({ op: 'set', path: [...path.slice(0, -1), 'hooks', index, 'if'], value: text }),
   );
-  return objection(
+  return issue(
     'matcher-permission-syntax',
     'error',
     path,
@@ -91,12 +86,12 @@ function permissionSyntax(text: string, path: JsonPath, handlers: unknown[]): Ob
   );
 }
 
-function expression(text: string, path: JsonPath, matchesAll: boolean): Objection {
+function expression(text: string, path: JsonPath, matchesAll: boolean): Issue {
   const tools = text.split('||').map((part) => /^\s*tool(?:_name)?\s*==\s*["'](\w+)["']\s*$/.exec(part)?.[1]);
   const [en, zh] = matchesAll
     ? ['this one matches every tool.', '这个表达式会匹配所有工具。']
     : ['this one does not select what it says.', '这个表达式不会按字面意思匹配。'];
-  return objection(
+  return issue(
     'matcher-expression',
     'error',
     path,
@@ -108,10 +103,10 @@ function expression(text: string, path: JsonPath, matchesAll: boolean): Objectio
   );
 }
 
-function regexObjections(event: string, text: string, path: JsonPath, handlers: unknown[]): Objection[] {
+function regexIssues(event: string, text: string, path: JsonPath, handlers: unknown[]): Issue[] {
   if (NESTED_REPEAT.test(text)) {
     return [
-      objection('matcher-slow', 'warning', path, [
+      issue('matcher-slow', 'warning', path, [
         'A repeat inside a repeat can take minutes to match, and Claude Code waits for it. It was not tried here.',
         '嵌套的重复可能需要几分钟才能完成匹配，Claude Code 会一直等待。此处未尝试匹配。',
       ]),
@@ -128,7 +123,7 @@ function regexObjections(event: string, text: string, path: JsonPath, handlers: 
   }
   if (matcher.kind !== 'regex') {
     return [
-      objection('matcher-invalid-regex', 'error', path, [
+      issue('matcher-invalid-regex', 'error', path, [
         `This is not a valid regular expression, ${NEVER[0]} A matcher is not a glob, and never sees file names.`,
         `这不是有效的正则表达式，${NEVER[1]}匹配器不是通配符，也看不到文件名。`,
       ]),
@@ -136,7 +131,7 @@ function regexObjections(event: string, text: string, path: JsonPath, handlers: 
   }
   if (matchesAll && /\w/.test(text)) {
     return [
-      objection('matcher-everything', 'warning', path, [
+      issue('matcher-everything', 'warning', path, [
         'This regular expression also matches empty text, so the hooks run for everything.',
         '此正则表达式也能匹配空文本，因此钩子对所有内容都会运行。',
       ]),
@@ -148,7 +143,7 @@ function regexObjections(event: string, text: string, path: JsonPath, handlers: 
   // An unanchored pattern may still be meant for an MCP tool, so neither of these is certain.
   return meant !== text
     ? [
-        objection(
+        issue(
           'matcher-case',
           'warning',
           path,
@@ -160,46 +155,34 @@ function regexObjections(event: string, text: string, path: JsonPath, handlers: 
         ),
       ]
     : [
-        objection('matcher-no-match', 'warning', path, [
+        issue('matcher-no-match', 'warning', path, [
           `This matches no known ${field}, so these hooks may never run.`,
           `这不会匹配任何已知的 ${field}，这些钩子可能永远不会运行。`,
         ]),
       ];
 }
 
-export function matcherObjections(
-  event: string,
-  text: string | undefined,
-  path: JsonPath,
-  handlers: unknown[],
-): Objection[] {
+export function matcherIssues(event: string, text: string | undefined, path: JsonPath, handlers: unknown[]): Issue[] {
   if (!text || text === '*' || text === '.*' || event === 'FileChanged') return [];
   if (isToolEvent(event) && WHOLE_SERVER.test(text)) return [];
   const info = eventInfo(event);
   if (!info?.matches) {
     if (info?.blocking === 'unknown' && !info.refuses) return [];
     return [
-      objection('matcher-ignored', 'warning', path, [
+      issue('matcher-ignored', 'warning', path, [
         `${event} ignores matchers, so these hooks run every time.`,
         `${event} 会忽略匹配器，这些钩子每次都会运行。`,
       ]),
     ];
   }
   const matcher = parseMatcher(text);
-  return matcher.kind === 'names'
-    ? nameObjections(event, matcher.names, path)
-    : regexObjections(event, text, path, handlers);
+  return matcher.kind === 'names' ? nameIssues(event, matcher.names, path) : regexIssues(event, text, path, handlers);
 }
 
-export function conditionObjections(
-  event: string,
-  matcher: string | undefined,
-  text: unknown,
-  path: JsonPath,
-): Objection[] {
+export function conditionIssues(event: string, matcher: string | undefined, text: unknown, path: JsonPath): Issue[] {
   if (typeof text !== 'string' || text === '') return [];
-  const dead = (en: string, zh: string, meant?: string): Objection[] => [
-    objection('dead-if', 'error', path, [`${en}, so this hook never runs.`, `${zh}，因此此钩子永远不会运行。`], {
+  const dead = (en: string, zh: string, meant?: string): Issue[] => [
+    issue('dead-if', 'error', path, [`${en}, so this hook never runs.`, `${zh}，因此此钩子永远不会运行。`], {
       fix: meant ? fixTo(path, meant) : undefined,
     }),
   ];

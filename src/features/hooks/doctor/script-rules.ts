@@ -1,13 +1,13 @@
 import { isAbsolute } from 'node:path';
 import { handlerText } from '../hook-list';
-import { blockingObjections } from './blocking-rules';
+import { blockingIssues } from './blocking-rules';
+import type { CheckedHook } from './checked-hook';
 import { bashSyntax, unsetVariables } from './command-rules';
-import { type Objection, objection, type Severity } from './finding';
+import { type Issue, issue, type Severity } from './finding';
 import { type Interpreter, interpreterOf, type ScriptUse, withoutPrefixes } from './hook-reading';
 import type { ScriptFile, ScriptReader } from './script-files';
 import { syntaxErrorOf } from './script-syntax';
 import { type ShellFacts, shellFacts } from './shell-facts';
-import type { Subject } from './subject';
 
 const CHECKS_AT_ONCE = 8;
 const TESTS_FOR_FILE = /(?:\[|\btest)\s+(?:!\s+)?-[efxrs]\s/;
@@ -23,20 +23,17 @@ function interpreterOfFile(use: ScriptUse, text: string): Interpreter | undefine
   return next ? interpreterOf(next) : first;
 }
 
-async function judge(subject: Subject, use: ScriptUse, file: ScriptFile): Promise<Objection[]> {
+async function judge(checked: CheckedHook, use: ScriptUse, file: ScriptFile): Promise<Issue[]> {
   const { path, stats, text } = file;
-  // A file out of its place may be meant for another machine's home folder.
-  const isSure = !use.isConditional && (subject.surroundings.scope !== 'loose' || isAbsolute(use.path));
-  const report = (
-    rule: string,
-    en: string,
-    zh: string,
-    severity: Severity = isSure ? 'error' : 'warning',
-  ): Objection[] => [objection(rule, severity, [...subject.path, 'command'], [en, zh])];
+  // A settings file that is not where the client reads it may be meant for another machine's home folder.
+  const isSure = !use.isConditional && (checked.context.scope !== 'loose' || isAbsolute(use.path));
+  const report = (rule: string, en: string, zh: string, severity: Severity = isSure ? 'error' : 'warning'): Issue[] => [
+    issue(rule, severity, [...checked.path, 'command'], [en, zh]),
+  ];
   if (!stats?.isFile()) {
-    if (TESTS_FOR_FILE.test(handlerText(subject.handler))) return [];
+    if (TESTS_FOR_FILE.test(handlerText(checked.handler))) return [];
     const language = use.interpreter?.language;
-    const exitsTwo = language === 'python' || (language === 'sh' && subject.surroundings.hasPlainSh);
+    const exitsTwo = language === 'python' || (language === 'sh' && checked.context.hasPlainSh);
     const [en, zh] = exitsTwo
       ? [' with exit code 2, which Claude Code reads as "block"', '，退出码为 2，Claude Code 会将其视为“阻止”']
       : ['', ''];
@@ -91,13 +88,13 @@ async function judge(subject: Subject, use: ScriptUse, file: ScriptFile): Promis
   if (shell) factsOfFile.set(file, shell);
   // A script may serve several events and never reach a given line, so what its text suggests is never certain.
   return [
-    ...blockingObjections(subject, {
+    ...blockingIssues(checked, {
       text,
       runs: shell?.runs,
       language: /\.[cm]?[jt]s$/.test(path) ? 'node' : language,
     }),
-    ...(shell ? unsetVariables(subject, [shell]) : []),
-    ...[(shell && language === 'sh' && bashSyntax(subject, shell)) || []].flat(),
+    ...(shell ? unsetVariables(checked, [shell]) : []),
+    ...[(shell && language === 'sh' && bashSyntax(checked, shell)) || []].flat(),
   ].map(({ message, fix: _, ...rest }) => ({
     ...rest,
     severity: 'warning',
@@ -106,15 +103,15 @@ async function judge(subject: Subject, use: ScriptUse, file: ScriptFile): Promis
 }
 
 /** Looks at the scripts that hooks run, without running them. */
-export async function scriptObjections(subjects: Subject[], reader: ScriptReader): Promise<Objection[]> {
-  const jobs = subjects.flatMap((subject) => subject.scripts.map((use) => ({ subject, use }))).values();
-  const objections: Objection[] = [];
+export async function scriptIssues(checkedHooks: CheckedHook[], reader: ScriptReader): Promise<Issue[]> {
+  const jobs = checkedHooks.flatMap((checked) => checked.scripts.map((use) => ({ checked, use }))).values();
+  const issues: Issue[] = [];
   const work = async (): Promise<void> => {
-    for (const { subject, use } of jobs) {
+    for (const { checked, use } of jobs) {
       const file = reader.read(use);
-      if (file) objections.push(...(await judge(subject, use, file)));
+      if (file) issues.push(...(await judge(checked, use, file)));
     }
   };
   await Promise.all(Array.from({ length: CHECKS_AT_ONCE }, work));
-  return objections;
+  return issues;
 }

@@ -4,7 +4,7 @@ import type { JsonEdit } from '../../../lib/text/json-edit';
 import { isJsonObject, type JsonObject, type JsonPath, valueAt } from '../../../lib/text/json-value';
 import { localized } from '../../../lib/text/localized';
 import { listAt } from '../hook-list';
-import { type Fix, fixBy, fixTo, type Objection, objection, type Surroundings } from './finding';
+import { type FileContext, type Fix, fixBy, fixTo, type Issue, issue } from './finding';
 
 const each = (kind: ValueKind, names: string): [string, ValueKind][] => names.split(/\s+/).map((name) => [name, kind]);
 const shaped = (en: string, zh: string, accepts: ValueKind['accepts']): ValueKind => ({
@@ -12,7 +12,7 @@ const shaped = (en: string, zh: string, accepts: ValueKind['accepts']): ValueKin
   expected: localized(en, zh),
 });
 
-/** Settings whose wrong type voids the file. The client has more; each of these is proven against it. */
+/** Settings whose wrong type makes the client skip the file. It has more; these are tested against it. */
 export const SETTING_KINDS: [path: string, kind: ValueKind][] = [
   ...each(
     KINDS.text,
@@ -69,7 +69,7 @@ export function typeFix(path: JsonPath, value: unknown, kind: ValueKind): Fix | 
   return meant === undefined ? undefined : fixTo(path, meant);
 }
 
-function wrongTypes(settings: JsonObject): Objection[] {
+function wrongTypes(settings: JsonObject): Issue[] {
   return SETTING_KINDS.flatMap(([name, kind]) => {
     const path = name.split('.');
     const value = valueAt(settings, path);
@@ -78,7 +78,7 @@ function wrongTypes(settings: JsonObject): Objection[] {
       `"${name}" must be ${kind.expected.en}.`,
       `“${name}”必须是${kind.expected.zh}。`,
     ];
-    return objection('setting-type', 'fatal', path, message, { fix: typeFix(path, value, kind) });
+    return issue('setting-type', 'fatal', path, message, { fix: typeFix(path, value, kind) });
   });
 }
 
@@ -94,8 +94,8 @@ export function looksLikeGroup(value: unknown): boolean {
 }
 
 /**
- * The client refuses a file in which something that may be a guard sits where it would not run: under the name of a
- * strict event, or in a group that no event owns.
+ * The client skips a file in which a hook that could block sits where it would not run: under the name of an event such
+ * as PreToolUse outside `hooks`, or in a group under no event.
  */
 export function hidesGuard(value: unknown, groupsCount: boolean, depth: number = SEARCH_DEPTH): boolean {
   if (typeof value !== 'object' || value === null || depth === 0) return false;
@@ -115,12 +115,12 @@ export function moveInto(settings: JsonObject, event: string, groups: unknown[])
   return groups.map((value, index) => ({ op: 'insert', path: [...path, present.length + index], value }));
 }
 
-function outsideHooks(settings: JsonObject): Objection[] {
+function outsideHooks(settings: JsonObject): Issue[] {
   return Object.entries(settings).flatMap(([key, value]) => {
     if (key === 'hooks' || FREE_KEYS.has(key) || !holdsSomething(value)) return [];
     if (isEventName(key)) {
       const edits = Array.isArray(value) ? moveInto(settings, key, listAt(value, [])) : undefined;
-      return objection(
+      return issue(
         'event-outside-hooks',
         eventInfo(key)?.strict || hidesGuard(value, false) ? 'fatal' : 'error',
         [key],
@@ -136,21 +136,21 @@ function outsideHooks(settings: JsonObject): Objection[] {
       `"${key}" holds hooks, which belong under "hooks". To keep a hook without running it, switch it off in Hooktray.`,
       `“${key}”中含有钩子，而钩子应放在“hooks”下。若想保留但不运行，请在 Hooktray 中将其关闭。`,
     ];
-    return objection('parked-hooks', 'fatal', [key], message, { onKey: true });
+    return issue('parked-hooks', 'fatal', [key], message, { onKey: true });
   });
 }
 
-function allDisabled(settings: JsonObject): Objection[] {
+function allDisabled(settings: JsonObject): Issue[] {
   if (settings.disableAllHooks !== true) return [];
   const message: [string, string] = [
     "This turns off the hooks of the user, project and local files alike, Hooktray's guard and backups included.",
     '这会关闭用户、项目和本地文件中的所有钩子，包括 Hooktray 的防护和备份。',
   ];
-  return [objection('all-hooks-disabled', 'warning', ['disableAllHooks'], message)];
+  return [issue('all-hooks-disabled', 'warning', ['disableAllHooks'], message)];
 }
 
 /** Everything outside `hooks`. A plugin's hooks file has no other settings. */
-export function settingObjections(settings: JsonObject, { scope }: Surroundings): Objection[] {
+export function settingIssues(settings: JsonObject, { scope }: FileContext): Issue[] {
   return [
     ...outsideHooks(settings),
     ...(scope === 'plugin' ? [] : [...wrongTypes(settings), ...allDisabled(settings)]),

@@ -1,14 +1,14 @@
 import { EVENT_NAMES, eventInfo, isEventName } from '../../../agents/claude/events';
 import { HANDLER_SHAPES, HANDLER_TYPES, handlerTypeOf } from '../../../agents/claude/handler-fields';
 import { isJsonObject, type JsonObject, type JsonPath } from '../../../lib/text/json-value';
-import { type Fix, fixBy, fixByRemoving, fixTo, type Objection, objection } from './finding';
+import { type Fix, fixBy, fixByRemoving, fixTo, type Issue, issue } from './finding';
 import { hidesGuard, looksLikeGroup, moveInto, typeFix } from './setting-rules';
 
-/** An entry that the client rejects. On a strict event it takes the file with it. */
-function rejected(rule: string, path: JsonPath, [en, zh]: [string, string], fix?: Fix): Objection {
+/** An entry that the client rejects. Under a strict event, such as PreToolUse, it skips the whole file. */
+function rejected(rule: string, path: JsonPath, [en, zh]: [string, string], fix?: Fix): Issue {
   return eventInfo(String(path[1]))?.strict
-    ? objection(rule, 'fatal', path, [en, zh], { fix })
-    : objection(rule, 'error', path, [`${en} Claude Code skips this entry.`, `${zh}Claude Code 会跳过此条目。`], {
+    ? issue(rule, 'fatal', path, [en, zh], { fix })
+    : issue(rule, 'error', path, [`${en} Claude Code skips this entry.`, `${zh}Claude Code 会跳过此条目。`], {
         fix,
       });
 }
@@ -20,7 +20,7 @@ function guessType(handler: JsonObject): string | undefined {
 }
 
 /** Why the client would reject one handler. */
-export function handlerShape(handler: unknown, path: JsonPath): Objection[] {
+export function handlerShape(handler: unknown, path: JsonPath): Issue[] {
   if (!isJsonObject(handler)) {
     const fix = typeof handler === 'string' ? fixTo(path, { type: 'command', command: handler }) : undefined;
     return [
@@ -45,10 +45,10 @@ export function handlerShape(handler: unknown, path: JsonPath): Objection[] {
     ];
   }
   const { required, fields } = HANDLER_SHAPES[type];
-  const objections: Objection[] = [];
+  const issues: Issue[] = [];
   for (const field of required) {
     if (handler[field] !== undefined) continue;
-    objections.push(
+    issues.push(
       rejected('missing-field', path, [
         `A handler of type ${type} needs "${field}".`,
         `${type} 类型的处理器需要“${field}”。`,
@@ -60,7 +60,7 @@ export function handlerShape(handler: unknown, path: JsonPath): Objection[] {
     if (!kind || kind.accepts(value)) continue;
     const at = [...path, field];
     const fix = value === null && !required.includes(field) ? fixByRemoving(at) : typeFix(at, value, kind);
-    objections.push(
+    issues.push(
       rejected(
         'field-type',
         at,
@@ -69,10 +69,10 @@ export function handlerShape(handler: unknown, path: JsonPath): Objection[] {
       ),
     );
   }
-  return objections;
+  return issues;
 }
 
-function flatShape(entry: unknown, path: JsonPath): Objection {
+function flatShape(entry: unknown, path: JsonPath): Issue {
   const { matcher, ...handler } = isJsonObject(entry) ? entry : { matcher: undefined, command: entry };
   const type = guessType(handler);
   const isHandler = type && Object.values(handler).some((value) => typeof value === 'string');
@@ -91,21 +91,21 @@ function flatShape(entry: unknown, path: JsonPath): Objection {
 const wrapInArray = (path: JsonPath, value: unknown): Fix =>
   fixBy('Wrap it in [ ]', '用 [ ] 包起来', { op: 'set', path, value: [value] });
 
-function groupShape(group: unknown, path: JsonPath): Objection[] {
+function groupShape(group: unknown, path: JsonPath): Issue[] {
   if (!isJsonObject(group) || group.hooks === undefined) return [flatShape(group, path)];
   const { matcher, hooks } = group;
-  const objections: Objection[] = [];
+  const issues: Issue[] = [];
   if (matcher !== undefined && typeof matcher !== 'string') {
     const at = [...path, 'matcher'];
     const isNames = Array.isArray(matcher) && matcher.length > 0 && matcher.every((name) => typeof name === 'string');
     const fix = matcher === null ? fixByRemoving(at) : isNames ? fixTo(at, matcher.join('|')) : undefined;
-    objections.push(rejected('field-type', at, ['"matcher" must be a string.', '“matcher”必须是字符串。'], fix));
+    issues.push(rejected('field-type', at, ['"matcher" must be a string.', '“matcher”必须是字符串。'], fix));
   }
   const at = [...path, 'hooks'];
   if (Array.isArray(hooks))
-    return objections.concat(hooks.flatMap((handler, index) => handlerShape(handler, [...at, index])));
+    return issues.concat(hooks.flatMap((handler, index) => handlerShape(handler, [...at, index])));
   return [
-    ...objections,
+    ...issues,
     rejected(
       'field-type',
       at,
@@ -117,7 +117,7 @@ function groupShape(group: unknown, path: JsonPath): Objection[] {
 
 const letters = (name: string): string => name.replace(/[^a-z]/gi, '').toLowerCase();
 
-function unknownEvent(settings: JsonObject, name: string, value: unknown): Objection {
+function unknownEvent(settings: JsonObject, name: string, value: unknown): Issue {
   const path = ['hooks', name];
   const meant = EVENT_NAMES.find((event) => letters(event) === letters(name));
   if (meant) {
@@ -131,9 +131,9 @@ function unknownEvent(settings: JsonObject, name: string, value: unknown): Objec
       `The event is spelled ${meant}. As "${name}", its hooks never run.`,
       `此事件应写作 ${meant}。写成“${name}”时，其钩子永远不会运行。`,
     ];
-    // Under its real name, a faulty entry may void a file that loads now.
+    // Once the event is spelled correctly, a faulty entry in it could make the client skip a file that loads now.
     const isSafe = eventShape(settings, meant, value).every(({ severity }) => severity !== 'fatal');
-    return objection('event-case', value === null ? 'warning' : 'error', path, message, {
+    return issue('event-case', value === null ? 'warning' : 'error', path, message, {
       onKey: true,
       fix: isSafe ? fix : undefined,
     });
@@ -141,7 +141,7 @@ function unknownEvent(settings: JsonObject, name: string, value: unknown): Objec
   // A well-formed event may be one that a later client has.
   const mayBeNew = /^[A-Z][A-Za-z]+$/.test(name) && Array.isArray(value) && value.every(looksLikeGroup);
   const holdsHooks = typeof value === 'object' && value !== null && !/^[_$/]/.test(name);
-  return objection(
+  return issue(
     'unknown-event',
     holdsHooks && !mayBeNew ? 'error' : 'warning',
     path,
@@ -156,11 +156,11 @@ function unknownEvent(settings: JsonObject, name: string, value: unknown): Objec
 /** A key of `hooks` is searched down to its handlers' fields. */
 const EVENT_DEPTH = 4;
 
-function eventShape(settings: JsonObject, name: string, groups: unknown): Objection[] {
+function eventShape(settings: JsonObject, name: string, groups: unknown): Issue[] {
   const path = ['hooks', name];
   const nested = hidesGuard(groups, !isEventName(name) && !Array.isArray(groups), EVENT_DEPTH)
     ? [
-        objection(
+        issue(
           'parked-hooks',
           'fatal',
           path,
@@ -181,7 +181,7 @@ function eventShape(settings: JsonObject, name: string, groups: unknown): Object
 }
 
 /** Whether `hooks` has the shape that the client accepts. */
-export function shapeObjections(settings: JsonObject): Objection[] {
+export function shapeIssues(settings: JsonObject): Issue[] {
   const { hooks } = settings;
   if (hooks === undefined) return [];
   if (isJsonObject(hooks) && !looksLikeGroup(hooks)) {
@@ -195,7 +195,7 @@ export function shapeObjections(settings: JsonObject): Objection[] {
   ];
   const severity = holdsEntries ? 'fatal' : isEmpty ? 'warning' : 'error';
   return [
-    objection('flat-shape', severity, ['hooks'], message, {
+    issue('flat-shape', severity, ['hooks'], message, {
       onKey: true,
       fix: isEmpty ? fixTo(['hooks'], {}) : undefined,
     }),

@@ -106,7 +106,7 @@ function noteCommand(facts: ShellFacts, node: Command, { isConditional, isInSubs
   if (BINDS_NAMES.has(program)) for (const word of words.slice(1)) facts.assigned.add(word.replace(/=.*/s, ''));
 }
 
-/** Takes back what the script itself provides for. */
+/** Excuses the bash syntax and the variables for which the script has a fallback of its own. */
 function allowForFallbacks(source: string, { runs, bashisms, mentions }: ShellFacts): void {
   if (bashisms.has('pipefail') && /\(set -o pipefail\)/.test(source)) bashisms.delete('pipefail');
   if (bashisms.has('source') && runs.some(({ words, isConditional }) => words[0] === '.' && isConditional))
@@ -118,7 +118,7 @@ function allowForFallbacks(source: string, { runs, bashisms, mentions }: ShellFa
   }
 }
 
-/** Reads, and never runs. */
+/** Parses the text without running it. */
 export function shellFacts(source: string): ShellFacts {
   const facts: ShellFacts = { runs: [], mentions: [], assigned: new Set(), bashisms: new Set(), backslashPaths: [] };
   const visit = (node: SyntaxNode, context: Context): void => {

@@ -3,7 +3,7 @@ import { withoutBom } from '../../../lib/text/json-document';
 import { removeMember } from '../../../lib/text/json-edit';
 import type { JsonPath } from '../../../lib/text/json-value';
 import { localized } from '../../../lib/text/localized';
-import { type Fix, type Objection, objection } from './finding';
+import { type Fix, type Issue, issue } from './finding';
 
 const SYNTAX_ERRORS: Record<string, [string, string]> = {
   CommaExpected: ['A comma is missing before this.', '此处之前缺少逗号。'],
@@ -21,34 +21,33 @@ const SYNTAX_ERRORS: Record<string, [string, string]> = {
   InvalidCharacter: ['A string cannot hold a raw tab or control character.', '字符串中不能直接包含制表符或控制字符。'],
 };
 
-function commentObjection(text: string, offset: number, length: number): Objection {
+function commentIssue(text: string, offset: number, length: number): Issue {
   let [from, to] = [offset, offset + length];
   while (/[ \t]/.test(text.charAt(from - 1))) from--;
   const lineEnd = /^[ \t]*\r?\n/.exec(text.slice(to, to + 200))?.[0];
   if (lineEnd && (from === 0 || text[from - 1] === '\n')) to += lineEnd.length;
-  return objection('comment', 'fatal', [], ['JSON has no comments.', 'JSON 不允许注释。'], {
+  return issue('comment', 'fatal', [], ['JSON has no comments.', 'JSON 不允许注释。'], {
     span: { offset, length },
     fix: { title: localized('Remove the comment', '删除注释'), splice: { from, to, insert: '' } },
   });
 }
 
 /** Comments and trailing commas, and the text with spaces in their place, so that the rest can still be checked. */
-export function slips(original: string): { objections: Objection[]; text: string } {
+export function commentsAndCommas(original: string): { issues: Issue[]; text: string } {
   const text = withoutBom(original);
-  const objections: Objection[] = [];
+  const issues: Issue[] = [];
   let comma = -1;
-  // Strings, comments and other characters. An unclosed comment is none: removing it would remove the rest.
+  // Strings, comments and other characters. An unclosed comment does not count: removing it would remove the rest.
   for (const { 0: token, index: offset } of text.matchAll(
     /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/[^\r\n]*|\/\*[\s\S]*?(?:\*\/|$)|\S/g,
   )) {
     if (/^\/[/*]/.test(token)) {
-      if (token.startsWith('//') || token.endsWith('*/'))
-        objections.push(commentObjection(original, offset, token.length));
+      if (token.startsWith('//') || token.endsWith('*/')) issues.push(commentIssue(original, offset, token.length));
       continue;
     }
     if (comma >= 0 && (token === '}' || token === ']')) {
-      objections.push(
-        objection('trailing-comma', 'fatal', [], ['A comma follows the last item.', '最后一项后面多了逗号。'], {
+      issues.push(
+        issue('trailing-comma', 'fatal', [], ['A comma follows the last item.', '最后一项后面多了逗号。'], {
           span: { offset: comma, length: 1 },
           fix: { title: localized('Remove the comma', '删除逗号'), splice: { from: comma, to: comma + 1, insert: '' } },
         }),
@@ -56,24 +55,24 @@ export function slips(original: string): { objections: Objection[]; text: string
     }
     comma = token === ',' ? offset : -1;
   }
-  const spans = objections.flatMap(({ span }) => span ?? []).sort((a, b) => a.offset - b.offset);
+  const spans = issues.flatMap(({ span }) => span ?? []).sort((a, b) => a.offset - b.offset);
   let [blanked, done] = ['', 0];
   for (const { offset, length } of spans) {
     blanked += text.slice(done, offset) + ' '.repeat(length);
     done = offset + length;
   }
-  return { objections, text: blanked + text.slice(done) };
+  return { issues, text: blanked + text.slice(done) };
 }
 
 /** Only the first error counts: the rest tend to follow from it. */
-export function syntaxObjection(text: string, [error]: ParseError[]): Objection {
+export function syntaxIssue(text: string, [error]: ParseError[]): Issue {
   const { offset = 0, length = 1 } = error ?? {};
   const found = text.slice(offset, offset + Math.min(length, 30));
   const message = (error && SYNTAX_ERRORS[printParseErrorCode(error.error)]) ?? [
     `${found} is not JSON: keys and strings take straight double quotes, and punctuation is ASCII.`,
     `${found} 不是有效的 JSON：键和字符串要用英文双引号，标点须为半角。`,
   ];
-  return objection('invalid-json', 'fatal', [], message, { span: { offset, length } });
+  return issue('invalid-json', 'fatal', [], message, { span: { offset, length } });
 }
 
 function duplicateFix(text: string, object: Node, earlier: Node, later: Node): Fix | undefined {
@@ -100,15 +99,15 @@ export function mayRepeatKeys(text: string, value: unknown): boolean {
   return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|[^":]+/g, '').length > countKeys(value);
 }
 
-export function duplicateKeys(text: string, root: Node): Objection[] {
-  const objections: Objection[] = [];
+export function duplicateKeys(text: string, root: Node): Issue[] {
+  const issues: Issue[] = [];
   const path: (string | number)[] = [];
   const visit = (node: Node): void => {
     const seen = new Map<string, Node>();
     for (const [index, child] of (node.children ?? []).entries()) {
       const [key, value] = node.type === 'object' ? (child.children as [Node, Node]) : [undefined, child];
       const earlier = key && seen.get(key.value);
-      if (key && earlier) objections.push(duplicate(node, earlier, child, [...path, key.value]));
+      if (key && earlier) issues.push(duplicate(node, earlier, child, [...path, key.value]));
       if (key) seen.set(key.value, child);
       if (!value.children) continue;
       path.push(key ? key.value : index);
@@ -116,11 +115,11 @@ export function duplicateKeys(text: string, root: Node): Objection[] {
       path.pop();
     }
   };
-  const duplicate = (object: Node, earlier: Node, later: Node, at: JsonPath): Objection => {
+  const duplicate = (object: Node, earlier: Node, later: Node, at: JsonPath): Issue => {
     const [key, value] = earlier.children as [Node, Node];
     const fix = duplicateFix(text, object, earlier, later);
     const losesHooks = at[0] === 'hooks' && value.children && fix && 'splice' in fix && fix.splice.insert !== '';
-    return objection(
+    return issue(
       'duplicate-key',
       losesHooks ? 'error' : 'warning',
       at,
@@ -128,10 +127,10 @@ export function duplicateKeys(text: string, root: Node): Objection[] {
         `"${key.value}" appears again below. Only the last one counts, so this one is ignored.`,
         `“${key.value}”在下方再次出现。只有最后一个生效，此处会被忽略。`,
       ],
-      // Merging other settings could bring a forgotten permission to life.
+      // Merging other settings could put a forgotten permission into effect.
       { span: key, fix: at[0] === 'hooks' || (fix && 'splice' in fix && fix.splice.insert === '') ? fix : undefined },
     );
   };
   visit(root);
-  return objections;
+  return issues;
 }

@@ -1,18 +1,18 @@
-import { fixBy, objection } from './finding';
-import { at, type Rule } from './subject';
+import { at, type Rule } from './checked-hook';
+import { fixBy, issue } from './finding';
 
 /** Habits of cmd.exe and of bash that fail in the shells that the client uses on Windows. */
 export const WINDOWS_RULES: Rule[] = [
-  (subject) => {
-    const words = subject.shell?.backslashPaths ?? [];
+  (checked) => {
+    const words = checked.shell?.backslashPaths ?? [];
     if (!words[0]) return false;
-    const path = at(subject, 'command');
+    const path = at(checked, 'command');
     const value = words.reduce(
       (text, word) => text.replace(word, () => word.replace(/\\+(?! )/g, '/')),
-      String(subject.handler.command),
+      String(checked.handler.command),
     );
-    const { system, scope } = subject.surroundings;
-    return objection(
+    const { system, scope } = checked.context;
+    return issue(
       'backslash-path',
       // Elsewhere the file may be meant for a Windows without Git Bash, where PowerShell runs it.
       system === 'win32' || scope === 'user' ? 'error' : 'warning',
@@ -24,25 +24,25 @@ export const WINDOWS_RULES: Rule[] = [
       { fix: fixBy('Use forward slashes', '改用正斜杠', { op: 'set', path, value }) },
     );
   },
-  (subject) => {
-    const variable = subject.scripts.map(({ path }) => /^%\w+%/.exec(path)?.[0]).find(Boolean);
+  (checked) => {
+    const variable = checked.scripts.map(({ path }) => /^%\w+%/.exec(path)?.[0]).find(Boolean);
     if (!variable) return false;
-    return objection('unset-variable', 'error', at(subject, 'command'), [
+    return issue('unset-variable', 'error', at(checked, 'command'), [
       `Only cmd.exe expands ${variable}, and hooks do not run in it, so the script is not found.`,
       `只有 cmd.exe 会展开 ${variable}，而钩子不在其中运行，因此找不到脚本。`,
     ]);
   },
-  (subject) => {
-    if (subject.type !== 'command' || subject.runs.length > 0 || subject.shell) return false;
-    const [command, path] = [String(subject.handler.command), at(subject, 'command')];
+  (checked) => {
+    if (checked.type !== 'command' || checked.runs.length > 0 || checked.shell) return false;
+    const [command, path] = [String(checked.handler.command), at(checked, 'command')];
     if (/\$CLAUDE_\w+\s*=/.test(command)) return false;
     // Text in single quotes is not expanded, and may be meant for another shell.
     const value = command.replace(/'[^'"]*'|\$(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT))\b/g, (whole, name?: string) =>
       name ? `$env:${name}` : whole,
     );
     if (value === command) return false;
-    if (subject.handler.shell === undefined) {
-      return objection('needs-git-bash', 'error', path, [
+    if (checked.handler.shell === undefined) {
+      return issue('needs-git-bash', 'error', path, [
         'Git Bash was not found, so PowerShell runs this command, which is written for bash. Install Git for Windows.',
         '未找到 Git Bash，因此这条为 bash 编写的命令会由 PowerShell 运行。请安装 Git for Windows。',
       ]);
@@ -51,7 +51,7 @@ export const WINDOWS_RULES: Rule[] = [
       'In PowerShell an environment variable starts with $env:, so this one is empty.',
       '在 PowerShell 中环境变量以 $env: 开头，因此这个变量为空。',
     ];
-    return objection('unset-variable', 'error', path, message, {
+    return issue('unset-variable', 'error', path, message, {
       fix: fixBy('Add $env:', '加上 $env:', { op: 'set', path, value }),
     });
   },

@@ -18,7 +18,7 @@ import type { Scope } from '../scope';
 import { parseShell } from './parse';
 import { type Expander, expandParts, expandValue, expandWord } from './words';
 
-/** Past this many runs, a loop's body is read once with all its values at a time. */
+/** A loop with more rounds than this is read once, with its variable holding all the values. */
 const MAX_UNROLLED_RUNS = 5_000;
 /** A loop with a test in it acts on only some of what a wildcard finds. */
 const CHOOSES = /(?:^|\s)(?:if|case|test|\[\[?) /;
@@ -38,7 +38,7 @@ class Walker implements Expander {
     readonly scope: Scope,
     private readonly text: string,
     private readonly functions: Functions,
-    /** Shown in place of this script's own text, when that says nothing to a person. */
+    /** Shown in place of this script's own text, where a person would not recognise that. */
     private readonly shownAs?: string,
   ) {}
 

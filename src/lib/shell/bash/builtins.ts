@@ -9,7 +9,7 @@ export function changeFolder(invocation: Invocation, word: string | undefined): 
   const to = word === '-' ? scope.previousCwd : word === undefined ? scope.get('HOME')?.[0] : invocation.resolve(word);
   scope.previousCwd = from;
   scope.cwd = to !== undefined && to.length < LONGEST_FOLDER ? to : UNKNOWN;
-  // After a program that may have made the folder, its absence now says nothing.
+  // An earlier program may create the folder, so it need not exist yet.
   const mayFail = !scope.exitsOnError && invocation.reader.reading.readOnly && isLiteral(scope.cwd);
   scope.uncheckedCd = mayFail ? { from, to: scope.cwd } : undefined;
   return '';

@@ -10,7 +10,7 @@ import { type Language, lastExpression, STRINGS_AND_COMMENTS, split, withoutPerc
  * so a call that is only mentioned does not count.
  */
 
-/** Stands for a database driver in the list of runs. It is given statements, or a method that drops data: `name()`. */
+/** The program name under which a database driver's calls are recorded. Its arguments are SQL, or `method()`. */
 export const EMBEDDED_SQL = 'embedded-sql';
 
 const STATEMENT =
@@ -144,7 +144,7 @@ class Code {
 
   private variable(name: string): string {
     const value = this.variables.get(name)?.[0] ?? UNKNOWN;
-    // `a = a + a` doubles it each time.
+    // `a = a + a` doubles a value each time, so its growth must be limited.
     this.invocation.reader.spend(value.length);
     return value;
   }

@@ -66,7 +66,7 @@ const namedFiles = (pathspecs: readonly string[]): string[] =>
 const showsContent = (subcommand: string, options: Options): boolean =>
   subcommand === 'log' ? options.has('-p -u --patch') : !options.has('--quiet --stat --numstat --shortstat --name*');
 
-/** Not a real file: where a remote that the command itself sets up is remembered. */
+/** A made-up path under which the address of a remote that this command adds is remembered. */
 const remoteFile = (workTree: string, name = 'origin'): string => `${workTree}/.git/remotes/${name}`;
 
 const localRemote = (invocation: Invocation, url = ''): string | undefined =>

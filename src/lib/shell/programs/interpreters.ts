@@ -17,7 +17,7 @@ function interpret(
   const code = inline.length > 0 ? inline.join('\n') : scriptText(invocation, file);
   if (code?.trimStart().startsWith(DOWNLOAD)) return invocation.spawn([DOWNLOAD]);
   if (code !== undefined) return readCode(invocation, code, language, inline.length > 0 ? operands : rest);
-  // Its inside stays unseen, but a rule may name it.
+  // The script's content is unknown, but it is recorded as a run so that a rule can match its name.
   return /[./]|^artisan$/.test(file) ? invocation.spawn(operands) : undefined;
 }
 

@@ -45,7 +45,7 @@ function edit(invocation: Invocation, options: Options, scriptOptions: string, i
   invocation.touch(inPlace ? 'write' : 'read', operands);
 }
 
-/** A download stays one, whatever is done to its lines. */
+/** Downloaded text still counts as downloaded after a filter. */
 function eachLine(invocation: Invocation, change: (line: string) => string): string {
   const lines = (invocation.run.stdin ?? UNKNOWN).split('\n').filter(Boolean);
   invocation.reader.spend(lines.length * 256);

@@ -30,7 +30,7 @@ export const spawnPackage = (invocation: Invocation, [name = '', ...args]: reado
 export const INSTALLED_PROGRAMS =
   'rimraf del-cli shx trash dotenv cross-env tsx ts-node node prettier sst serverless sls vercel netlify firebase supabase wrangler cdk prisma typeorm knex sequelize sequelize-cli drizzle-kit mikro-orm dbmate';
 
-/** A tool that runs a program after a subcommand, as `uv run` does. Anything else it does is its own affair. */
+/** A tool that runs a program after a subcommand, as `uv run` does. Its other subcommands count as unknown. */
 const runner =
   (subcommands: string, valued = ''): Program =>
   (invocation) => {
@@ -65,7 +65,7 @@ const shell: Program = (invocation) => {
   const positional = options.has('-s') ? [invocation.name, ...options.operands] : [first ?? UNKNOWN, ...rest];
   if (script !== undefined) return invocation.script(script, positional);
   invocation.mayChangeAnything();
-  // Its inside stays unseen, but a rule may name it.
+  // The script's content is unknown, but it is recorded as a run so that a rule can match its name.
   if (first !== undefined && !options.has('-s')) return invocation.spawn(options.operands);
 };
 

@@ -1,7 +1,7 @@
 // Commands that print a secret. Their output has no name beside it, so only the command tells.
 import { isKeyLike, isPasswordLike, mayBeSecret } from './looks';
 import { NAME, NAME_WORDS } from './names';
-import { lazyPattern, MASK } from './rule';
+import { MASK } from './rule';
 
 const MAX_READ_LENGTH = 10_000;
 
@@ -25,10 +25,10 @@ const ECHO = /\b(?:echo|printf|write-\w+) /i;
 /** After any other program in a pipe, the output is that program's. */
 const LEAVES_OUTPUT = /(?<![2&])>|\| *(?! |base64|cut|jq|yq|tr|head|tail|awk|sed|grep|tee|xxd|cat|fold)/;
 
-/** What goes into a variable or an argument, unless of `echo`, and what goes into a request. */
+/** Parts of a command whose output is not shown: `$(…)`, except after `echo`, and the arguments of curl. */
 const NOT_PRINTED = /(?<!echo "?)\$\([^()]{0,500}\)|\bcurl (?:\\\n|[^|;&\n]){1,1000}/g;
 
-/** Spares most commands the time that the other patterns take to compile. */
+/** A command that holds none of these words is not examined further. */
 const PRINTING_WORDS = [
   ...NAME_WORDS,
   'cred',
@@ -51,11 +51,11 @@ function mayPrint(command: string): boolean {
   return PRINTING_WORDS.some((word) => lower.includes(word));
 }
 
-const echoesSecret = lazyPattern(
+const echoesSecret = new RegExp(
   String.raw`${ECHO.source}.{0,200}[$%]\{?(?:env:)?\w{0,60}(?:${NAME}|key|pass|pw)\b(?!:?[+?])`,
   'i',
 );
-const readsSecret = lazyPattern(
+const readsSecret = new RegExp(
   String.raw`${READER.source}.{0,200}(?:${NAME}|_key|${SECRET_FILE})(?:\.txt)?(?![\w./=-])(?<![$%]\{?[\w:]{1,80})`,
   'i',
 );
@@ -66,9 +66,7 @@ function partPrintsSecret(part: string): boolean {
     const at = part.search(pattern);
     return at >= 0 && !LEAVES_OUTPUT.test(part.slice(at));
   };
-  return (
-    STORES.some(prints) || (ECHO.test(part) && prints(echoesSecret())) || (READER.test(part) && prints(readsSecret()))
-  );
+  return STORES.some(prints) || prints(echoesSecret) || prints(readsSecret);
 }
 
 function printsSecret(command: string): boolean {

@@ -29,7 +29,7 @@ const CALL_STARTS = CALLS.flatMap((name) => ['(', '.', '")', "')"].map((sign) =>
 /** It ends its phrase, unlike in "the key part" or "the token id". */
 const SECRET_NOUN = String.raw`(?:pass(?:word|phrase|code)|pwd?|token|secret|(?<!(?:public|cache|primary|foreign|sort|object|partition|idempotency|host) )key)(?![\w-]| (?!(?:for|of|to|and|but|so|on|in|from|i|we|you|that|now|if)\b)\w)`;
 
-const formatRules = (): Rule[] => [
+const formatRules: Rule[] = [
   // In a URL, a number and a slash after the colon are a port.
   after(['://'], /:\/\/[^\s/:"'[]{0,200}:(?!\d{1,5}[/?,])/.source, /[^\s/"']{1,400}(?=@)|[^\s"'@]{1,100}(?=@)/.source),
   after(['://'], /(?<!https?|wss?):\/\/\w{1,60}:/.source, /\d{1,5}\/[^\s"'@/]{1,100}(?=@)/.source),

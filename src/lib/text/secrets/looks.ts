@@ -6,7 +6,7 @@ const PLACEHOLDER =
 /** The value of a switch or a type, or a word of a usage text. */
 const SETTING =
   /^(?:(?:true|false|null|none|nil|undefined|yes|no|on|off|(?:en|dis)abled|read|write|include|omit|same-origin|flag|option|string|str|base64(?:url)?|[01])[,.]?|(?:token|password|key|secret)\])$/i;
-/** What a form says about a secret, as in a file of translations. It has no word that could be one. */
+/** A label or message about a secret, as in a file of translations, rather than a secret. */
 const MESSAGE =
   /^(?=[A-Z][a-z]+(?: (?:[A-Za-z]+|\d\d?)[,.]?){1,20}$)(?:(?:\w+ ){0,2}(?:[Pp]assword|[Tt]oken|[Kk]ey)s? (?:must|should|cannot|do(?:es)? not|is (?:required|invalid|incorrect|too)|has expired)\b|(?:Please enter|Enter|Confirm|Forgot|Invalid|Incorrect) (?:\w+ ){0,2}(?:password|token|key)\b)/;
 const VARIABLE =
@@ -16,14 +16,14 @@ const PATH =
 
 export const isVariable = (value: string): boolean => VARIABLE.test(value);
 
-/** False only for what is no secret even after the most telling name. */
+/** False only for a value that is no secret even after a name such as `password`. */
 export const mayBeSecret = (value: string): boolean =>
   ![PATH, PLACEHOLDER, SETTING].some((kind) => kind.test(value)) && !(value.includes(' ') && MESSAGE.test(value));
 
 const isSpeakable = (letters: string): boolean =>
   /[aeiouy]/i.test(letters) && !/[^aeiouy]{5}|q[^ul]|[jz][^aeiouyzs]/i.test(letters);
 
-/** The share of a word that cannot be spoken: most of a generated one, and little of `getUserToken2`. */
+/** The unpronounceable share of a word: most of a generated key, and little of `getUserToken2`. */
 function noiseOf(word: string): number {
   const noise = word.replace(/[A-Z]?[a-z]{3,}|[A-Z]{5,}/g, (letters) => (isSpeakable(letters) ? '' : letters));
   return noise.replace(/[_./-]|(?<=\d\d)\d/g, '').length / word.length;
@@ -68,7 +68,7 @@ export function isPasswordLike(word: string): boolean {
   return isMixed && mayBeSecret(word) && !isVariable(word) && !EVERYDAY.test(word);
 }
 
-/** With both cases, a digit and a sign, which takes only a faint hint to tell. */
+/** Has both letter cases, a digit and a symbol, so a weak hint nearby is enough to mask it. */
 export const isStrongPassword = (word: string): boolean =>
   word.length <= 64 &&
   [/[a-z]/, /[A-Z]/, /\d/, /^[\w!@#$%^&*+-]*(?:[!@#$^&*]|%(?![\dA-F]{2}))[\w!@#$%^&*+-]*$/].every((kind) =>

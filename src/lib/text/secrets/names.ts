@@ -5,7 +5,6 @@ import {
   afterHint,
   BLANKS,
   before,
-  lazyPattern,
   QUOTE,
   type Rule,
   ruleSet,
@@ -31,8 +30,8 @@ const BEFORE_SIGN = /§[\\"'\]]{0,3}[ \t]{0,40}[:=]/;
 const LATER_FIELD = String.raw`\b(?:(?!name|\})[^;]){0,120}?(?:value|default)"?${ANY_BLANKS}[:=]${ANY_BLANKS}`;
 
 /** In these triggers, § stands for a word that holds one of `NAME_WORDS`, from there to its end. */
-const nameRules = (): Rule[] => [
-  // A line of an .env file, where signs are not the shell's.
+const nameRules: Rule[] = [
+  // A line of an .env file, where `;`, `&` and the like are part of the value.
   after(
     ['§='],
     String.raw`(?:^|\n)\w{0,60}${NAME}=`,
@@ -53,7 +52,7 @@ const nameRules = (): Rule[] => [
   ),
   after(['§: str', '§: &str', '§ = b', '§ = n'], String.raw`${NAME}(?:: &?str(?:ing)? =\s{1,40}| = [bn])(?=["'])`),
   after(['= `'], `${NAME} = \`${UNLIKE_PROSE}`, '[^\\s`$]{1,400}(?=`)'),
-  // A row of a table, or a line of a file without signs, such as redis.conf.
+  // A row of a table, or a `name value` line as in redis.conf.
   after(
     /§(?: \d:)?[ \t]{1,40}\S{8,400}$/m,
     String.raw`(?:^|\n)[\w.-]{0,60}${NAME}(?: \d:)?${BLANKS}${UNLIKE_PROSE}`,
@@ -85,7 +84,7 @@ const nameRules = (): Rule[] => [
   after(/§\\?["'],/, String.raw`["']--?[\w-]{0,40}${NAME}\\?["'],\s{0,40}(?=\\?["'][^-])`),
   after(['%5d=', '%3d'], `${NAME}(?:%5D=|(?:%5D)?%3D)`, '[\\w!*.~+%-]{1,400}'),
   after(['" -> "'], String.raw`${NAME}${ANY_BLANKS}= "\[masked\]" -> `),
-  // The telling word is in the middle of the name.
+  // The word that marks a secret is in the middle of the name.
   afterHint(
     BEFORE_SIGN,
     String.raw`(?:(?<!page_?|next_?)token|secret|password|(?:api|private|access)_?key)[\w-]{1,40}(?<!${ABOUT})${QUOTE}${ANY_BLANKS}[:=]${ANY_BLANKS}`,
@@ -102,7 +101,7 @@ const nameRules = (): Rule[] => [
 ];
 
 /** Words that name a secret only in these spellings and places. */
-const weakNameRules = (): Rule[] => [
+const weakNameRules: Rule[] = [
   after(['auth=('], /\bauth=\(["'][^"'\n]{1,100}["'], ?(?=["'])/.source),
   after(
     ['pass:', 'pass":', "pass':", '$pass', '$pw'],
@@ -144,14 +143,14 @@ const weakNameRules = (): Rule[] => [
 ];
 
 const [maskNamed, maskWeaklyNamed] = [ruleSet(nameRules), ruleSet(weakNameRules)];
-const anyName = lazyPattern(NAME);
+const anyName = new RegExp(NAME);
 const NAME_TO_ITS_END = new RegExp(`(?:${NAME_WORDS.join('|')})[\\w-]*`, 'g');
 
-/** Clears "passed", "author" and "keyboard". The test runner's "PASS" is so common that it is cleared without `NAME`. */
+/** False for "passed", "author" and "keyboard", and for a test runner's bare "PASS". */
 function holdsName(lower: string): boolean {
-  if (!NAME_WORDS.some((word) => word !== 'pass' && lower.includes(word)) && !/[\w-]pass|pass[wpc]/.test(lower))
-    return false;
-  return anyName().test(lower);
+  const hasWord =
+    NAME_WORDS.some((word) => word !== 'pass' && lower.includes(word)) || /[\w-]pass|pass[wpc]/.test(lower);
+  return hasWord && anyName.test(lower);
 }
 
 export const NAMED_VALUES: Rule = {

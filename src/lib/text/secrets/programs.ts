@@ -66,7 +66,7 @@ const ECHOED = /(?:"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'|]{1,500})/.source;
 const HEREDOC = String.raw`\n(?<=(?:${READER}[^\n<]{0,200}|(?:pass(?:word)?|secret|token|key)(?:\.txt)? (?:= )?)<<-? ?["']?\w{1,20}["']?\n)[^\n]{1,2000}`;
 const USER_OPTION = '(?:-[A-Za-z]{0,6}[uU]|--(?:proxy-)?user)[ =]?';
 
-const programRules = (): Rule[] => [
+const programRules: Rule[] = [
   // Web
   optionOf('curl', `${USER_OPTION}["'][^\\s:"']{0,200}:`, `[^"']{1,500}(?=["']${CLOSES})|[^\\n"']+`),
   optionOf('curl', `(?:-b|--cookie) ["']?(?=[\\w.-]{1,80}=)`, /(?<=["'])[^\n"']+|[^\s"']+/.source),

@@ -1,18 +1,18 @@
 // Generated keys and passwords that no other rule names, told from hashes and ids by the words before them.
 import { isKeyLike, isPasswordLike, isRandom, isStrongPassword, isUuid } from './looks';
-import { lazyPattern, MASK } from './rule';
+import { MASK } from './rule';
 
 const LOOK_BACK = 100;
 const MAX_ENCODED_LENGTH = 20_000;
 
 const TELLING = 'key|token|secret|passw(?:or)?d|credential|bearer|salt|hmac|license|密钥|令牌';
 /** The word right before, perhaps with signs or markup between. A list goes on after a masked item. */
-const named = lazyPattern(
+const named = new RegExp(
   String.raw`(?:(?:${TELLING})(?:s| ?\d|_?id)?|[?&](?:code|appid)|\[masked\]["']?(?=,|\s+-))(?: is| are)?(?:</key>\s*<string>|[ \t"'\x60*:=：,.|│(\\-]*(?:[:=,[]\s*["'-]? ?)?)$`,
   'i',
 );
 /** Earlier in the sentence, which may end in a colon and a line break. */
-const mentioned = lazyPattern(String.raw`(?:${TELLING})s?\b[a-z ,'()-]{0,50}(?::\s*| )["'\x60]?$`, 'i');
+const mentioned = new RegExp(String.raw`(?:${TELLING})s?\b[a-z ,'()-]{0,50}(?::\s*| )["'\x60]?$`, 'i');
 const PUBLIC =
   /(?:(?:\b|_)(?<!secret.)ids?|hash|sha-?\d*|sum|digest|commit|fingerprint|etag|nonce|challenge|cursor|integrity|revision|address|\bh1|ssh-\w+|nistp\d+|base64,|(?:pub(?:lic)?|publishable|site|host|cache[a-z ]{0,30}|idempotency|partition|sort|object|recv|page|next|continuation)[ _-]?(?:key|token)s?)[\s"'\\:=]*$/i;
 const CAMEL_CASE_ID = /[a-z](?<![Ss]ecret)I[dD]["':= \\]*$/;
@@ -37,8 +37,7 @@ const isBareKey = (word: string, before: string): boolean =>
   !(isInBlock(word, before) || ID_PREFIX.test(word) || PAGE_PARAMETER.test(before));
 
 function isKey(word: string, before: string): boolean {
-  const isNamed =
-    CLEARLY_NAMED.test(before) || (!isCommonId(word) && (named().test(before) || mentioned().test(before)));
+  const isNamed = CLEARLY_NAMED.test(before) || (!isCommonId(word) && (named.test(before) || mentioned.test(before)));
   return (isNamed || isBareKey(word, before)) && !PUBLIC.test(before) && !CAMEL_CASE_ID.test(before);
 }
 

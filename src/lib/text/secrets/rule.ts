@@ -1,4 +1,4 @@
-// What a masking rule is, and where the value after a telling name ends.
+// What a masking rule is, and patterns for the value that follows a secret's name.
 import { isPasswordLike, isVariable, mayBeSecret } from './looks';
 
 export const MASK = '[masked]';
@@ -7,8 +7,8 @@ export const MASK = '[masked]';
 type Trigger = readonly string[] | RegExp;
 
 /**
- * A run-once hook pays for each pattern that it compiles, so a rule waits until the text holds its trigger.
- * Every pattern must stay linear: a run without a bound ends its match, whatever follows.
+ * A rule runs only on text that holds its trigger, which spares most text most patterns.
+ * Every pattern must take linear time: put an unbounded repeat only where nothing after it can fail to match.
  */
 export interface Rule {
   trigger: Trigger;
@@ -18,24 +18,11 @@ export interface Rule {
 const holds = (text: string, trigger: Trigger): boolean =>
   trigger instanceof RegExp ? trigger.test(text) : trigger.some((word) => text.includes(word));
 
-/** Rules that are made when they are first needed. Their triggers are looked for in `searched`. */
-export function ruleSet(make: () => Rule[]): (text: string, searched?: string) => string {
-  let rules: Rule[] | undefined;
+/** Joins rules into one masking function. Their triggers are looked for in `searched`. */
+export function ruleSet(rules: Rule[]): (text: string, searched?: string) => string {
   return (text, searched = text) => {
-    rules ??= make();
     const lower = searched.toLowerCase();
-    let masked = text;
-    for (const rule of rules) if (holds(lower, rule.trigger)) masked = rule.mask(masked);
-    return masked;
-  };
-}
-
-/** Even a pattern that never runs is parsed when it is made, so a long one is made on first use. */
-export function lazyPattern(source: string, flags?: string): () => RegExp {
-  let pattern: RegExp | undefined;
-  return () => {
-    pattern ??= new RegExp(source, flags);
-    return pattern;
+    return rules.reduce((masked, rule) => (holds(lower, rule.trigger) ? rule.mask(masked) : masked), text);
   };
 }
 
@@ -82,15 +69,13 @@ export function maskValue(value: string, isSecret: Test = mayBeSecret): string {
 
 /** Masks the value that follows `lead`. */
 export function after(trigger: Trigger, lead: string, value: string = VALUE, flags = 'gi', isSecret?: Test): Rule {
-  let pattern: RegExp | undefined;
-  const mask = (text: string, isInner = false): string => {
-    pattern ??= new RegExp(`(${lead})(${value})`, flags);
-    return text.replace(pattern, (_, kept: string, found: string) => {
+  const pattern = new RegExp(`(${lead})(${value})`, flags);
+  const mask = (text: string, isInner = false): string =>
+    text.replace(pattern, (_, kept: string, found: string) => {
       const masked = maskValue(found, isSecret);
-      // What is no secret may hold one: `TOKEN="$(login password=…)"`.
+      // A value that is no secret itself may contain one: `TOKEN="$(login password=…)"`.
       return kept + (masked === found && !isInner ? mask(found, true) : masked);
     });
-  };
   return { trigger, mask: (text) => mask(text) };
 }
 
@@ -104,6 +89,6 @@ export const before = (trigger: Trigger, trail: string): Rule =>
 
 /** Applies a rule only to the parts that match `scope`. */
 export function within(trigger: Trigger, scope: string, { mask }: Pick<Rule, 'mask'>): Rule {
-  const pattern = lazyPattern(scope, 'gi');
-  return { trigger, mask: (text) => text.replace(pattern(), (part) => mask(part)) };
+  const pattern = new RegExp(scope, 'gi');
+  return { trigger, mask: (text) => text.replace(pattern, (part) => mask(part)) };
 }

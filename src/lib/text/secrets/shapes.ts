@@ -7,11 +7,11 @@ const DOTTED_REST = /[\w-]*(?:\.[\w-]+){0,3}/.source;
 
 /** A token that names its vendor in one of these prefixes. */
 function vendor(prefixes: string, rest: string): Rule {
-  const source = `${WORD_START}(?:${prefixes.replaceAll('.', '\\.').replaceAll(' ', '|')})${rest}`;
-  return { trigger: prefixes.toLowerCase().split(' '), mask: (text) => text.replace(new RegExp(source, 'g'), MASK) };
+  const pattern = new RegExp(`${WORD_START}(?:${prefixes.replaceAll('.', '\\.').replaceAll(' ', '|')})${rest}`, 'g');
+  return { trigger: prefixes.toLowerCase().split(' '), mask: (text) => text.replace(pattern, MASK) };
 }
 
-const vendorRules = (): Rule[] => [
+const vendorRules: Rule[] = [
   vendor('ghp_ gho_ ghu_ ghs_ ghr_ github_pat_', `\\w{30}${DOTTED_REST}`),
   vendor('glpat- gldt- glrt- glptt- glcbt- gloas- glagent- ya29. GOCSPX-', `[\\w-]{20}${DOTTED_REST}`),
   vendor('sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or- hvs. hvb. hvr.', '[\\w-]{20}[\\w-]*'),
@@ -52,7 +52,7 @@ const KEY_EDGE =
 const KEY_DATA = /[A-Za-z0-9+/]{16}/;
 const FIRST_KEY_LINES = /^(?:(?:\s|\\[nr]){1,40}(?:[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*|[\w-]{1,40}: [\w,. -]+)){1,500}/;
 
-/** `head` and `tail` show a key with one edge only. It is masked as far as its lines go. */
+/** `head` and `tail` show a private key with only its BEGIN or END line. The lines beside that are masked. */
 function maskKeyLines(text: string, followsBegin: boolean, precedesEnd: boolean): string {
   if (!KEY_DATA.test(text)) return text;
   if (followsBegin) return precedesEnd ? MASK : text.replace(FIRST_KEY_LINES, MASK);

@@ -1,19 +1,19 @@
 // Secrets in a column that is named for them: in a query's result, CSV, Markdown or an INSERT.
 import { isPasswordLike } from './looks';
 import { NAME } from './names';
-import { lazyPattern, maskValue, type Rule, within } from './rule';
+import { maskValue, type Rule, within } from './rule';
 
-/** Each keeps itself in a split, so that the row can be put together again. */
+/** Column separators. Each is captured, so that a split row can be joined again. */
 const SEPARATORS = [/([|│┃])/, /(\t)/, /([,;])/, /( {2,})/];
 const MAX_ROW_LENGTH = 2_000;
 
-const heading = lazyPattern(`(?:${NAME}|^pass|^pwd?)$`, 'i');
+const heading = new RegExp(`(?:${NAME}|^pass|^pwd?)$`, 'i');
 
 /** The places, in a split row, of the cells under a secret's name. None unless every cell is a heading. */
 function secretColumns(cells: string[]): number[] {
   const names = cells.map((cell) => cell.replace(/["`*]/g, '').trim().replaceAll(' ', '_'));
   if (cells.length < 3 || names.some((name, place) => place % 2 === 0 && !/^[\w.-]{0,40}$/.test(name))) return [];
-  return names.flatMap((name, place) => (heading().test(name) ? place : []));
+  return names.flatMap((name, place) => (heading.test(name) ? place : []));
 }
 
 const maskCell = (cell: string): string => cell.replace(/[^\s`]+/, (value) => maskValue(value, isPasswordLike));

@@ -1,6 +1,6 @@
 // Secrets in YAML that end where the indentation does. Lines are walked, since a pattern would need a bound on their number.
 import { NAME } from './names';
-import { after, lazyPattern, MASK } from './rule';
+import { after, MASK } from './rule';
 
 type Mask = (text: string) => string;
 
@@ -39,8 +39,8 @@ function maskNested(text: string, opening: RegExp, isSecret: (key: string) => bo
 const BLOCK_OPENING = /: {1,40}(?:[!&]\S{1,60} ){0,2}[|>][+\d-]{0,2}[ \t]{0,40}(?:#.{0,200})?\r?\n/g;
 const maskBlock: Mask = (block) => block.replace(/\S.*/s, MASK);
 
-const secretKey = lazyPattern(`${NAME}["']?$`, 'i');
-const isNamed = (key: string): boolean => secretKey().test(key);
+const secretKey = new RegExp(`${NAME}["']?$`, 'i');
+const isNamed = (key: string): boolean => secretKey.test(key);
 
 /** Masks each value after `|` or `>` whose key names a secret, however long it is. */
 export const maskYamlBlocks: Mask = (text) => maskNested(text, BLOCK_OPENING, isNamed, maskBlock);

@@ -6,14 +6,14 @@ import { biomeFormats } from './biome';
 import type { ToolId } from './settings';
 
 /** Something in a folder which shows that the project uses a tool there. */
-export interface Sign {
+export interface Marker {
   tool: ToolId;
   names: RegExp;
   /** `kind` is that of the file to format, if there is one. */
   holds?(file: string, kind?: string): boolean;
   /** A hint counts only where no folder up to the root has a configuration. */
   isHint?: true;
-  /** The sign is as likely to be meant for an editor, so a missing tool is no fault. */
+  /** The marker is as likely to be meant for an editor, so a missing tool is no fault. */
   ifInstalled?: true;
 }
 
@@ -43,8 +43,8 @@ const VENV = /^\.?venv$/;
 const EDITORCONFIG = /^\.editorconfig$/;
 const SHFMT_KEYS = /^\s*(shell_variant|binary_next_line|switch_case_indent|space_redirects|function_next_line)\s*=/m;
 
-/** Within one folder the first sign wins. Many projects lint with Ruff and format with Black, hence that order. */
-export const SIGNS: readonly Sign[] = [
+/** Within one folder the first marker wins. Many projects lint with Ruff and format with Black, hence that order. */
+export const MARKERS: readonly Marker[] = [
   { tool: 'biome', names: /^\.?biome\.jsonc?$/, holds: biomeFormats },
   { tool: 'prettier', names: /^(\.prettierrc(\.\w+)?|prettier\.config\.[cm]?[jt]s)$/ },
   { tool: 'prettier', names: PACKAGE, holds: hasKey(['prettier']) },
@@ -82,10 +82,15 @@ export const SIGNS: readonly Sign[] = [
   { tool: 'ruff-check', names: PRE_COMMIT, holds: hasHook('ruff(?!-format)') },
 ];
 
-/** The file that bears the sign, if the folder has one. */
-export function bearerOf(sign: Sign, folder: string, names: readonly string[], kind?: string): string | undefined {
+/** The file that is this marker, if the folder has one. */
+export function markerFileOf(
+  marker: Marker,
+  folder: string,
+  names: readonly string[],
+  kind?: string,
+): string | undefined {
   return names
-    .filter((name) => sign.names.test(name))
+    .filter((name) => marker.names.test(name))
     .map((name) => join(folder, name))
-    .find((file) => sign.holds?.(file, kind) ?? true);
+    .find((file) => marker.holds?.(file, kind) ?? true);
 }

@@ -2,7 +2,7 @@ import type { ScriptLanguage } from './hook-reading';
 import type { Run } from './shell-facts';
 
 /** How a command line or a script seems to answer the client. Read from its text, without its comments. */
-export interface Conduct {
+export interface ExitBehaviour {
   exitsOne: boolean;
   /** It prints that it blocks, and then exits 1. */
   meansToBlock: boolean;
@@ -37,7 +37,7 @@ function codeOf(text: string, language: ScriptLanguage | undefined): string {
 }
 
 /** `runs` are the text's commands, if it is shell. */
-export function conductOf(text: string, runs: Run[], language?: ScriptLanguage): Conduct | undefined {
+export function exitBehaviourOf(text: string, runs: Run[], language?: ScriptLanguage): ExitBehaviour | undefined {
   if (!/exit|decision|behavior/i.test(text)) return undefined;
   const code = runs
     .flatMap(({ words: [program = '', ...args] }) => (TAKES_TEXT.test(program) ? args : []))
