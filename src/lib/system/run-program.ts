@@ -6,7 +6,7 @@ import { killTree, OWN_PROCESS_GROUP } from './process-tree';
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 const PIPE_GRACE_MS = 500;
 
-export interface RunOptions extends Pick<SpawnOptions, 'cwd' | 'env' | 'detached' | 'windowsVerbatimArguments'> {
+export interface RunOptions extends Pick<SpawnOptions, 'cwd' | 'env' | 'detached'> {
   input?: string;
   /** Without it, the program may take any time. */
   timeoutMs?: number;
@@ -59,7 +59,9 @@ export function runForBytes(program: string, args: readonly string[], options: R
   } = options;
   return new Promise<RunResult<Buffer>>((resolve) => {
     signal?.throwIfAborted();
-    const child = spawn(program, args, { ...OWN_PROCESS_GROUP, ...spawnOptions });
+    // cmd.exe has its own quoting, which `cmdArguments` has already applied.
+    const windowsVerbatimArguments = program === systemProgram('cmd.exe');
+    const child = spawn(program, args, { ...OWN_PROCESS_GROUP, windowsVerbatimArguments, ...spawnOptions });
     let isOver = false;
     let timer: NodeJS.Timeout | undefined;
     const finish = async (code: number | null, error?: Error, kill?: { timedOut: boolean }): Promise<void> => {
@@ -97,8 +99,7 @@ export function runForBytes(program: string, args: readonly string[], options: R
 }
 
 async function runBatchFile(words: string[], options: RunOptions): Promise<RunResult<Buffer>> {
-  const args = cmdArguments(batchLine(words));
-  return runForBytes(systemProgram('cmd.exe'), args, { ...options, windowsVerbatimArguments: true });
+  return runForBytes(systemProgram('cmd.exe'), cmdArguments(batchLine(words)), options);
 }
 
 /** The same with text as output, where `stderr` starts with the error, if any. It runs Windows' batch files too. */
