@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { type AlertPreferences, alertsSection } from '../../src/features/alerts/settings';
+import { createQueue } from '../../src/lib/async/queue';
 import { call } from '../bridge/call';
 import { CommitInput, Switch } from '../components/fields';
 import { Row } from '../components/layout';
@@ -11,14 +12,16 @@ export interface PreferencesProps {
   preferences: AlertPreferences;
 }
 
-let lastSave: Promise<unknown> = Promise.resolve();
+const inTurn = createQueue();
 
-/** Leaving a field saves it, and the click that left it must act on what was saved. */
+/**
+ * Runs `work` after the saves under way. Leaving a field saves it, and the click that left it must see the new value.
+ */
 export function afterSaves(work: () => Promise<unknown>): void {
-  lastSave = lastSave.then(() => attempt(work()));
+  void inTurn(undefined, () => attempt(work()));
 }
 
-/** For a field that holds several values, which the page may not yet have been told of. */
+/** Changes a field that holds several values, starting from the saved ones, since the page's copy may be stale. */
 export function changePreferences(change: (current: AlertPreferences) => Partial<AlertPreferences>): void {
   afterSaves(async () => call('preferences.setAlerts', change((await call('preferences.alerts')).values)));
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
@@ -11,14 +11,6 @@ const MAX_CONFIG_BYTES = 2 ** 20;
 const MAX_DEPTH = 3;
 const MAX_FOLDERS = 1_000;
 const NOT_SOURCE = /^(\..*|node_modules|vendor|venv|target|dist|build|out|__pycache__|fixtures|testdata)$/;
-
-export function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Windows PowerShell writes UTF-16 for `node -v > .nvmrc` and `pip freeze > requirements.txt`. */
 const decode = (bytes: Buffer): string =>
@@ -58,8 +50,8 @@ export function namesIn(folder: string): string[] {
 }
 
 /**
- * The project whose switch decides about a real path in `project`, or undefined for a path outside it. A clone or
- * submodule inside the project brings code of its own, so it answers for itself.
+ * The project whose settings govern a real path in `project`, or undefined for a path outside it. A clone or submodule
+ * inside the project brings its own code, so it counts as a project of its own.
  */
 export function ownerOf(folder: string, project: Project, home: string): Project | undefined {
   if (!isWithin(folder, project.root)) return undefined;

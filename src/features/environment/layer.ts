@@ -1,6 +1,7 @@
 import { delimiter, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { foldersOfPath, type Ran } from '../../lib/system/programs';
+import { foldersOfPath } from '../../lib/system/programs';
+import type { RunResult } from '../../lib/system/run-program';
 import type { Variables } from '../../lib/system/variables';
 import { oneLine } from '../../lib/text/excerpt';
 import type { Localized } from '../../lib/text/localized';
@@ -9,12 +10,13 @@ import type { Changes } from './types';
 
 export const PROGRAM_TIMEOUT_MS = 15_000;
 
-/** One source's part of an activation. */
+/** The changes to the environment that one source, such as a venv or direnv, asks for. */
 export interface Layer extends Partial<Changes> {
   location?: string;
   problem?: Localized;
 }
 
+/** The project and the session for which an environment is worked out. */
 export interface Surroundings {
   root: string;
   home: string;
@@ -24,7 +26,7 @@ export interface Surroundings {
 
 export const problem = (en: string, zh: string): Layer => ({ problem: { en, zh } });
 
-export function programFailed(name: string, { stderr, code }: Ran): Layer {
+export function programFailed(name: string, { stderr, code }: RunResult): Layer {
   // Masked before it is cut, since a secret may be known only by the name before it.
   const masked = maskSecrets(stripVTControlCharacters(stderr.slice(-10_000)));
   const said = oneLine(masked.slice(-2_000), 300) || `exit code ${code}`;

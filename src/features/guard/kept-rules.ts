@@ -1,9 +1,10 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { replaceFile } from '../../lib/system/replace-file';
 import type { Config } from '../../store/config';
 import { type OwnRule, ownRuleSchema } from './settings';
 
-/** A copy of the person's own rules as they last stood, so that a slip in config.json unprotects nothing. */
+/** A copy of the person's own rules as they last stood, so that a mistake in config.json does not switch them off. */
 const fileOf = (config: Config): string => join(dirname(config.file), 'guard-rules-copy.json');
 
 export function keptRules(config: Config): unknown[] {
@@ -19,11 +20,9 @@ export function keepRules(config: Config, entries: readonly unknown[]): void {
   const rules: OwnRule[] = entries.flatMap((entry) => ownRuleSchema.safeParse(entry).data ?? []);
   const text = JSON.stringify(rules);
   if (text === JSON.stringify(keptRules(config))) return;
-  const draft = `${fileOf(config)}.${process.pid}`;
   try {
-    writeFileSync(draft, text, { mode: 0o600 });
-    renameSync(draft, fileOf(config));
+    replaceFile(fileOf(config), text, 0o600);
   } catch {
-    // A full or read-only disk must not cost the verdict.
+    // The guard must still decide on a full or read-only disk.
   }
 }
