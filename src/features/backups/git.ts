@@ -1,21 +1,33 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readGit } from '../../lib/system/git';
-import type { Database } from '../../store/database';
+import { programEnvironment } from '../../lib/system/programs';
 import { commonGitFolder, gitFolder, readLine } from '../../store/projects';
 import { mayBeGenerated } from './coverage';
 import { ancestorsOf, nameOf, statOf } from './paths';
 import { stampOf } from './store/entries';
+import type { Vault } from './store/vault';
+
+/** The git that the project's session would run. In a command of the command line, this process's own. */
+function git(vault: Vault, repository: string, ...words: string[]): Promise<Buffer | undefined> {
+  const variables = vault.variablesAt(repository);
+  return readGit(
+    repository,
+    words,
+    0,
+    variables && programEnvironment({ PATH: process.env.PATH, ...variables }, vault.locations.home),
+  );
+}
 
 /** The commit that is checked out. Read from git's files where possible, because this runs before every call. */
-export async function headOf(root: string): Promise<string | null> {
+export async function headOf(vault: Vault, root: string): Promise<string | null> {
   const folder = gitFolder(root);
   const head = readLine(join(folder, 'HEAD'));
   if (!head?.startsWith('ref: ')) return head ?? null;
   const ref = head.slice('ref: '.length);
   const common = commonGitFolder(folder);
   if (existsSync(join(common, 'reftable')))
-    return (await readGit(root, ['rev-parse', 'HEAD']))?.toString().trim() ?? null;
+    return (await git(vault, root, 'rev-parse', 'HEAD'))?.toString().trim() ?? null;
   const loose = readLine(join(common, ref));
   if (loose !== undefined) return loose;
   const packed = `${readLine(join(common, 'packed-refs'))}\n`;
@@ -24,8 +36,8 @@ export async function headOf(root: string): Promise<string | null> {
 }
 
 /** False too when git cannot tell. With a trailing slash, a pattern for only some files in it could match. */
-export const isIgnoredFolder = async (repository: string, folder: string): Promise<boolean> =>
-  (await readGit(repository, ['check-ignore', '--quiet', '--no-index', '--', folder])) !== undefined;
+export const isIgnoredFolder = async (vault: Vault, repository: string, folder: string): Promise<boolean> =>
+  (await git(vault, repository, 'check-ignore', '--quiet', '--no-index', '--', folder)) !== undefined;
 
 export function indexStamp(repository: string): string {
   const stats = statOf(join(gitFolder(repository), 'index'));
@@ -33,7 +45,8 @@ export function indexStamp(repository: string): string {
 }
 
 /** The generated-looking folders of a repository that hold tracked files, at any depth. */
-export async function trackedFolders(db: Database, repository: string): Promise<Set<string>> {
+export async function trackedFolders(vault: Vault, repository: string): Promise<Set<string>> {
+  const { db } = vault;
   const stamp = indexStamp(repository);
   if (stamp === '') return new Set();
   const known = db.get<{ folders: string }>(
@@ -42,7 +55,7 @@ export async function trackedFolders(db: Database, repository: string): Promise<
     stamp,
   );
   if (known) return new Set(JSON.parse(known.folders));
-  const listing = await readGit(repository, ['ls-files', '-z']);
+  const listing = await git(vault, repository, 'ls-files', '-z');
   const parents = new Set(listing?.toString('latin1').split('\0').map(dirname));
   const folders = new Set<string>();
   for (const parent of parents) {
@@ -51,7 +64,8 @@ export async function trackedFolders(db: Database, repository: string): Promise<
     for (const each of [folder, ...ancestorsOf(folder)]) folders.add(each);
   }
   if (listing) {
-    db.run('INSERT OR REPLACE INTO tracked_folders VALUES (?, ?, ?)', repository, stamp, JSON.stringify([...folders]));
+    const row = [repository, stamp, JSON.stringify([...folders])];
+    vault.withoutSync(() => db.run('INSERT OR REPLACE INTO tracked_folders VALUES (?, ?, ?)', ...row));
   }
   return folders;
 }

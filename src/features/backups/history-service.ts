@@ -18,15 +18,17 @@ import { afterOf, beforeOf, readChange } from './store/changes';
 import { snapshotsUnderWay } from './store/snapshots';
 import type { Comparison, Scope } from './types';
 
-/** Browsing, restoring and cleaning. */
-export function createHistoryCalls({ vault, capture }: CaptureService) {
+/** The worker's jobs for browsing, restoring and cleaning. */
+export function createHistoryJobs({ vault, capture }: CaptureService) {
   const { db, locations } = vault;
   const restorer = new Restorer(vault, capture);
+  /** Reads once the calls that have ended are settled. */
+  const settled = <T>(read: () => T): Promise<T> => capture.followUp.finish().then(read);
   return {
-    turns: (filter: ListFilter) => listTurns(db, filter),
-    files: (filter: ListFilter) => listFiles(db, filter),
-    changes: (filter: ChangeFilter) => listChanges(db, filter),
-    filesOfPrompt: (sessionId: string, promptId: string) => filesOfPrompt(db, sessionId, promptId),
+    turns: (filter: ListFilter) => settled(() => listTurns(db, filter)),
+    files: (filter: ListFilter) => settled(() => listFiles(db, filter)),
+    changes: (filter: ChangeFilter) => settled(() => listChanges(db, filter)),
+    filesOfPrompt: (sessionId: string, promptId: string) => settled(() => filesOfPrompt(db, sessionId, promptId)),
     coverage: (root: string) => coverageOf(vault, root),
     snapshotsUnderWay: () => snapshotsUnderWay(db),
     usage: () => usageOf(db),
@@ -50,7 +52,7 @@ export function createHistoryCalls({ vault, capture }: CaptureService) {
     previewOlder: (id: string) => previewOlderBackup(locations, id),
     restoreOlder: (id: string, destination: string) => restorer.restoreOlder(id, destination),
     pin: (ids: number[], isPinned: boolean) => pin(db, ids, isPinned),
-    forget: (path: string) => forget(vault, path),
+    forget: (path: string) => settled(() => forget(vault, path)),
     forgetCommands: (which: CommandFilter) => forgetCommands(db, which),
     clean: (live: LiveSessions) => clean(vault, live),
     /** Which of the sessions have changed one of the paths. */

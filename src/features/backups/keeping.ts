@@ -24,8 +24,8 @@ export function pin(db: Database, ids: number[], isPinned: boolean): void {
 
 /** Lets go of the copies of the files as they are now. Unless it is excluded, a file is saved anew at the next look. */
 function forgetEntries({ db, settings, locations }: Vault, path: string): void {
-  // It could not tell the files that it finds at its end from new ones.
-  for (const call of openCalls(db)) if (call.kind !== 'restore' && isWithin(call.root, path)) closeCall(db, call.id);
+  // Without the entries, an open call would take every file that it finds at its end for one that it made.
+  for (const call of openCalls(db)) if (call.kind !== 'restore' && isWithin(call.root, path)) closeCall(db, call);
   const roots = db.all<{ root: string }>('SELECT root FROM snapshots').map(({ root }) => root);
   const isReached = [...roots, ...openCalls(db).flatMap((call) => call.named)].some(
     (other) => other !== path && isWithin(path, other),

@@ -1,5 +1,6 @@
-import { existsSync, lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, opendirSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
+import { isAccessRefused } from '../../lib/system/access';
 import { folded, foldersUp } from '../../lib/system/folders';
 import { codeOf } from '../../lib/text/problem';
 
@@ -67,6 +68,16 @@ export function namesIn(folder: string): string[] | undefined {
     return names.some(needsEscapes) ? readdirSync(onDisk(folder), 'buffer').map(nameOf) : names;
   } catch {
     return undefined;
+  }
+}
+
+/** Whether access to what is in a folder is refused. Going through `.` needs the right to enter it too. */
+export function isUnlistable(folder: string): boolean {
+  try {
+    opendirSync(onDisk(`${asPrefix(folder)}.`)).closeSync();
+    return false;
+  } catch (error) {
+    return isAccessRefused(error);
   }
 }
 

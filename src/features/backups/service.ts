@@ -1,27 +1,21 @@
 import type { Store } from '../../store/store';
-import type { Ending } from './capture/blame';
-import { type CallReference, type CallStart, Capture, type TurnEnd } from './capture/capture';
-import { Vault } from './store/vault';
+import { type CallReference, type CallStart, Capture, type SessionTurnEnd } from './capture/capture';
+import type { Ending } from './store/calls';
+import { type Client, Vault } from './store/vault';
 
-/** What hooks need. It is all that a run-once hook loads. */
-export function createCaptureService(store: Store, isLive: boolean, onProgress?: () => void) {
+/** The worker's jobs that hooks need. `onProgress` is called when there is something new to show. */
+export function createCaptureService(store: Store, onProgress?: () => void) {
   const vault = new Vault(store, onProgress);
-  const capture = new Capture(vault, isLive);
+  const capture = new Capture(vault);
   const { db } = vault;
-  const calls = {
+  const jobs = {
+    prepare: (root: string, isNewSession: boolean, client: Client) => capture.prepare(root, isNewSession, client),
     begin: (start: CallStart) => capture.begin(start),
     ask: (reference: CallReference) => capture.ask(reference),
     end: (reference: CallReference, ending: Ending, taskId?: string) => capture.end(reference, ending, taskId),
-    endTurn: (end: TurnEnd) => capture.endTurn(end),
-
-    /** Gets a project ready for commands that are about to come. */
-    async prepare(root: string, isNewSession: boolean): Promise<void> {
-      const wasWatching = capture.sweeper.isWatching(root);
-      if ((await capture.sweeper.sweep(root, { isNewSession })) === 'ready' && wasWatching)
-        await capture.sweeper.verify(root);
-    },
-
-    keepWatching: (roots: string[]) => capture.sweeper.unwatch((root) => !roots.includes(root)),
+    endTurn: (end: SessionTurnEnd) => capture.endTurn(end),
+    resume: () => capture.resume(),
+    keepWatching: (roots: string[]) => capture.sweeper.watchOnly(roots),
 
     /** Makes each change of a call part of the prompt's last call that changed the same file. */
     foldIntoPrompt(sessionId: string, useId: string): void {
@@ -37,11 +31,9 @@ export function createCaptureService(store: Store, isLive: boolean, onProgress?:
       );
     },
   };
-  const close = (): void => {
-    capture.stopWatching();
-    db.close();
-  };
-  return { vault, capture, calls, close };
+  /** Settles the calls that have ended first. */
+  const close = (): Promise<void> => capture.stop().finally(() => db.close());
+  return { vault, capture, jobs, close };
 }
 
 export type CaptureService = ReturnType<typeof createCaptureService>;

@@ -9,6 +9,7 @@ export const DOUBTS: Record<Doubt, Localized> = {
   background: localized('it changed while a background command ran', '它在后台命令运行期间被更改'),
   unfinished: localized('the call never reported its end', '该调用从未报告结束'),
   early: localized('it changed just before the call began', '它在调用开始前一刻被更改'),
+  timing: localized('it may have changed just before or after the call', '它可能是在调用之前或之后不久被更改的'),
   'moved-in': localized('it was moved here from a place that is not backed up', '它是从未备份的位置移来的'),
 };
 

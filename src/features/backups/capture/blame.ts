@@ -4,10 +4,11 @@ import { isWithin } from '../../../lib/system/folders';
 import type { Database } from '../../../store/database';
 import { addCompanions } from '../databases';
 import { ancestorsOf } from '../paths';
-import { isAbandoned, type OpenCall, openCalls } from '../store/calls';
-import { addChange, afterOf, beforeOf, type ChangeRow, removeChange } from '../store/changes';
+import { type Ending, isAbandoned, type OpenCall, openCalls } from '../store/calls';
+import { addChange, afterOf, beforeOf, type ChangeRow, removeChange, type Transition } from '../store/changes';
 import { type Entry, isSame } from '../store/entries';
 import type { Doubt } from '../types';
+import { changeTimer, clockSlack, isAfter } from './change-time';
 
 /** During a command shorter than this, a person is unlikely to have saved a file. */
 const LONG_COMMAND_MS = 5000;
@@ -17,11 +18,11 @@ const LONG_KNOWN_COMMAND_MS = 1000;
 const USUAL_DELAY_MS = 150;
 const WORST_DELAY_MS = 1500;
 
-/** How strongly a call claims a path: it should not have changed it, could have, names a folder above it, names it. */
-const [UNLIKELY, NEARBY, NAMES_FOLDER, NAMES_IT] = [0, 1, 2, 3];
-
-/** How far a file's time can lag behind the clock. Some file systems keep whole seconds only. */
-export const clockSlack = (time: number): number => (time % 1000 === 0 ? 2000 : 20);
+/**
+ * How strongly a call claims a path: the change's time does not fit it, it should not have changed the path, it could
+ * have, it names a folder above the path, it names the path.
+ */
+const [MISTIMED, UNLIKELY, NEARBY, NAMES_FOLDER, NAMES_IT] = [-1, 0, 1, 2, 3];
 
 interface Claimant {
   call: OpenCall;
@@ -31,6 +32,8 @@ interface Claimant {
 
 function rankOf({ call, named, guessed }: Claimant, path: string, wasHidden: boolean): number | undefined {
   if (call.kind === 'edit' || call.kind === 'restore') return named.has(path) ? NAMES_IT : undefined;
+  // A single file that it names was read as it ended, so whatever differs now came later.
+  if (call.ending && named.has(path) && !call.folders?.includes(path)) return undefined;
   if (wasHidden && !named.has(path)) return undefined;
   const nearest = named.size === 0 ? undefined : [path, ...ancestorsOf(path)].find((each) => named.has(each));
   if (nearest === undefined) {
@@ -41,6 +44,39 @@ function rankOf({ call, named, guessed }: Claimant, path: string, wasHidden: boo
   return nearest === path ? NAMES_IT : NAMES_FOLDER;
 }
 
+interface Candidate {
+  call: OpenCall;
+  rank: number;
+}
+
+/** Whether the call was running at that time, or it is known without the time that the change came while it ran. */
+function fits({ call, rank }: Candidate, time: number): boolean {
+  // What a call names was checked as it opened.
+  const isAfterStart = !call.isSweepPartial || rank >= NAMES_FOLDER || time >= call.openedAt;
+  return isAfterStart && !(call.ending && isAfter(time, call.ending.at, Date.now()));
+}
+
+/** Of the calls that can reach a path, those that its change at `time` is listed under. */
+function byTime(
+  db: Database,
+  candidates: Candidate[],
+  { path, before }: Transition,
+  time: number,
+  stats?: Stats,
+): Candidate[] {
+  // The time may be only that of a folder above, which a later call has added to.
+  if (candidates.some((each) => fits(each, time)))
+    return candidates.filter((each) => fits(each, time) || (stats && fits(each, stats.ctimeMs)));
+  // A later change can hide a call's own. The latest call that may have made one keeps the earlier version.
+  const lastSeen = db.get<{ at: number | null }>('SELECT max(at) AS at FROM changes WHERE path = ?', path)?.at ?? 0;
+  const earliest = Math.max(lastSeen, before.mode === 0 ? Math.floor(stats?.birthtimeMs ?? 0) : 0);
+  const possible = candidates.findLast(
+    ({ call, rank }) =>
+      rank > UNLIKELY && time + clockSlack(time) >= call.openedAt && earliest <= (call.ending?.at ?? earliest),
+  );
+  return possible ? [{ call: possible.call, rank: MISTIMED }] : [];
+}
+
 type Claim = (
   seen: { path: string; before: Entry; after: Entry },
   stats: Stats | undefined,
@@ -48,48 +84,43 @@ type Claim = (
 ) => void;
 
 /**
- * For use inside the transaction that updates the entries. Every open call that could have made a change gets it,
- * and `settle` sorts them out. With no call open, a change is a person's own and is not listed.
+ * For use inside the transaction that updates the entries. Every call that could have made a change gets it,
+ * and `settle` sorts them out. A change that no call could have made is a person's own, and is not listed.
  */
 export function claimer(db: Database): Claim {
   const calls = openCalls(db)
     .filter((call) => call.kind !== 'restore' || !isAbandoned(call))
     .map((call) => ({ call, named: new Set(call.named), guessed: new Set(call.guessed) }));
+  const timeOf = changeTimer(
+    db,
+    calls.flatMap(({ call }) => (call.isWide ? call.root : [])),
+  );
   return (seen, stats, wasHidden) => {
-    const claimants = calls.flatMap((claimant) => {
+    const candidates = calls.flatMap((claimant) => {
       const rank = rankOf(claimant, seen.path, wasHidden);
       return rank === undefined ? [] : [{ call: claimant.call, rank }];
     });
     // A restore lists its changes before it makes them.
-    if (claimants.some(({ call }) => call.kind === 'restore')) return;
+    if (candidates.length === 0 || candidates.some(({ call }) => call.kind === 'restore')) return;
+    const remover = stats
+      ? undefined
+      : candidates.find(({ call }) => call.removed?.some((folder) => isWithin(seen.path, folder)));
+    const time = Math.min(timeOf(seen.path, stats), remover?.call.ending?.at ?? Number.POSITIVE_INFINITY);
     const isNewFile = seen.before.mode === 0 && stats?.isFile();
     const inode = (isNewFile ? seen.after : seen.before).stamp.split(':')[0] ?? '';
     const bornAt = isNewFile && stats ? stats.birthtimeMs || stats.ctimeMs : null;
-    let sighting: number | undefined;
-    for (const { call, rank } of claimants) {
+    let rivalGroup: number | undefined;
+    for (const { call, rank } of byTime(db, candidates, seen, time, stats)) {
       const id = addChange(db, call.id, seen, call.kind === 'background' ? 'background' : 'running');
-      sighting ??= id;
-      db.run(
-        'INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?)',
-        id,
-        sighting,
-        rank,
-        stats?.ctimeMs ?? Date.now(),
-        inode,
-        bornAt,
-      );
+      rivalGroup ??= id;
+      db.run('INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?)', id, rivalGroup, rank, time, inode, bornAt);
     }
   };
 }
 
-export type Ending =
-  | { how: 'never-ran' }
-  /** No event said that it ended. */
-  | { how: 'unreported'; at: number }
-  | { how: 'ran'; at: number; durationMs?: number };
-
 interface ClaimedChange extends ChangeRow {
-  sighting: number;
+  /** The same for all claims to one change on disk. */
+  rival_group: number;
   rank: number;
   changed_at: number;
   inode: string;
@@ -108,8 +139,10 @@ function judge(call: OpenCall, ending: Ending, change: ClaimedChange, leftInodes
   if (ending.how === 'unreported' && (call.wasAsked || isLong)) return 'unfinished';
 
   const changedBy = change.changed_at + clockSlack(change.changed_at);
+  // How long before the call's start the file changed.
   const headStart = ending.at - duration - changedBy;
   if (call.wasAsked && headStart > WORST_DELAY_MS) return 'before-start';
+  if (change.rank === MISTIMED || isAfter(change.changed_at, ending.at, change.at)) return 'timing';
   if (change.rival !== null && change.rival >= change.rank) return 'overlap';
   if (call.wasAsked && headStart > USUAL_DELAY_MS) return 'early';
   if (change.rank === NAMES_IT) return null;
@@ -125,12 +158,13 @@ function judge(call: OpenCall, ending: Ending, change: ClaimedChange, leftInodes
 export function settle(db: Database, call: OpenCall, ending: Ending): void {
   const changes = db.all<ClaimedChange>(
     `SELECT changes.*, own.*,
-       (SELECT max(rank) FROM claims WHERE sighting = own.sighting AND change_id != own.change_id) AS rival
+       (SELECT max(rank) FROM claims WHERE rival_group = own.rival_group AND change_id != own.change_id) AS rival
      FROM changes JOIN claims AS own ON change_id = id
      WHERE call_id = ? AND doubt = ? ORDER BY id`,
     call.id,
     call.kind === 'background' ? 'background' : 'running',
   );
+  // A new file that has one of these inodes was moved from a place that is backed up.
   const leftInodes = new Set(changes.filter((change) => change.born_at === null).map((change) => change.inode));
   const latest = new Map<string, ClaimedChange>();
   // With no duration the start is unknown, and each version of a file but the last may be a hand edit from the wait.
@@ -142,7 +176,9 @@ export function settle(db: Database, call: OpenCall, ending: Ending): void {
       (isStartUnknown && lastOfPath.get(change.path) !== change ? 'early' : null),
   );
   // If nothing changed after the supposed start, the end may just have been reported very late. Then nothing is dropped.
-  const isStartConfirmed = verdicts.some((verdict) => verdict !== 'before-start' && verdict !== 'early');
+  const isStartConfirmed = verdicts.some(
+    (verdict) => verdict !== 'before-start' && verdict !== 'early' && verdict !== 'timing',
+  );
   for (const [at, change] of changes.entries()) {
     const verdict = verdicts[at] as Verdict;
     const doubt = verdict === 'before-start' ? (isStartConfirmed ? 'not-its' : 'early') : verdict;
@@ -151,7 +187,10 @@ export function settle(db: Database, call: OpenCall, ending: Ending): void {
       continue;
     }
     if (doubt === null && change.rival !== null) {
-      const rivals = db.all<{ id: number }>('SELECT change_id AS id FROM claims WHERE sighting = ?', change.sighting);
+      const rivals = db.all<{ id: number }>(
+        'SELECT change_id AS id FROM claims WHERE rival_group = ?',
+        change.rival_group,
+      );
       for (const { id } of rivals) if (id !== change.id) removeChange(db, id);
     }
     const settled = { ...change, doubt };

@@ -1,9 +1,11 @@
+import { isEndedBy, type TurnEnd } from '../../../core/call-ends';
 import { writeDiagnostic } from '../../../store/diagnostics';
 import { headOf } from '../git';
 import {
   addCall,
   type CallIdentity,
   closeCall,
+  type Ending,
   isAbandoned,
   keepOpen,
   type OpenCall,
@@ -12,15 +14,27 @@ import {
 } from '../store/calls';
 import { entriesBelow } from '../store/entries';
 import { epochOf } from '../store/epoch';
-import type { Vault } from '../store/vault';
-import { type Ending, settle } from './blame';
+import type { Client, Vault } from '../store/vault';
+import { settle } from './blame';
+import { FollowUp } from './follow-up';
 import { PendingWatch } from './pending';
 import { tryStat } from './scan';
 import { Sweeper } from './sweeper';
-import { type Gap, gapsIn, isLeftOut, observeNamed, resolveTargets, type Target, tooManyGap } from './targets';
+import {
+  type Gap,
+  gapsIn,
+  isLeftOut,
+  observeFiles,
+  observeFolders,
+  resolveTargets,
+  type Target,
+  tooManyGap,
+  unlistableGap,
+} from './targets';
 
 export interface CallStart extends CallIdentity, Pick<OpenCall, 'agentId' | 'pid' | 'isKnown' | 'detaches'> {
   targets: Target[];
+  client: Client;
 }
 
 export interface Protection {
@@ -36,97 +50,113 @@ export interface CallReference {
   useId?: string;
 }
 
-export interface TurnEnd {
+export interface SessionTurnEnd extends TurnEnd {
   sessionId: string;
-  /** Undefined for the whole session, background commands included. */
-  agentId?: string;
   cause: 'stop' | 'interrupt' | 'denial';
-  /** The client's list of what still runs in the background, as JSON. */
-  runningTasks?: string;
 }
 
 const isForeground = ({ kind }: OpenCall): boolean => kind !== 'background' && kind !== 'restore';
 
 /**
- * Follows calls from start to end. Everything that a call can reach is recorded just before it opens and again
- * before it closes, so each recorded change happened while exactly the calls that are open now were open.
+ * Follows calls from start to end. What a call can reach is recorded just before it opens. At its end only the single
+ * files that it names are read. `FollowUp` finds the rest, and a change's time then says whose it is.
  */
 export class Capture {
   readonly sweeper: Sweeper;
+  readonly followUp: FollowUp;
   private readonly pending = new Map<number, PendingWatch>();
 
-  constructor(
-    private readonly vault: Vault,
-    private readonly isLive: boolean,
-  ) {
-    const onEvent = (root: string): void => {
-      for (const watch of this.pending.values()) if (watch.call.isWide && watch.call.root === root) watch.nudge();
-    };
-    this.sweeper = new Sweeper(vault, isLive ? onEvent : undefined);
+  constructor(private readonly vault: Vault) {
+    this.sweeper = new Sweeper(vault, {
+      onEvent: (root) => {
+        for (const watch of this.pending.values()) if (watch.call.isWide && watch.call.root === root) watch.nudge();
+        this.followUp.onEvent(root);
+      },
+      onLoss: (root) => this.followUp.scanSoon(root),
+    });
+    this.followUp = new FollowUp(vault, this.sweeper);
+  }
+
+  /** Gets a project ready for commands that are about to come, and looks for what its watcher has missed. */
+  async prepare(root: string, isNewSession: boolean, client: Client): Promise<void> {
+    this.vault.noteClient(root, client);
+    this.sweeper.active.add(root);
+    const wasWatching = this.sweeper.isWatching(root);
+    await this.sweeper.sweep(root, { isNewSession });
+    if (wasWatching) await this.followUp.scanSoon(root);
+    else this.vault.sync();
   }
 
   /** Starting a call that is open already starts it afresh: it has not run yet, so nothing so far is its doing. */
-  async begin({ targets, ...start }: CallStart): Promise<Protection> {
-    const { db } = this.vault;
-    for (const other of openCalls(db).filter((call) => call.sessionId === start.sessionId && isForeground(call))) {
-      if (other.useId === start.useId) await this.close(other, { how: 'never-ran' });
-      else if (other.agentId === start.agentId) await this.close(other, { how: 'unreported', at: Date.now() });
+  async begin({ targets, client, ...start }: CallStart): Promise<Protection> {
+    const { vault } = this;
+    const { db } = vault;
+    const { root } = start;
+    vault.noteClient(root, client);
+    this.sweeper.active.add(root);
+    for (const other of openCalls(db)) {
+      const isSibling = other.sessionId === start.sessionId && isForeground(other);
+      if (isSibling && other.useId === start.useId) await this.close(other, { how: 'never-ran' });
+      else if (other.ending || other.kind === 'restore') continue;
+      else if ((isSibling && other.agentId === start.agentId) || isAbandoned(other))
+        await this.close(other, { how: 'unreported', at: Date.now() });
     }
-    await this.closeAbandoned();
 
     const epoch = epochOf(db);
-    const status = start.kind === 'edit' ? undefined : await this.sweeper.sweep(start.root);
-    const reach = { ...start, isWide: status === 'ready' };
-    const resolved = await resolveTargets(this.vault, reach, targets);
-    const tooMany = await observeNamed(
-      this.vault,
+    const swept = start.kind === 'edit' ? undefined : await this.sweeper.sweep(root);
+    const reach = { ...start, isWide: swept?.status === 'ready', isSweepPartial: swept?.isPartial };
+    const resolved = await resolveTargets(vault, reach, targets);
+    const folders = await observeFiles(
+      vault,
       reach,
       resolved.named.map(({ path }) => path),
     );
+    if (swept?.isPartial && folders.length > 0) await this.sweeper.sweep(root, { folders });
+    const tooMany = await observeFolders(vault, reach, folders);
     const observed = resolved.named.filter(({ path }) => !tooMany.includes(path));
     const named = observed.filter(({ isGuess }) => !isGuess);
     const guessed = observed.filter(({ isGuess }) => isGuess).map(({ path }) => path);
     const owned = named.filter(({ path, isDelete }) => isDelete || tryStat(path) === undefined).map(({ path }) => path);
-    const head = await headOf(start.root);
-    const isOpen = this.vault.lightly(() => {
+    const head = await headOf(vault, root);
+    vault.sync();
+    const isOpen = vault.withoutSync(() => {
       // Cleaning spares what an open call relies on, but may have taken it just now.
       if (epochOf(db) !== epoch) return false;
       const id = addCall(db, start, head);
       keepOpen(db, { ...reach, id, named: observed.map(({ path }) => path), guessed, owned, openedAt: Date.now() });
       return true;
     });
-    if (!isOpen) return this.begin({ targets, ...start });
+    if (!isOpen) return this.begin({ targets, client, ...start });
 
     const unsavedFolders = [...resolved.named.filter(({ path }) => tooMany.includes(path)), ...resolved.tooMany];
-    const unsaved = gapsIn(this.vault, named);
+    const unsaved = [...gapsIn(vault, named), ...resolved.unlistable];
+    if (swept?.status === 'none' && start.kind === 'command') unsaved.unshift(unlistableGap(root, false));
     const gaps = [
       ...unsaved,
-      ...unsavedFolders.filter(({ path }) => !isLeftOut(this.vault, start.root, path)).map(tooManyGap),
+      ...unsavedFolders.filter(({ path }) => !isLeftOut(vault, root, path)).map(tooManyGap),
     ].filter(({ keepsContents }) => !keepsContents);
     const isPartial =
       unsaved.length + unsavedFolders.length > 0 ||
-      named.some(({ path }) => isLeftOut(this.vault, start.root, path)) ||
-      (status !== undefined && (status !== 'ready' || entriesBelow(db, start.root, 'unsaved').length > 0));
+      named.some(({ path }) => isLeftOut(vault, root, path)) ||
+      (swept &&
+        (!reach.isWide || entriesBelow(db, root, 'unsaved').length + entriesBelow(db, root, 'unlistable').length > 0));
     const savesNothing = !reach.isWide && named.every(({ path }) => unsaved.some((gap) => gap.path === path));
-    return { backedUp: savesNothing ? 'none' : isPartial ? 'some' : 'all', gaps };
+    return {
+      backedUp: savesNothing ? 'none' : isPartial ? 'some' : 'all',
+      gaps: [...new Map(gaps.map((gap) => [gap.path, gap])).values()],
+    };
   }
 
   /** A person is being asked. Gives the id of the call in question. */
   ask(reference: CallReference): string | undefined {
-    const { db } = this.vault;
-    const call = this.vault.lightly(() => {
+    const call = this.vault.withoutSync(() => {
       const found = this.find(reference);
-      if (found) keepOpen(db, { ...found, wasAsked: true });
+      if (found) keepOpen(this.vault.db, { ...found, wasAsked: true });
       return found;
     });
-    if (!call || !this.isLive || this.pending.has(call.id)) return call?.useId;
-    const watch = new PendingWatch(call, {
-      isTreeWatched: this.sweeper.isWatching(call.root),
-      onEvent: () => this.sweeper.countEvent(),
-      look: () => this.observe(call).catch((error) => writeDiagnostic(this.vault.locations.data, 'backups', error)),
-    });
-    this.pending.set(call.id, watch);
-    return call.useId;
+    if (call) this.watchWhileAsked(call);
+    if (call?.isSweepPartial) this.followUp.scanSoon(call.root);
+    return call?.useId;
   }
 
   async end(reference: CallReference, ending: Ending, taskId?: string): Promise<void> {
@@ -134,45 +164,74 @@ export class Capture {
     if (call) await this.close(call, ending, taskId);
   }
 
-  async endTurn({ sessionId, agentId, cause, runningTasks }: TurnEnd): Promise<void> {
+  async endTurn({ sessionId, cause, ...end }: SessionTurnEnd): Promise<void> {
     const at = Date.now();
-    for (const call of openCalls(this.vault.db).filter((each) => each.sessionId === sessionId)) {
-      const isOver =
-        agentId === undefined ||
-        (isForeground(call) ? call.agentId === agentId : runningTasks?.includes(call.taskId ?? '\0') === false);
-      if (!isOver) continue;
+    for (const call of this.running().filter((each) => each.sessionId === sessionId)) {
+      if (!isEndedBy({ subagentId: call.agentId, isBackground: !isForeground(call), taskId: call.taskId }, end))
+        continue;
       if (cause === 'denial' && call.wasAsked && isForeground(call)) await this.close(call, { how: 'never-ran' });
       else await this.close(call, { how: cause === 'interrupt' && !call.wasAsked ? 'ran' : 'unreported', at });
     }
   }
 
-  /** Closes the calls of clients that died. */
+  /** Ends the calls of clients that died, and settles all calls that have ended, in whichever process. */
   async closeAbandoned(): Promise<void> {
     const at = Date.now();
-    for (const call of openCalls(this.vault.db)) {
-      if (isAbandoned(call) && call.kind !== 'restore') await this.close(call, { how: 'unreported', at });
+    for (const call of this.running().filter(isAbandoned)) await this.close(call, { how: 'unreported', at });
+    await this.followUp.finish();
+  }
+
+  /** Takes up what an earlier engine left. */
+  async resume(): Promise<void> {
+    for (const call of openCalls(this.vault.db))
+      if (call.isWide && !isAbandoned(call)) this.sweeper.active.add(call.root);
+    await this.closeAbandoned();
+    const asked = (): OpenCall[] => this.running().filter((call) => call.wasAsked && isForeground(call));
+    for (const call of asked()) await this.observe(call);
+    for (const call of asked()) this.watchWhileAsked(call);
+  }
+
+  /** Records what is within a running call's reach. True if the sweep was partial. */
+  async observe(call: OpenCall): Promise<boolean> {
+    const folders = await observeFiles(this.vault, call, call.named);
+    const swept = call.isWide ? await this.sweeper.sweep(call.root, { folders }) : undefined;
+    await observeFolders(this.vault, call, folders);
+    this.vault.sync();
+    return swept?.isPartial === true;
+  }
+
+  async stop(): Promise<void> {
+    for (const watch of this.pending.values()) watch.close();
+    this.followUp.stop();
+    try {
+      if (this.vault.db.isCurrent) await this.followUp.finish();
+    } finally {
+      await this.sweeper.watchOnly([]);
     }
   }
 
-  /** Records everything within a call's reach. */
-  async observe(call: OpenCall): Promise<void> {
-    if (call.isWide) await this.sweeper.sweep(call.root);
-    await observeNamed(this.vault, call, call.named);
+  private running(): OpenCall[] {
+    return openCalls(this.vault.db).filter(({ kind, ending }) => kind !== 'restore' && !ending);
   }
 
-  stopWatching(): void {
-    for (const watch of this.pending.values()) watch.close();
-    this.sweeper.unwatch(() => true);
+  private watchWhileAsked(call: OpenCall): void {
+    if (this.pending.has(call.id)) return;
+    const watch = new PendingWatch(call, {
+      isTreeWatched: this.sweeper.isWatching(call.root),
+      onEvent: () => this.sweeper.countEvent(),
+      look: () => this.observe(call).catch((error) => writeDiagnostic(this.vault.locations.data, 'backups', error)),
+    });
+    this.pending.set(call.id, watch);
   }
 
   private find({ sessionId, agentId, useId }: CallReference): OpenCall | undefined {
-    return openCalls(this.vault.db).findLast(
+    return this.running().findLast(
       (call) =>
         call.sessionId === sessionId && isForeground(call) && (useId ? call.useId === useId : call.agentId === agentId),
     );
   }
 
-  /** The end of a call that was taken for over, because its agent had made another. */
+  /** Opens a call again that was taken for over because its agent made another, now that its real end has come. */
   private reopen({ sessionId, useId }: CallReference): OpenCall | undefined {
     const { db } = this.vault;
     const call = db
@@ -182,7 +241,7 @@ export class Capture {
       )
       .map(({ unreported }) => JSON.parse(unreported) as OpenCall)
       .find((each) => each.sessionId === sessionId && isForeground(each));
-    if (call) keepOpen(db, call);
+    if (call) this.vault.withoutSync(() => keepOpen(db, call));
     return call;
   }
 
@@ -191,19 +250,26 @@ export class Capture {
     const { db } = this.vault;
     this.pending.get(call.id)?.close();
     this.pending.delete(call.id);
-    await this.observe(call);
-    this.vault.lightly(() => {
-      if (!closeCall(db, call.id)) return;
+    const folders = ending.how === 'never-ran' ? [] : await observeFiles(this.vault, call, call.named);
+    const removed = folders.filter((folder) => tryStat(folder) === undefined);
+    this.vault.withoutSync(() => {
+      if (!closeCall(db, call)) return;
+      const unreported = ending.how === 'unreported' ? stateOf(call) : null;
+      db.run('UPDATE calls SET unreported = :unreported WHERE id = :id AND unreported IS NOT :unreported', {
+        unreported,
+        id: call.id,
+      });
       if (taskId !== undefined) {
         keepOpen(db, { ...call, kind: 'background', taskId });
         db.run("UPDATE changes SET doubt = 'background' WHERE call_id = ? AND doubt = 'running'", call.id);
         return;
       }
-      settle(db, call, ending);
-      // Nothing says when what it left running ends, so it is followed until the turn does.
-      if (call.detaches && ending.how === 'ran' && isForeground(call)) keepOpen(db, { ...call, kind: 'background' });
-      const unreported = ending.how === 'unreported' ? stateOf(call) : null;
-      db.run('UPDATE calls SET unreported = ? WHERE id = ?', unreported, call.id);
+      // Nothing says when what it left running ends, so that is followed until the turn does.
+      if (call.detaches && ending.how === 'ran' && isForeground(call))
+        keepOpen(db, { ...call, kind: 'background', openedAt: ending.at + 1, isSweepPartial: true });
+      if (ending.how === 'never-ran' || (!call.isWide && folders.length === 0)) settle(db, call, ending);
+      else keepOpen(db, { ...call, ending, folders, removed });
     });
+    this.followUp.soon(call.root);
   }
 }

@@ -41,7 +41,7 @@ export class GeneratedFolders {
     // A dotfiles repository at home often ignores everything.
     if (repository === undefined || isHomeOrAbove(repository, this.vault.locations))
       return holdsAny(dirname(folder), signs.beside);
-    return isIgnoredFolder(repository, folder);
+    return isIgnoredFolder(this.vault, repository, folder);
   }
 
   private repositoryOf(folder: string): string | undefined {
@@ -52,7 +52,7 @@ export class GeneratedFolders {
     const repository = this.repositoryOf(folder);
     if (repository === undefined) return false;
     const folders =
-      this.tracked.get(repository) ?? new Set(Array.from(await trackedFolders(this.vault.db, repository), folded));
+      this.tracked.get(repository) ?? new Set(Array.from(await trackedFolders(this.vault, repository), folded));
     this.tracked.set(repository, folders);
     // git keeps a name as it was first added, and on macOS composes it.
     return folders.has(folded(folder));

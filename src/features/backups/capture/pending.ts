@@ -21,7 +21,7 @@ export class PendingWatch {
     /** `onEvent` hears of every event. `look` records what changed, and must not reject. */
     private readonly hooks: { isTreeWatched: boolean; onEvent(): void; look(): Promise<unknown> },
   ) {
-    const isRecursive = call.isWide && !hooks.isTreeWatched && process.platform !== 'linux';
+    const isRecursive = call.isWide && process.platform !== 'linux';
     // On Windows, a watch inside the project would keep the command from renaming any folder above it.
     const folders = [...new Set(call.named.map(dirname))].filter((each) => !isRecursive || !isWithin(each, call.root));
     for (const folder of folders.slice(0, MAX_FOLDERS)) this.add(folder, false);

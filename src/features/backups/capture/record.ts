@@ -1,24 +1,33 @@
 import { constants, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { codeOf } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
 import { isExcluded } from '../coverage';
-import { breathe, isOutOfBreath } from '../pace';
-import { asListed, meansAbsent, namesIn, statOf } from '../paths';
+import { TimeSlice } from '../../../lib/async/time-slice';
+import { isAccessRefused } from '../../../lib/system/access';
+import { asListed, isUnlistable, meansAbsent, namesIn, statOf } from '../paths';
 import { readBytes, readBytesUnlocking } from '../read-bytes';
 import { MB } from '../sizes';
 import { type Packed, pack, saveContent } from '../store/contents';
-import { ABSENT, type Entry, isSame, isSaved, readEntry, SKIPPED, stampOf, typeOf, writeEntry } from '../store/entries';
+import {
+  ABSENT,
+  type Entry,
+  isSame,
+  isSaved,
+  REFUSED,
+  readEntry,
+  SKIPPED,
+  stampOf,
+  typeOf,
+  writeEntry,
+} from '../store/entries';
 import type { Vault } from '../store/vault';
-import { claimer, clockSlack } from './blame';
+import { claimer } from './blame';
+import { clockSlack } from './change-time';
 import type { Suspect } from './scan';
 
 const BATCH_FILES = 2000;
 const BATCH_BYTES = 8 * MB;
 const MAX_READS = 3;
-/** Ends the stamp of a file that could not be read just then, as when another program locks it, so that scans try again. */
-const TRY_AGAIN = '!';
-const LASTING_ERRORS = ['EACCES', 'EPERM'];
 
 interface Look {
   suspect: Suspect;
@@ -76,9 +85,10 @@ async function look(
       return undefined;
     }
     if (!stats || !typeOf(stats.mode)) return known.mode === 0 ? undefined : { suspect, known, stamp: '' };
-    const stamp = suspect.isSkipped && stats.isDirectory() ? SKIPPED : stampOf(stats);
+    let stamp = stampOf(stats);
+    if (stats.isDirectory()) stamp = suspect.isSkipped ? SKIPPED : stamp + (isUnlistable(path) ? REFUSED : '');
     if (stamp === known.stamp && (isSaved(known) || !insist)) return undefined;
-    const isUnchanged = !isSaved(known) && [stamp, stamp + TRY_AGAIN].includes(known.stamp);
+    const isUnchanged = !isSaved(known) && [stamp, stamp + REFUSED].includes(known.stamp);
     const seen = { suspect, known, stats, stamp, isUnchanged };
     if (stats.isDirectory() || stats.size > maxBytes) return seen;
     let bytes: Buffer;
@@ -86,7 +96,8 @@ async function look(
       bytes = (unlock ? readBytesUnlocking : readBytes)(path, stats);
     } catch (error) {
       if (meansAbsent(error) && reads < MAX_READS) continue;
-      return LASTING_ERRORS.includes(codeOf(error) ?? '') ? seen : { ...seen, stamp: stamp + TRY_AGAIN };
+      // Another program's lock passes, so the stamp is made to differ and scans try again.
+      return isAccessRefused(error) ? seen : { ...seen, stamp: stamp + REFUSED };
     }
     if (bytes.length !== stats.size && reads < MAX_READS) continue;
     // Unlocking moved the stamp, and no scan could read the file again to confirm it.
@@ -98,11 +109,12 @@ async function look(
   }
 }
 
-/** Returns the suspects that another process recorded meanwhile. Nobody knows whose look was later: look again. */
-function commit(db: Database, looks: Look[]): Suspect[] {
+/** Returns the suspects that someone else recorded meanwhile. Either reading may be the later one, so they are read again. */
+function commit(vault: Vault, looks: Look[]): Suspect[] {
+  const { db } = vault;
   const overtaken: Suspect[] = [];
-  db.transaction(() => {
-    const claim = claimer(db);
+  vault.withoutSync(() => {
+    let claim: ReturnType<typeof claimer> | undefined;
     for (const { suspect, known, stats, stamp, packed, isUnchanged } of looks) {
       const before = readEntry(db, suspect.path);
       if (before.stamp !== known.stamp || before.content !== known.content || before.mode !== known.mode) {
@@ -113,6 +125,8 @@ function commit(db: Database, looks: Look[]): Suspect[] {
       if (after.stamp === before.stamp && after.mode === before.mode && after.content === before.content) continue;
       writeEntry(db, suspect.path, after);
       if (isSame(before, after) || isUnchanged) continue;
+      if (!claim) vault.markSyncDue();
+      claim ??= claimer(db);
       // A skipped folder counts as no folder: it could be neither brought back nor emptied.
       const [from, to] = [before, after].map((entry) => (entry.stamp === SKIPPED ? ABSENT : entry)) as [Entry, Entry];
       if (!isSame(from, to)) claim({ path: suspect.path, before: from, after: to }, stats, suspect.wasHidden ?? false);
@@ -132,13 +146,14 @@ function sizeThatFits(suspects: Suspect[], maxFileBytes: number, budget: number)
   return maxFileBytes;
 }
 
-/** Saves what is at each path now, and lays each difference to the calls that are open. */
+/** Saves what is at each path now, and lists each difference under the calls that may have made it. */
 export async function record(vault: Vault, suspects: Suspect[], options: RecordOptions = {}): Promise<void> {
   if (suspects.length === 0) return;
   const { db, settings } = vault;
   const maxBytes = sizeThatFits(suspects, settings.maxFileMb * MB, settings.maxProjectMb * MB);
   const isOffLimits = isExcluded(settings, vault.locations);
   const queue = suspects.filter(({ path }) => !isOffLimits(path));
+  const slice = new TimeSlice();
   for (let next = 0; next < queue.length; ) {
     const find = finder();
     const looks: Look[] = [];
@@ -146,9 +161,9 @@ export async function record(vault: Vault, suspects: Suspect[], options: RecordO
       const found = await look(db, queue[next] as Suspect, maxBytes, options, find);
       if (found) looks.push(found);
       bytes += found?.packed?.bytes.length ?? 0;
-      if (isOutOfBreath()) await breathe();
+      if (slice.isUsedUp) await slice.pause();
     }
-    if (looks.length > 0) queue.push(...commit(db, looks));
+    if (looks.length > 0) queue.push(...commit(vault, looks));
     options.onProgress?.(next / queue.length);
   }
 }

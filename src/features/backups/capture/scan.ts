@@ -2,9 +2,18 @@ import type { Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { isWithin } from '../../../lib/system/folders';
 import { excludedPaths, isNeverScanned } from '../coverage';
-import { breathe, isOutOfBreath } from '../pace';
-import { asPrefix, namesIn, realPath, statOf } from '../paths';
-import { entriesBelow, isEnteredFolder, readEntry, SKIPPED, stampOf, stampsIn, typeOf } from '../store/entries';
+import { TimeSlice } from '../../../lib/async/time-slice';
+import { asPrefix, namesIn, statOf } from '../paths';
+import {
+  entriesBelow,
+  isEnteredFolder,
+  REFUSED,
+  readEntry,
+  SKIPPED,
+  stampOf,
+  stampsIn,
+  typeOf,
+} from '../store/entries';
 import type { Vault } from '../store/vault';
 import { GeneratedFolders } from './generated';
 
@@ -43,6 +52,7 @@ export function tryStat(path: string): Stats | undefined | typeof UNREADABLE {
 export class Scan {
   readonly suspects: Suspect[] = [];
   private files = 0;
+  private steps = 0;
   private readonly excluded: Set<string>;
   private readonly generated: GeneratedFolders;
 
@@ -50,15 +60,13 @@ export class Scan {
     private readonly vault: Vault,
     private readonly base: string,
     private readonly maxFiles: number,
-    private readonly listener?: ScanListener,
+    private readonly listener?: Partial<ScanListener>,
+    private readonly slice = new TimeSlice(),
   ) {
     this.generated = new GeneratedFolders(vault, base);
-    // The client writes its transcripts all the time.
-    const client = realPath(vault.locations.claude);
-    this.excluded = new Set([
-      ...excludedPaths(vault.settings, vault.locations),
-      ...(isWithin(base, client) ? [] : [client]),
-    ]);
+    // An agent writes its transcripts all the time.
+    const agentFolders = vault.agentFolders.filter((folder) => !isWithin(base, folder));
+    this.excluded = new Set([...excludedPaths(vault.settings, vault.locations), ...agentFolders]);
   }
 
   /** Everything in `base`. */
@@ -72,6 +80,7 @@ export class Scan {
   async visit(path: string): Promise<void> {
     const { stamp, mode } = readEntry(this.vault.db, path);
     await this.compare(path, basename(path), mode === 0 ? undefined : stamp, false);
+    if (this.slice.isUsedUp) await this.slice.pause();
   }
 
   private suspectAllBelow(folder: string, wasHidden: boolean): void {
@@ -96,7 +105,7 @@ export class Scan {
     if (stats?.isDirectory()) return this.compareFolder(path, stats, known, wasHidden);
     this.suspectFilesOf(path, known);
     if (stats && ++this.files > this.maxFiles) throw new TooManyFiles();
-    if (stats && stats.nlink > 1) this.listener?.onHardLink(path);
+    if (stats && stats.nlink > 1) this.listener?.onHardLink?.(path);
     if ((stats && stampOf(stats)) !== known) this.suspects.push({ path, size: stats?.size ?? 0, wasHidden });
   }
 
@@ -107,27 +116,31 @@ export class Scan {
     wasHidden: boolean,
   ): Promise<void> {
     const isSkipped = await this.generated.isSkipped(path, known);
-    if (!isSkipped) await this.enter(path, wasHidden || known === SKIPPED);
-    if (known !== (isSkipped ? SKIPPED : stampOf(stats))) this.suspects.push({ path, size: 0, isSkipped, wasHidden });
+    const isListed = !isSkipped && (await this.enter(path, wasHidden || known === SKIPPED));
+    const stamp = isSkipped ? SKIPPED : stampOf(stats) + (isListed ? '' : REFUSED);
+    // After its files, so that they are recorded while the folder still counts as new.
+    if (known !== stamp) this.suspects.push({ path, size: 0, isSkipped, wasHidden });
   }
 
-  private async enter(folder: string, wasHidden: boolean): Promise<void> {
-    this.listener?.onFolder(folder);
+  /** False if the folder cannot be listed. Its files then keep their entries. */
+  private async enter(folder: string, wasHidden: boolean): Promise<boolean> {
+    this.listener?.onFolder?.(folder);
     const known = stampsIn(this.vault.db, folder);
-    const names = namesIn(folder);
-    if (!names) return;
     const prefix = asPrefix(folder);
+    const names = namesIn(`${prefix}.`);
+    if (!names) return false;
     for (const name of names) {
       const deeper = this.compare(prefix + name, name, known.get(name), wasHidden);
       known.delete(name);
       if (deeper) await deeper;
-      else if (this.files % 64 === 0 && isOutOfBreath()) await breathe();
+      if (++this.steps % 64 === 0 && this.slice.isUsedUp) await this.slice.pause();
     }
     for (const [name, stamp] of known) {
       if (isNeverScanned(name) || this.excluded.has(prefix + name)) continue;
       this.suspectFilesOf(prefix + name, stamp);
       this.suspects.push({ path: prefix + name, size: 0, wasHidden });
     }
+    return true;
   }
 }
 

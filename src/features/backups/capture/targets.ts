@@ -1,10 +1,20 @@
 import { basename, dirname, join, parse, resolve, sep } from 'node:path';
+import { accessAdvice } from '../../../lib/system/access';
 import { isWithin } from '../../../lib/system/folders';
 import { followLinks } from '../../../lib/system/user-file';
 import { formatBytes } from '../../../lib/text/bytes';
 import { type Localized, localized } from '../../../lib/text/localized';
 import { isExcluded, isNeverScanned, isScanned, mayBeGenerated } from '../coverage';
-import { ancestorsOf, asListed, escaped, namesIn, normalisationsOf, realLocation, realPath } from '../paths';
+import {
+  ancestorsOf,
+  asListed,
+  escaped,
+  isUnlistable,
+  namesIn,
+  normalisationsOf,
+  realLocation,
+  realPath,
+} from '../paths';
 import { MB } from '../sizes';
 import { type OpenCall, openCalls } from '../store/calls';
 import { entriesBelow, isEnteredFolder, isSaved, readEntry, SKIPPED, typeOf } from '../store/entries';
@@ -34,11 +44,13 @@ const isFolder = (path: string): boolean => {
   return stats !== UNREADABLE && stats?.isDirectory() === true;
 };
 
-async function expand(glob: string, root: string): Promise<string[]> {
+/** `onUnlistable` hears of each folder on the way whose names cannot be read. */
+async function expand(glob: string, root: string, onUnlistable: (folder: string) => void): Promise<string[]> {
   const { default: picomatch } = await import('picomatch');
   let budget = MAX_NAMED_FILES;
   const children = (folder: string): string[] => {
     const names = namesIn(folder) ?? [];
+    if (isUnlistable(folder)) onUnlistable(realPath(folder));
     budget -= names.length;
     if (budget < 0) throw new TooManyFiles();
     return names;
@@ -86,17 +98,20 @@ export async function resolveTargets(
   vault: Vault,
   reach: Reach,
   targets: Target[],
-): Promise<{ named: Named[]; tooMany: Named[] }> {
+): Promise<{ named: Named[]; tooMany: Named[]; unlistable: Gap[] }> {
   const isOffLimits = isExcluded(vault.settings, vault.locations);
   const named = new Map<string, Named>();
   const tooMany: Named[] = [];
+  const unlistable: Gap[] = [];
   for (const target of targets) {
     const { path: given, isGlob = false, isDelete = false, isGuess = false, keepsContents = false, recursive } = target;
     const isSwept = reach.isWide && isWithin(escaped(resolve(given)), reach.root);
     if (isGuess && isGlob && isSwept) continue;
+    const onUnlistable = (path: string): unknown =>
+      isOffLimits(path) || unlistable.push(unlistableGap(path, keepsContents || isGuess));
     let places: string[] = [];
     try {
-      places = isGlob ? await expand(given, reach.root) : [realLocation(resolve(given))];
+      places = isGlob ? await expand(given, reach.root, onUnlistable) : [realLocation(resolve(given))];
     } catch (error) {
       if (!(error instanceof TooManyFiles)) throw error;
       if (!isSwept) tooMany.push({ path: given, isDelete, isGuess, keepsContents });
@@ -122,7 +137,7 @@ export async function resolveTargets(
       }
     }
   }
-  return { named: [...named.values()], tooMany };
+  return { named: [...named.values()], tooMany, unlistable };
 }
 
 function linkTarget(link: string): string {
@@ -134,7 +149,8 @@ function linkTarget(link: string): string {
 }
 
 /** Records single paths, without looking into folders. */
-export function observePaths(vault: Vault, paths: string[], options: RecordOptions = {}): Promise<void> {
+export async function observePaths(vault: Vault, paths: string[], options: RecordOptions = {}): Promise<void> {
+  if (paths.length === 0) return;
   const { db } = vault;
   const roots = openCalls(db).map((call) => call.root);
   const suspects = paths.map((path): Suspect => {
@@ -145,31 +161,46 @@ export function observePaths(vault: Vault, paths: string[], options: RecordOptio
   return record(vault, suspects, { ...options, insist: true });
 }
 
-/** Records the named paths that a sweep of the project does not. Returns the folders that hold too many files. */
-export async function observeNamed(vault: Vault, { kind, root, isWide }: Reach, paths: string[]): Promise<string[]> {
-  const singles: string[] = [];
+/** Records the single files among a call's named paths. Returns the rest: those that are or were folders. */
+export async function observeFiles(vault: Vault, { kind }: Reach, paths: string[]): Promise<string[]> {
+  const hasFiles = (path: string): boolean => isFolder(path) || typeOf(readEntry(vault.db, path).mode) === 'folder';
+  const folders = new Set(kind === 'edit' || kind === 'restore' ? [] : paths.filter(hasFiles));
+  await observePaths(
+    vault,
+    paths.filter((path) => !folders.has(path)),
+  );
+  return [...folders];
+}
+
+/** Records the named folders that a sweep of the project does not. Returns those that hold too many files. */
+export async function observeFolders(vault: Vault, { root, isWide }: Reach, folders: string[]): Promise<string[]> {
   const tooMany: string[] = [];
-  for (const path of paths) {
+  for (const path of folders) {
     const isInside = isWithin(path, root);
-    const hasFiles = isFolder(path) || typeOf(readEntry(vault.db, path).mode) === 'folder';
-    if (kind === 'edit' || kind === 'restore' || !hasFiles) singles.push(path);
-    else if (!isInside || !isWide) {
-      const scan = new Scan(vault, isInside ? root : path, MAX_NAMED_FILES);
-      try {
-        await scan.visit(path);
-        await record(vault, scan.suspects);
-      } catch (error) {
-        if (!(error instanceof TooManyFiles)) throw error;
-        tooMany.push(path);
-      }
+    if (isInside && isWide) continue;
+    const scan = new Scan(vault, isInside ? root : path, MAX_NAMED_FILES);
+    try {
+      await scan.visit(path);
+      await record(vault, scan.suspects);
+    } catch (error) {
+      if (!(error instanceof TooManyFiles)) throw error;
+      tooMany.push(path);
     }
   }
-  await observePaths(vault, singles);
   return tooMany;
 }
 
+/** Something that a call names and that is not saved. */
 export interface Gap extends Pick<Named, 'path' | 'keepsContents'> {
   reason: Localized;
+  /** Access to the folder is refused. The reason says how to grant it. */
+  isUnlistable?: true;
+}
+
+export function unlistableGap(path: string, keepsContents: boolean): Gap {
+  const { en, zh } = accessAdvice();
+  const reason = localized(`it cannot be listed. ${en}`, `无法列出其中的内容。${zh}`);
+  return { path, keepsContents, reason, isUnlistable: true };
 }
 
 export const tooManyGap = ({ path, keepsContents }: Named): Gap => ({
@@ -189,13 +220,16 @@ export function gapsIn(vault: Vault, named: Named[]): Gap[] {
   const { db, settings } = vault;
   const doomed = named.flatMap(({ path, isDelete, keepsContents }) => {
     if (!isFolder(path)) return [{ path, keepsContents }];
-    return isDelete ? entriesBelow(db, path, 'unsaved').map((below) => ({ path: below, keepsContents })) : [];
+    const below = [...entriesBelow(db, path, 'unlistable'), ...(isDelete ? entriesBelow(db, path, 'unsaved') : [])];
+    return [path, ...below].map((each) => ({ path: each, keepsContents }));
   });
   const limit = formatBytes(settings.maxFileMb * MB);
   return doomed.flatMap(({ path, keepsContents }) => {
     const stats = tryStat(path);
+    if (isFolder(path)) return isUnlistable(path) ? [unlistableGap(path, keepsContents)] : [];
     if (stats === undefined || (stats !== UNREADABLE && isSaved(readEntry(db, path)))) return [];
     const isLarge = stats !== UNREADABLE && stats.size > settings.maxFileMb * MB;
+    if (!isLarge && isUnlistable(dirname(path))) return [unlistableGap(dirname(path), keepsContents)];
     const reason = isLarge
       ? localized(`it is larger than ${limit}`, `它大于 ${limit}`)
       : localized('it cannot be read, or the project is past its size limit', '它不可读，或项目已超出大小上限');

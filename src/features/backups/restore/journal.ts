@@ -5,7 +5,7 @@ import type { Database } from '../../../store/database';
 import { observePaths } from '../capture/targets';
 import { addCompanions, mainFileOf } from '../databases';
 import { headOf } from '../git';
-import { breathe, isOutOfBreath } from '../pace';
+import { TimeSlice } from '../../../lib/async/time-slice';
 import { addCall, type CallIdentity, closeCall, isAbandoned, keepOpen, type OpenCall, openCalls } from '../store/calls';
 import {
   addChange,
@@ -55,7 +55,7 @@ async function run(vault: Vault, call: OpenCall, direction: 'finish' | 'roll-bac
       const kept = new Set([...done.map((row) => row.path), ...stuck.keys()]);
       for (const row of rows) if (!kept.has(row.path)) removeChange(db, row.id);
       for (const row of done) markUndoneBy(db, row.id, true);
-      closeCall(db, call.id);
+      closeCall(db, call);
     });
     const failed = [...failures].map(([path, reason]) => ({ path, reason }));
     return { callId: done.length > 0 ? call.id : null, restored: whole.map((row) => row.path), failed };
@@ -114,12 +114,13 @@ export async function applySteps(vault: Vault, steps: Step[], root: string): Pro
   const failed: RestoreResult['failed'] = [];
   const ready: Step[] = [];
   const merged = new Map<Write, Packed>();
+  const slice = new TimeSlice();
   for (const step of steps) {
     const reason = problemWith(db, step);
     if (reason) failed.push({ path: step.item.path, reason });
     else ready.push(step);
     for (const write of step.writes) if (write.after.bytes) merged.set(write, await pack(db, write.after.bytes));
-    if (isOutOfBreath()) await breathe();
+    if (slice.isUsedUp) await slice.pause();
   }
   if (ready.length === 0) return { callId: null, restored: [], failed };
 
@@ -132,7 +133,7 @@ export async function applySteps(vault: Vault, steps: Step[], root: string): Pro
     kind: 'restore',
     root,
   };
-  const head = await headOf(root);
+  const head = await headOf(vault, root);
   const call = db.transaction(() => {
     const id = addCall(db, identity, head);
     for (const { writes, undoes } of ready) {

@@ -6,7 +6,7 @@ import { tryStat, UNREADABLE } from '../capture/scan';
 import { observePaths } from '../capture/targets';
 import { isExcluded } from '../coverage';
 import { filesOfDatabase, isDatabase, mainFileOf } from '../databases';
-import { breathe, isOutOfBreath } from '../pace';
+import { TimeSlice } from '../../../lib/async/time-slice';
 import { ancestorsOf, namesIn } from '../paths';
 import { afterOf, beforeOf, type ChangeRow } from '../store/changes';
 import { contentInfo, DamagedContent, loadContent } from '../store/contents';
@@ -204,6 +204,7 @@ export async function planUndo(vault: Vault, changes: ChangeRow[]): Promise<Step
   const units = unitsOf(db, changes);
   await observePaths(vault, units.flatMap(pathsOf), { unlock: true });
   const steps: Step[] = [];
+  const slice = new TimeSlice();
   for (const unit of units) {
     const { path, rows } = unit;
     const doubted = new Set(rows.filter((row) => row.doubt).map((row) => row.call_id));
@@ -211,7 +212,7 @@ export async function planUndo(vault: Vault, changes: ChangeRow[]): Promise<Step
     for (const chosen of certain.length === rows.length || certain.length === 0 ? [rows] : [certain, rows]) {
       steps.push(...stepOf(path, (unit.isDatabase ? undoDatabase : undoFile)(db, path, chosen), chosen));
     }
-    if (isOutOfBreath()) await breathe();
+    if (slice.isUsedUp) await slice.pause();
   }
   return checkSteps(vault, steps.sort(byPath));
 }

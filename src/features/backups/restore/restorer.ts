@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { createQueue } from '../../../lib/async/queue';
 import { isWithin } from '../../../lib/system/folders';
 import { groupBy } from '../../../lib/text/group-by';
 import { expandHome } from '../../../lib/text/home-path';
@@ -40,7 +41,7 @@ function callsIn(db: Database, scope: Scope): ScopedCall[] {
 
 /** Undoes and restores, one at a time. */
 export class Restorer {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly inOrder = createQueue();
 
   constructor(
     private readonly vault: Vault,
@@ -51,7 +52,7 @@ export class Restorer {
     const { steps, calls } = await this.plan(scope);
     let hasHeadMoved = false;
     for (const [project, own] of groupBy(calls, (call) => call.project)) {
-      const head = await headOf(project);
+      const head = await headOf(this.vault, project);
       hasHeadMoved ||= own.some((call) => call.head !== head);
     }
     return {
@@ -70,7 +71,7 @@ export class Restorer {
   }
 
   undo(scope: Scope, keys: string[]): Promise<RestoreResult> {
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const { steps, calls } = await this.plan(scope);
       const wanted = new Set(keys);
       // Of a path's two items the later one undoes more, and wins.
@@ -90,7 +91,7 @@ export class Restorer {
 
   /** Puts back the version from just before a change. */
   restore(id: number, destination?: string): Promise<RestoreResult> {
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const { db } = this.vault;
       const change = readChange(db, id);
       if (destination !== undefined && change.before_mode === 0) {
@@ -108,7 +109,7 @@ export class Restorer {
   }
 
   restoreOlder(id: string, destination: string): Promise<RestoreResult> {
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const { locations } = this.vault;
       const { name, mode, bytes } = readOlderBackup(locations, id, this.vault.settings);
       const place = this.placeFor(destination, name);
@@ -136,25 +137,22 @@ export class Restorer {
     return place;
   }
 
-  private inTurn(work: () => Promise<RestoreResult>): Promise<RestoreResult> {
-    const guarded = (): Promise<RestoreResult> => {
+  private exclusively(work: () => Promise<RestoreResult>): Promise<RestoreResult> {
+    return this.inOrder(undefined, () => {
       if (interruptedRestores(this.vault.db).length === 0) return work();
       throw new Problem(
         'An earlier restore was cut short. Finish it or roll it back first: "hooktray restore --finish" or "--roll-back".',
         '上一次恢复被中断。请先完成或回滚它：“hooktray restore --finish”或“--roll-back”。',
       );
-    };
-    const result = this.last.then(guarded, guarded);
-    this.last = result;
-    return result;
+    });
   }
 
-  /** Brings the changes of calls that are still open, or whose client died, up to date. */
+  /** Brings the changes of calls that are still open, have just ended or whose client died, up to date. */
   private async catchUp(callIds: number[]): Promise<void> {
     const { db } = this.vault;
     await this.capture.closeAbandoned();
     for (const call of openCalls(db).filter(({ id, kind }) => kind !== 'restore' && callIds.includes(id))) {
-      await this.capture.observe(call);
+      if (await this.capture.observe(call)) await this.capture.sweeper.scanAll(call.root);
       db.transaction(() => addCompanions(db, call.id));
     }
   }

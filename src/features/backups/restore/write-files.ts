@@ -16,7 +16,7 @@ import type { Localized } from '../../../lib/text/localized';
 import { Problem, textOf } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
 import { draftName } from '../coverage';
-import { breathe, isOutOfBreath } from '../pace';
+import { TimeSlice } from '../../../lib/async/time-slice';
 import { hasDetour, onDisk, statOf } from '../paths';
 import { PERMISSIONS, readBytesUnlocking } from '../read-bytes';
 import type { Transition } from '../store/changes';
@@ -101,6 +101,7 @@ export async function writeFiles(
 ): Promise<Map<string, Localized>> {
   const failures = new Map<string, Localized>();
   const patiently = patientRunner();
+  const slice = new TimeSlice();
   const each = async (list: Transition[], work: (transition: Transition) => void): Promise<void> => {
     for (const transition of list) {
       try {
@@ -108,7 +109,7 @@ export async function writeFiles(
       } catch (error) {
         failures.set(transition.path, textOf(error));
       }
-      if (isOutOfBreath()) await breathe();
+      if (slice.isUsedUp) await slice.pause();
     }
   };
   const outerFirst = [...transitions].sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -14,6 +14,13 @@ export interface CallIdentity {
   root: string;
 }
 
+export type Ending =
+  | { how: 'never-ran' }
+  /** No event said that it ended. */
+  | { how: 'unreported'; at: number }
+  | { how: 'ran'; at: number; durationMs?: number };
+
+/** A call that may be changing files, or that has ended and whose changes are not all found yet. */
 export interface OpenCall extends CallIdentity {
   id: number;
   agentId: string;
@@ -35,6 +42,13 @@ export interface OpenCall extends CallIdentity {
   wasAsked?: boolean;
   /** Of a command that goes on in the background. */
   taskId?: string;
+  /** It opened without a complete sweep, so a change that is found now may be older than it. */
+  isSweepPartial?: boolean;
+  ending?: Exclude<Ending, { how: 'never-ran' }>;
+  /** With `ending`: the named paths that are or were folders. The other named paths were read at the end. */
+  folders?: string[];
+  /** With `ending`: those of the folders that were gone by then. */
+  removed?: string[];
 }
 
 /** Adds the call, and its turn, unless they are there. */
@@ -69,13 +83,19 @@ export const openCalls = (db: Database): OpenCall[] =>
 /** The command's text is kept in one place only, where it can be erased. */
 export const stateOf = (call: OpenCall): string => JSON.stringify({ ...call, summary: '' });
 
+const keyOf = ({ id, kind }: OpenCall): number[] => [id, Number(kind === 'background')];
+
 export function keepOpen(db: Database, call: OpenCall): void {
-  db.run('INSERT OR REPLACE INTO open_calls VALUES (?, ?)', call.id, stateOf(call));
+  db.run('INSERT OR REPLACE INTO open_calls VALUES (?, ?, ?)', ...keyOf(call), stateOf(call));
 }
 
-/** False if it was not open: another process closed it first. */
-export const closeCall = (db: Database, id: number): boolean =>
-  db.run('DELETE FROM open_calls WHERE call_id = ?', id).changes > 0;
+/** False if someone else has closed it, or has ended or reopened it since it was read. */
+export const closeCall = (db: Database, call: OpenCall): boolean =>
+  db.run(
+    "DELETE FROM open_calls WHERE call_id = ? AND is_background = ? AND state ->> '$.ending.at' IS ?",
+    ...keyOf(call),
+    call.ending?.at ?? null,
+  ).changes > 0;
 
 /** A call whose client is unknown counts as abandoned after this long. */
 const UNWATCHED_LIFETIME_MS = 3_600_000;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { Problem } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
-import { breathe, isOutOfBreath } from '../pace';
+import { TimeSlice } from '../../../lib/async/time-slice';
 import { raiseEpoch } from './epoch';
 import { endOfPart, SPLIT_ABOVE } from './split';
 
@@ -43,6 +43,7 @@ export async function pack(db: Database, bytes: Buffer): Promise<Packed> {
   if (idOf(db, hash) !== undefined) return { bytes, hash };
   if (bytes.length <= SPLIT_ABOVE) return { bytes, hash, data: compress(bytes) };
   const parts: Packed[] = [];
+  const time = new TimeSlice();
   for (let start = 0, failures = 0; start < bytes.length; ) {
     const slice = bytes.subarray(start, endOfPart(bytes, start));
     const part: Packed = { bytes: slice, hash: hashOf(slice) };
@@ -52,7 +53,7 @@ export async function pack(db: Database, bytes: Buffer): Promise<Packed> {
     }
     parts.push(part);
     start += slice.length;
-    if (isOutOfBreath()) await breathe();
+    if (time.isUsedUp) await time.pause();
   }
   return parts.length === 1 ? (parts[0] as Packed) : { bytes, hash, parts };
 }

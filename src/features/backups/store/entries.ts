@@ -11,13 +11,16 @@ export interface State {
 }
 
 export interface Entry extends State {
-  /** Differs whenever the file may have changed. It begins with the inode. */
+  /** Differs whenever the file may have changed. A file's begins with its inode. */
   stamp: string;
 }
 
 export const ABSENT: Entry = { mode: 0, content: null, stamp: '' };
 /** The stamp of a folder whose files are left out. */
 export const SKIPPED = 'skipped';
+
+/** Ends the stamp of a folder that could not be listed, or of a file that could not be read just then. */
+export const REFUSED = '!';
 
 const TYPES: Record<number, EntryType> = {
   [constants.S_IFREG]: 'file',
@@ -36,10 +39,14 @@ export const isSame = (a: State, b: State): boolean => a.mode === b.mode && a.co
 
 export const stampOf = (stats: Stats): string =>
   stats.isDirectory()
-    ? `d${stats.mode}`
+    ? `d${stats.mode}:${stats.ino}`
     : `${stats.ino}:${stats.size}:${Math.trunc(stats.mtimeMs % 1e9)}:${Math.trunc((stats.ctimeMs % 1e9) * 1000)}`;
 
 export const isEnteredFolder = (stamp: string | undefined): boolean => stamp?.startsWith('d') ?? false;
+
+/** False if another folder has taken the place of the one that has this stamp. */
+export const isSameFolder = (stamp: string, { ino }: Stats): boolean =>
+  Number.parseFloat(stamp.split(':')[1] ?? '') === ino;
 
 const keyOf = (path: string): [string, string] => [asPrefix(dirname(path)), basename(path)];
 
@@ -68,6 +75,7 @@ export const isFolderSql = (mode: string): string => `${mode} & ${constants.S_IF
 const SELECTIONS = {
   all: 'WHERE',
   skipped: `INDEXED BY entries_skipped WHERE stamp = '${SKIPPED}' AND`,
+  unlistable: `INDEXED BY entries_unlistable WHERE stamp GLOB 'd*${REFUSED}' AND`,
   unsaved: `INDEXED BY entries_unsaved WHERE content IS NULL AND mode & ${constants.S_IFMT} != ${constants.S_IFDIR} AND`,
 };
 

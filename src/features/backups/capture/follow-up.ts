@@ -1,0 +1,111 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { createQueue } from '../../../lib/async/queue';
+import { TimeSlice } from '../../../lib/async/time-slice';
+import { writeDiagnostic } from '../../../store/diagnostics';
+import { closeCall, type OpenCall, openCalls } from '../store/calls';
+import type { Vault } from '../store/vault';
+import { settle } from './blame';
+import type { Sweeper } from './sweeper';
+import { observeFolders } from './targets';
+
+/** After each time slice, so that a background scan takes about a fifth of a core. */
+const REST_MS = 20;
+
+class RestingSlice extends TimeSlice {
+  constructor(private readonly signal: AbortSignal) {
+    super();
+  }
+
+  override async pause(): Promise<void> {
+    await sleep(REST_MS, undefined, { signal: this.signal });
+    await super.pause();
+  }
+}
+
+/** Finds the changes of calls that have ended, after their hooks were answered, and settles those calls. */
+export class FollowUp {
+  private readonly inOrder = createQueue<string>();
+  private readonly waiting = new Set<string>();
+  /** The roots whose ended calls wait for a full scan. */
+  private readonly unsettled = new Set<string>();
+  private readonly stopping = new AbortController();
+
+  constructor(
+    private readonly vault: Vault,
+    private readonly sweeper: Sweeper,
+  ) {}
+
+  /** Takes what the watcher has reported. If that may not be all, a background scan follows. */
+  soon(root: string): void {
+    this.inBackground(`sweep ${root}`, async () => {
+      const ended = this.ended(root);
+      if (await this.look(root, ended)) this.settleAll(ended);
+      else this.scanSoon(root);
+    });
+  }
+
+  /** A full scan that rests between its slices. */
+  scanSoon(root: string): Promise<void> {
+    return this.inBackground(`scan ${root}`, async () => {
+      const ended = this.ended(root);
+      if (!(await this.look(root, ended)) || this.sweeper.isWatching(root))
+        await this.sweeper.scanAll(root, new RestingSlice(this.stopping.signal));
+      this.settleAll(ended);
+    });
+  }
+
+  /** Takes a watcher's late reports, while a background scan is still to settle the calls that they may belong to. */
+  onEvent(root: string): void {
+    if (this.unsettled.has(root)) this.inBackground(`late ${root}`, () => this.sweeper.sweep(root));
+  }
+
+  /** Settles every call that has ended, at full speed. */
+  finish(): Promise<void> {
+    return this.inOrder('finish', async () => {
+      for (const root of new Set(this.ended().map((call) => call.root))) {
+        const ended = this.ended(root);
+        if (!(await this.look(root, ended))) await this.sweeper.scanAll(root);
+        this.settleAll(ended);
+      }
+    });
+  }
+
+  stop(): void {
+    this.stopping.abort();
+  }
+
+  private ended(root?: string): OpenCall[] {
+    return openCalls(this.vault.db).filter((call) => call.ending && call.root === (root ?? call.root));
+  }
+
+  /** Whether everything that the calls could reach has now been seen. */
+  private async look(root: string, ended: OpenCall[]): Promise<boolean> {
+    const folders = ended.flatMap((call) => call.folders ?? []);
+    const swept = ended.some(({ isWide }) => isWide) ? await this.sweeper.sweep(root, { folders }) : undefined;
+    for (const call of ended) await observeFolders(this.vault, call, call.folders ?? []);
+    if (swept?.isPartial) this.unsettled.add(root);
+    return !swept?.isPartial;
+  }
+
+  private settleAll(ended: OpenCall[]): void {
+    const { vault } = this;
+    for (const call of ended)
+      vault.withoutSync(() => call.ending && closeCall(vault.db, call) && settle(vault.db, call, call.ending));
+    for (const root of this.unsettled) if (this.ended(root).length === 0) this.unsettled.delete(root);
+    vault.onProgress();
+    vault.syncBetweenCalls();
+  }
+
+  /** Work that is already waiting under this key is not added again. Never rejects: the database holds what is left. */
+  private inBackground(key: string, work: () => Promise<unknown>): Promise<void> {
+    const { signal } = this.stopping;
+    if (this.waiting.has(key)) return this.inOrder(key, () => {});
+    this.waiting.add(key);
+    return this.inOrder(key, async () => {
+      // The hook's reply goes out first.
+      await nextTurn();
+      this.waiting.delete(key);
+      if (!signal.aborted) await work();
+    }).catch((error) => void (signal.aborted || writeDiagnostic(this.vault.locations.data, 'backups', error)));
+  }
+}
