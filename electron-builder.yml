@@ -9,6 +9,7 @@ files:
   - assets/icons
   - assets/hooktray-hook.sh
   - "!node_modules/node-addon-api"
+  - "!node_modules/@parcel/watcher/{src,node_modules/node-addon-api}"
   - "!node_modules/@photostructure/sqlite/{src,dist/*.map}"
 # The helper script and worker threads cannot look inside the archive.
 asarUnpack:
@@ -23,7 +24,7 @@ extraMetadata:
   # deb and rpm insist on a home page. This one is the manual that they install.
   homepage: file:///opt/Hooktray/resources/README.md
 beforePack: assets/packaging/before-pack.cjs
-# SQLite ships prebuilt for Node-API, which Electron also speaks.
+# SQLite and the watcher ship prebuilt for Node-API, which Electron also speaks.
 npmRebuild: false
 electronLanguages: [en, en-US, zh_CN, zh-CN]
 publish: null

@@ -1,5 +1,5 @@
-// The live engine's thread for backups: scans, hashing and searches never hold up a reply.
+// The engine's thread for backups: scans, hashing and searches never hold up a reply.
 import { serveThread } from '../../core/job-worker';
-import { callsHere } from './jobs';
+import { serveBackupJobs } from './jobs';
 
-serveThread((store, reportProgress) => callsHere(store, true, reportProgress));
+serveThread(serveBackupJobs);

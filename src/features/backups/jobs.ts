@@ -1,31 +1,27 @@
+import type { JobServer } from '../../core/job-worker';
 import type { Store } from '../../store/store';
-import type { createHistoryCalls } from './history-service';
-import type { CaptureService } from './service';
+import { createHistoryJobs } from './history-service';
+import { type CaptureService, createCaptureService } from './service';
 
-export type BackupJobs = CaptureService['calls'] & ReturnType<typeof createHistoryCalls>;
-export type Invoke = (name: keyof BackupJobs, parameters: unknown[]) => Promise<unknown>;
+export type BackupJobs = CaptureService['jobs'] & ReturnType<typeof createHistoryJobs>;
 
-/** The calls on this very thread. Each half of them is loaded when it is first needed. */
-export function callsHere(store: Store, isLive: boolean, onProgress?: () => void): { invoke: Invoke; close(): void } {
-  let service: CaptureService | undefined;
-  let history: Partial<BackupJobs> | undefined;
-  const close = (): void => {
-    service?.close();
-    [service, history] = [undefined, undefined];
-  };
+/** Runs the jobs on this thread. The database is opened for the first of them. */
+export function serveBackupJobs(store: Store, onProgress?: () => void): JobServer {
+  let open: { service: CaptureService; jobs: Record<string, (...input: never[]) => unknown> } | undefined;
   return {
-    async invoke(name, parameters) {
-      const { createCaptureService } = await import('./service');
+    async invoke(name, input) {
       // The database was found damaged and set aside, or the data folder was deleted.
-      if (service && !service.vault.db.isCurrent) close();
-      service ??= createCaptureService(store, isLive, onProgress);
-      if (!(name in service.calls)) {
-        const { createHistoryCalls } = await import('./history-service');
-        history ??= createHistoryCalls(service);
+      if (open && !open.service.vault.db.isCurrent) {
+        const closing = open.service.close();
+        open = undefined;
+        await closing;
       }
-      const calls = { ...service.calls, ...history } as Record<string, (...parameters: unknown[]) => unknown>;
-      return calls[name]?.(...parameters);
+      if (!open) {
+        const service = createCaptureService(store, onProgress);
+        open = { service, jobs: { ...service.jobs, ...createHistoryJobs(service) } };
+      }
+      return open.jobs[name]?.(...input);
     },
-    close,
+    close: () => open?.service.close(),
   };
 }

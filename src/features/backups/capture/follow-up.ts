@@ -16,9 +16,9 @@ class RestingSlice extends TimeSlice {
     super();
   }
 
-  override async pause(): Promise<void> {
+  override async pause(): Promise<boolean> {
     await sleep(REST_MS, undefined, { signal: this.signal });
-    await super.pause();
+    return super.pause();
   }
 }
 
