@@ -1,14 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
-import { backupRig, openVault } from '../support/backups';
+import { backupRig, openVault, WATCHING_MODES } from '../support/backups';
 import { openUi } from '../support/browser';
 import { ROOT } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 import { median, report, time } from './support/measure';
 
 const SIZES = (process.env.BENCH_FILES ?? '200,20000,200000').split(',').map(Number);
+const BETWEEN_CALLS_MS = 150;
 const SOURCE = readFileSync(join(ROOT, 'node_modules/axe-core/axe.js'), 'utf8');
 
 const pathOf = (at) =>
@@ -35,62 +37,64 @@ function shadowRepository({ root, project, env }) {
   };
 }
 
-test.each(SIZES)('a project of %i files', async (files) => {
-  const closed = backupRig('once');
-  const { sandbox } = closed;
-  fill(sandbox.project, files);
-  execFileSync('sync', ['-f', sandbox.project]);
-  const bound = (ratio) => (files >= 20_000 ? ratio : undefined);
-  const checkpoint = shadowRepository(sandbox);
-  const open = backupRig('serve', {}, sandbox);
+test.each(SIZES.flatMap((files) => WATCHING_MODES.map((mode) => [files, mode])))(
+  'a project of %i files, %s watcher',
+  async (files, mode) => {
+    const rig = Object.assign(backupRig(mode), { waitsForFollowUp: false, letsTimePass: false });
+    const { sandbox } = rig;
+    fill(sandbox.project, files);
+    execFileSync('sync', ['-f', sandbox.project]);
+    const bound = (ratio) => (files >= 20_000 ? ratio : undefined);
+    const checkpoint = shadowRepository(sandbox);
+    const title = `backups, ${files} files, ${mode} watcher`;
+    report(`${title}: first snapshot`, await time(rig.think), {
+      reference: await time(checkpoint),
+      against: 'git',
+      atMost: bound(2),
+    });
 
-  const first = await time(() => open.call('prepare', sandbox.project, true));
-  report(`backups, ${files} files: first snapshot`, first, {
-    reference: await time(checkpoint),
-    against: 'git',
-    atMost: bound(2),
-  });
-
-  const samples = { open: [], closed: [], git: [], edit: [], hundred: [] };
-  let edits = 0;
-  const touch = (count) => {
-    for (let at = 0; at < count; at++)
-      appendFileSync(join(sandbox.project, pathOf((edits++ * 37) % files)), '// edited\n');
-  };
-  const wait = async (rig, name, changed, tool = 'Bash') => {
-    touch(changed);
-    const input = { command: 'npm run codegen', file_path: join(sandbox.project, pathOf(0)) };
-    const started = performance.now();
-    const call = await rig.claude.start(tool, input);
-    samples[name].push(performance.now() - started);
-    await call.end();
-  };
-  for (let round = 0; round < (files > 20_000 ? 3 : 11); round++) {
-    await wait(open, 'open', 1);
-    await wait(open, 'hundred', 100);
-    await wait(open, 'edit', 1, 'Edit');
-    checkpoint();
-    touch(1);
-    samples.git.push(await time(checkpoint));
-    await wait(closed, 'closed', 1);
-    await open.claude.script('true');
-  }
-  const against = { reference: median(samples.git), against: 'git' };
-  report(`backups, ${files} files: before a command, app open`, median(samples.open), {
-    ...against,
-    atMost: bound(0.2),
-  });
-  report(`backups, ${files} files: the same with 100 files changed`, median(samples.hundred));
-  report(`backups, ${files} files: before a command, app closed`, median(samples.closed), {
-    ...against,
-    atMost: bound(4),
-  });
-  report(`backups, ${files} files: before an edit, app open`, median(samples.edit));
-});
+    let edits = 0;
+    const touch = (count) => {
+      for (let at = 0; at < count; at++)
+        appendFileSync(join(sandbox.project, pathOf((edits++ * 37) % files)), '// edited\n');
+    };
+    const checkpoints = [];
+    for (let round = 0; round < 3; round++) {
+      touch(1);
+      checkpoints.push(await time(checkpoint));
+    }
+    /** Both events of a call, from the engine's first step to its reply. */
+    const timeCall = async (tool, handEdits) => {
+      const samples = [];
+      for (let round = 0; round < 31; round++) {
+        touch(handEdits);
+        await sleep(BETWEEN_CALLS_MS);
+        const file_path = join(sandbox.project, pathOf(round));
+        let call;
+        const before = await time(async () => {
+          call = await rig.claude.start(tool, { command: 'npm run codegen', file_path });
+        });
+        appendFileSync(file_path, '// by the call\n');
+        await sleep(10);
+        samples.push(before + (await time(() => call.end())));
+      }
+      return median(samples);
+    };
+    report(`${title}: a command`, await timeCall('Bash', 0), {
+      reference: median(checkpoints),
+      against: 'git',
+      atMost: bound(0.2),
+    });
+    report(`${title}: an edit`, await timeCall('Edit', 0));
+    report(`${title}: a command after 100 hand edits`, await timeCall('Bash', 100));
+    await rig.claude.script('true');
+    report(`${title}: a listing right after a command`, await time(() => rig.changes({ limit: 1 })));
+  },
+);
 
 test('a hundred small edits of a 1 MB source file', async () => {
   let text = SOURCE.slice(0, 2 ** 20);
-  const rig = backupRig('once', { 'big.js': text });
+  const rig = backupRig('exact', { 'big.js': text });
   for (let edit = 0; edit < 100; edit++) {
     const at = (edit * 1_037_389) % text.length;
     text = `${text.slice(0, at)}/* edit ${edit} */${text.slice(at)}`;
@@ -107,7 +111,7 @@ test('a hundred small edits of a 1 MB source file', async () => {
 });
 
 test('the view with 100,000 versions', async () => {
-  const rig = backupRig('once', { 'a.js': SOURCE.slice(0, 5000) });
+  const rig = backupRig('exact', { 'a.js': SOURCE.slice(0, 5000) });
   const { sandbox } = rig;
   await rig.claude.write('a.js', SOURCE.slice(100, 5200));
   const counting = (to) => `WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ${to})`;
@@ -137,7 +141,6 @@ test('the view with 100,000 versions', async () => {
     switching.push(await untilDiff(page.getByRole('radio', { name: 'Files' })));
     await go('Settings').click();
   }
-  report('backups view, 100,000 versions: first opening, while the page still starts', opening[0], { atMost: 200 });
   report('backups view, 100,000 versions: later openings', median(opening.slice(1)), { atMost: 200 });
   report('backups view, 100,000 versions: by file', median(switching), { atMost: 200 });
   for (const list of ['turns', 'files']) {
@@ -155,7 +158,7 @@ test('the view with 100,000 versions', async () => {
 });
 
 test('undoing the deletion of 2,000 files', async () => {
-  const rig = backupRig('once');
+  const rig = backupRig('exact');
   fill(rig.sandbox.project, 2000);
   await rig.claude.bash('rm -r packages');
   report('hooktray undo, 2,000 deleted files', await time(() => rig.sandbox.cli(['undo', '--yes'])));

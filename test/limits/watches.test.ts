@@ -53,13 +53,14 @@ test.each([
     const sandbox = createSandbox();
     for (const folder of ['a', 'b', 'c']) sandbox.write(`${folder}/old.txt`, 'old');
     const vault = new Vault(new Store(sandbox.locations));
-    const sweeper = new Sweeper(vault, () => {});
-    sandbox.onCleanup(() => {
-      sweeper.unwatch(() => true);
+    const sweeper = new Sweeper(vault, { onEvent() {}, onLoss() {} });
+    sweeper.active.add(sandbox.project);
+    sandbox.onCleanup(async () => {
+      await sweeper.watchOnly([]);
       vault.db.close();
     });
     const entries = () => vault.db.get('SELECT count(*) AS count FROM entries').count;
-    expect(await sweeper.sweep(sandbox.project)).toBe('ready');
+    expect(await sweeper.sweep(sandbox.project)).toMatchObject({ status: 'ready' });
     expect(sweeper.isWatching(sandbox.project)).toBe(isWatching);
 
     const before = entries();

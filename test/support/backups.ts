@@ -3,11 +3,16 @@ import { createHash, randomUUID } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { expect } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, vi } from 'vitest';
+import { perEngine } from '../../src/core/engine';
+import { JobWorker } from '../../src/core/job-worker';
 import { handleFrame } from '../../src/core/pipeline';
 import { backUpForAnswer } from '../../src/features/backups';
 import { runBackupJob } from '../../src/features/backups/client';
+import { serveBackupJobs } from '../../src/features/backups/jobs';
 import { Vault } from '../../src/features/backups/store/vault';
+import { hasVault } from '../../src/features/backups/store/vault-file';
 import { isChosenByDefault } from '../../src/features/backups/types';
 import { Store } from '../../src/store/store';
 import { sendHook, stepsOf } from './hooks';
@@ -111,11 +116,52 @@ export function sessionOf(sandbox, send, id = 'session-1', fields = {}) {
 export const hookedSession = (sandbox, id = 'session-1') =>
   sessionOf(sandbox, async (payload) => (await sendHook(sandbox, payload)).reply, id);
 
-/** An engine in this process with no steps but those that backups need. `answer` stands in for the person. */
-export function backupRig(host = 'once', files = {}, sandbox = createSandbox()) {
+export const WATCHING_MODES = ['exact', 'lossy'];
+export const LOSSY_WATCHER = resolve(import.meta.dirname, 'lossy-watcher.cjs');
+/** Longer than a file's time can lag behind the clock. A real client's processes take about as long to start. */
+const CLOCK_TICK_MS = 25;
+
+/** For the rest of this test, so that mocks and spies reach the workers' code. Call it before `backupRig`. */
+export function runJobsOnThisThread() {
+  const serverOf = perEngine((engine) => {
+    const server = serveBackupJobs(engine.store);
+    engine.onClose(server.close);
+    return server;
+  });
+  const run = vi.spyOn(JobWorker.prototype, 'run').mockImplementation(function (name, ...input) {
+    return serverOf(this.engine).invoke(name, input);
+  });
+  onTestFinished(() => run.mockRestore());
+}
+
+/** Permissions do not hold root back, so root does `work` as another user. */
+export async function asOrdinaryUser(sandbox, work) {
+  if (process.geteuid() !== 0) return work();
+  shell(sandbox, `chown -R 65534 '${sandbox.root}'`);
+  process.seteuid(65534);
+  return work().finally(() => process.seteuid(0));
+}
+
+/**
+ * An engine in this process with no steps but those that backups need. `mode` is a watching mode, or a host with the
+ * exact one. `answer` stands in for the person.
+ */
+export function backupRig(mode = 'exact', files = {}, sandbox = createSandbox()) {
   for (const [path, content] of Object.entries(files)) sandbox.write(path, content);
-  const engine = sandbox.engine(host);
-  const rig = { answer: async (_delivery) => {}, pid: process.pid, last: undefined };
+  if (mode === 'lossy') {
+    process.env.HOOKTRAY_WATCHER = sandbox.env.HOOKTRAY_WATCHER = LOSSY_WATCHER;
+    sandbox.onCleanup(() => delete process.env.HOOKTRAY_WATCHER);
+  }
+  const engine = sandbox.engine(mode === 'serve' ? mode : 'background');
+  const rig = {
+    answer: async (_delivery) => {},
+    pid: process.pid,
+    last: undefined,
+    /** Whether ended calls are settled before the test goes on, as they are while a real model thinks. */
+    waitsForFollowUp: true,
+    /** Whether time passes around events, so that the times of files tell on which side of one they changed. */
+    letsTimePass: true,
+  };
   const afterwards = {
     name: 'test',
     waits: true,
@@ -131,9 +177,15 @@ export function backupRig(host = 'once', files = {}, sandbox = createSandbox()) 
       CLAUDE_PROJECT_DIR: payload.cwd === sandbox.home ? sandbox.home : sandbox.project,
     };
     const frame = { event: payload.hook_event_name, deliveryId: randomUUID(), env, payload: JSON.stringify(payload) };
+    const event = payload.hook_event_name;
+    const isTimed = rig.letsTimePass && (mode === 'lossy' || !rig.waitsForFollowUp);
+    if (isTimed && event === 'PreToolUse') await sleep(CLOCK_TICK_MS);
     const reply = await handleFrame(engine, frame, new AbortController().signal, {
       steps: [...(await stepsOf('backups')), afterwards],
     });
+    if (rig.waitsForFollowUp && /^(Post|Stop|Interrupt|SessionEnd)/.test(event) && hasVault(sandbox.data))
+      await call('turns', { limit: 0 });
+    if (isTimed) await sleep(CLOCK_TICK_MS);
     return reply ? JSON.parse(reply) : null;
   };
   const call = (name, ...parameters) => runBackupJob(engine, name, ...parameters);
@@ -141,7 +193,7 @@ export function backupRig(host = 'once', files = {}, sandbox = createSandbox()) 
   const preview = async (scope = 'session-1') => (await call('preview', scopeOf(scope))).items;
   const faults = () => engine.store.db.all("SELECT body FROM notices WHERE key LIKE 'fault:%'");
   sandbox.onCleanup(() => {
-    if (!rig.expectsFaults) expect.soft(faults()).toEqual([]);
+    if (!rig.expectsFaults && !rig.isClosedByTest) expect.soft(faults()).toEqual([]);
   });
   return Object.assign(rig, {
     sandbox,
@@ -149,6 +201,10 @@ export function backupRig(host = 'once', files = {}, sandbox = createSandbox()) 
     call,
     preview,
     faults,
+    /** Lets the scan finish that a prompt starts. */
+    think: () => call('prepare', sandbox.project, false, { variables: {}, agentFolder: sandbox.claude }),
+    /** See lossy-watcher.cjs. */
+    setWatcher: (settings) => sandbox.write('../lossy-watcher.json', JSON.stringify(settings)),
     claude: sessionOf(sandbox, send),
     session: (id, fields = {}) => sessionOf(sandbox, send, id, fields),
     tree: (skip) => treeOf(sandbox.project, skip),

@@ -4,11 +4,14 @@ import type { Jobs } from '../../core/job-worker';
 import { JobWorker } from '../../core/job-worker';
 import { liveSessions } from '../../core/sessions';
 import type { BackupJobs } from './jobs';
+import { loadParcel, usesParcel } from './parcel';
 
 const IDLE_MS = 60_000;
 
 /** The worker starts on demand, stays for as long as it watches a live session's project, and then exits. */
 const workerOf = perEngine((engine) => {
+  // Unless this thread holds the module too, it cannot be loaded again once the first worker has ended.
+  if (engine.host !== 'command' && usesParcel()) loadParcel();
   const worker: JobWorker<Jobs> = new JobWorker(engine, 'backups-worker', IDLE_MS, {
     onProgress: () => engine.changed('backups'),
     onIdle() {

@@ -7,7 +7,6 @@ import { postNotice } from '../../core/notices';
 import { stopCall } from '../../core/reply';
 import type { Language } from '../../lib/text/localized';
 import { localized } from '../../lib/text/localized';
-import type { Ending } from './capture/blame';
 import type { Gap } from './capture/targets';
 import { runBackupJob } from './client';
 import {
@@ -20,6 +19,7 @@ import {
   referenceOf,
 } from './describe-call';
 import { takeRestoredNote } from './restored-files';
+import type { Ending } from './store/calls';
 import { hasVault } from './store/vault-file';
 import { cleanIfDue } from './upkeep';
 

@@ -2,15 +2,15 @@ import { chmodSync, existsSync, readFileSync, rmSync, truncateSync, writeFileSyn
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { filesChangedInTurn, isCoveredByBackups, withBackup } from '../../../src/features/backups/links';
-import { backupRig, commitAll, hookedSession, shell, treeOf } from '../../support/backups';
+import { backupRig, commitAll, hookedSession, shell, treeOf, WATCHING_MODES } from '../../support/backups';
 import { startApp } from '../../support/served-app';
 
 const askedFor = (call) =>
   call.reply?.hookSpecificOutput.permissionDecision === 'ask' && call.reply.hookSpecificOutput.permissionDecisionReason;
 
-describe.each(['once', 'serve'])('a %s engine', (host) => {
+describe.each(WATCHING_MODES)('with the %s watcher', (mode) => {
   test('saves what git itself throws away, and writes nothing into the repository', async () => {
-    const rig = backupRig(host, { 'a.txt': 'committed', '.gitignore': '*.local\n' });
+    const rig = backupRig(mode, { 'a.txt': 'committed', '.gitignore': '*.local\n' });
     const { sandbox, claude } = rig;
     commitAll(sandbox);
     await claude.event('SessionStart');
@@ -19,6 +19,7 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
       sandbox,
       'printf uncommitted > a.txt; printf secret > keys.local; mkdir -p drafts/empty; printf idea > drafts/new.md',
     );
+    if (mode === 'lossy') await rig.think();
     const before = rig.tree();
     const repository = rig.tree([]);
     await claude.script('true');
@@ -31,7 +32,7 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
   });
 
   test('keeps every kind of name, link, mode and content', async () => {
-    const rig = backupRig(host, {
+    const rig = backupRig(mode, {
       'bom 文.txt': '\uFEFFa\r\n\tb',
       'line\nbreak': 'x',
       '-rf': '',
@@ -50,17 +51,18 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
   });
 
   test('sees a rewrite that keeps size and time, and one through a hard link from outside', async () => {
-    const rig = backupRig(host, { 'a.txt': 'one', 'linked.txt': 'one' });
+    const rig = backupRig(mode, { 'a.txt': 'one', 'linked.txt': 'one' });
     shell(rig.sandbox, 'ln linked.txt ../alias; cp -p a.txt ../model');
     await rig.claude.script('true');
     shell(rig.sandbox, 'printf two > a.txt; touch -r ../model a.txt; printf two > ../alias');
+    if (mode === 'lossy') await rig.think();
     await rig.claude.script('rm a.txt linked.txt');
     await rig.undo();
     expect([rig.sandbox.read('a.txt'), rig.sandbox.read('linked.txt')]).toEqual(['two', 'two']);
   });
 
   test('leaves out generated folders, but not the tracked files in them', async () => {
-    const rig = backupRig(host, {
+    const rig = backupRig(mode, {
       'src/build/tool.js': 'tracked',
       'nested/dist/kept.js': 'tracked there',
       '.gitignore': '/dist/\n',
@@ -108,7 +110,7 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
       'cmake/build/CMakeCache.txt',
       'ignored/out/a.o',
     ];
-    const rig = backupRig(host, {
+    const rig = backupRig(mode, {
       ...Object.fromEntries(files.map((file) => [file, 'x'])),
       'ignored/.gitignore': 'out/',
       'web/.gitignore': 'build/*\r\n\r\n!build/webpack.js\r\n',
@@ -116,6 +118,7 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
     shell(rig.sandbox, setup);
     await rig.claude.script('true');
     rig.sandbox.write('src/build/later/new.py', 'x');
+    if (mode === 'lossy') await rig.think();
     const source = Object.entries(rig.tree()).filter(
       ([name]) => !generated.some((top) => `${name}/`.startsWith(`/${top}/`)),
     );
@@ -125,7 +128,7 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
   });
 
   test('saves files outside the project that a call names, and nothing else there', async () => {
-    const rig = backupRig(host, {
+    const rig = backupRig(mode, {
       'a.txt': 'new',
       '../out/a.txt': 'old',
       '../out/other': '1',
@@ -152,7 +155,7 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
   });
 
   test('follows a project whose folder is replaced', async () => {
-    const rig = backupRig(host, { 'a.txt': 'one' });
+    const rig = backupRig(mode, { 'a.txt': 'one' });
     await rig.claude.script('true');
     rmSync(rig.sandbox.project, { recursive: true });
     rig.sandbox.write('b.txt', 'two');
@@ -161,7 +164,7 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
   });
 
   test('starts afresh when its database is damaged', async () => {
-    const rig = backupRig(host, { 'a.txt': 'one' });
+    const rig = backupRig(mode, { 'a.txt': 'one' });
     await rig.claude.script('true');
     for (const ending of ['', '-wal', '-shm']) rmSync(join(rig.sandbox.data, `backups.db${ending}`));
     writeFileSync(join(rig.sandbox.data, 'backups.db'), 'not a database'.repeat(1000));
@@ -174,7 +177,7 @@ describe.each(['once', 'serve'])('a %s engine', (host) => {
 });
 
 test('a burst that overflows the kernel queue loses no change', async () => {
-  const rig = backupRig('once', { 'a.txt': 'one', 'busy/x': '', 'busy/y': '' });
+  const rig = backupRig('exact', { 'a.txt': 'one', 'busy/x': '', 'busy/y': '' });
   const { sandbox } = rig;
   await sandbox.install();
   const app = await startApp(sandbox);
@@ -191,7 +194,7 @@ test('a burst that overflows the kernel queue loses no change', async () => {
 });
 
 test('a command that runs in another worktree is followed there', async () => {
-  const rig = backupRig('once', { 'a.txt': 'one' });
+  const rig = backupRig('exact', { 'a.txt': 'one' });
   const { sandbox, claude } = rig;
   commitAll(sandbox);
   shell(sandbox, 'git worktree add -q ../side; cd ../side; git commit -qm ahead --allow-empty');
@@ -202,14 +205,14 @@ test('a command that runs in another worktree is followed there', async () => {
 });
 
 test('a read-only command does not even open the store', async () => {
-  const rig = backupRig('once', { 'a.txt': 'one' });
+  const rig = backupRig('exact', { 'a.txt': 'one' });
   await rig.claude.bash('ls -la && cat a.txt | wc -l');
   expect(existsSync(join(rig.sandbox.data, 'backups.db'))).toBe(false);
 });
 
 describe('limits', () => {
   test('a named file past the size limit makes the call ask, and is never shown as restorable', async () => {
-    const rig = backupRig('once', { 'data/big.bin': '', 'small.txt': 's' });
+    const rig = backupRig('exact', { 'data/big.bin': '', 'small.txt': 's' });
     const { sandbox, claude } = rig;
     truncateSync(join(sandbox.project, 'data/big.bin'), 100 * 2 ** 20 + 1);
     for (const command of [
@@ -269,7 +272,7 @@ describe('limits', () => {
   });
 
   test('past the project size the largest files are left out, until a call names one', async () => {
-    const rig = backupRig('once', { small: 'x', medium: 'x'.repeat(600_000), large: 'x'.repeat(700_000) });
+    const rig = backupRig('exact', { small: 'x', medium: 'x'.repeat(600_000), large: 'x'.repeat(700_000) });
     rig.sandbox.configure({ backups: { maxProjectMb: 1 } });
     await rig.claude.start('Bash', { command: 'make' });
     expect(rig.last.backedUp).toBe('some');
@@ -283,7 +286,7 @@ describe('limits', () => {
   });
 
   test.each(['home', 'too-large'])('a project that is %s has only named files saved, and says so', async (status) => {
-    const rig = backupRig('once', { named: '1', 'folder/f': '1', unnamed: '1' });
+    const rig = backupRig('exact', { named: '1', 'folder/f': '1', unnamed: '1' });
     const { sandbox } = rig;
     const cwd = status === 'home' ? sandbox.home : sandbox.project;
     if (status === 'too-large') sandbox.configure({ backups: { maxProjectFiles: 2 } });
@@ -306,7 +309,7 @@ describe('limits', () => {
   });
 
   test('excluded paths, and everything once backups are off, are neither saved nor asked about', async () => {
-    const rig = backupRig('serve', { 'private/key': '1', 'a.txt': '1' });
+    const rig = backupRig('exact', { 'private/key': '1', 'a.txt': '1' });
     const { sandbox, claude } = rig;
     sandbox.configure({ backups: { exclude: [join(sandbox.project, 'private')] } });
     await claude.bash('echo 2 > private/key');
@@ -322,7 +325,7 @@ describe('limits', () => {
 });
 
 test('formatting at the end of a turn is undone with the edit that it followed', async () => {
-  const rig = backupRig('once', { 'a.js': 'one\n', 'old.js': '' });
+  const rig = backupRig('exact', { 'a.js': 'one\n', 'old.js': '' });
   const { sandbox, claude, engine } = rig;
   await claude.prompt();
   const { useId } = await claude.write('a.js', 'two\n');
@@ -335,13 +338,14 @@ test('formatting at the end of a turn is undone with the edit that it followed',
 });
 
 test('the guard is told which folders are covered', () => {
-  const { sandbox, engine } = backupRig('once', {
+  const { sandbox, engine } = backupRig('exact', {
     'src/a': '',
     'node_modules/x/a': '',
     '.git/HEAD': '',
     '../other/a': '',
   });
-  const covered = (path, root = sandbox.project) => isCoveredByBackups(engine, { root }, join(sandbox.project, path));
+  const covered = (path, root = sandbox.project) =>
+    isCoveredByBackups(engine.store, { root }, join(sandbox.project, path));
   expect(['src', 'node_modules/x', '.git', '../other'].map((path) => covered(path))).toEqual([
     true,
     false,

@@ -8,7 +8,7 @@ import { forgetCommands } from '../../../src/features/backups/keeping';
 import { loadContent, pack, saveContent } from '../../../src/features/backups/store/contents';
 import { Vault } from '../../../src/features/backups/store/vault';
 import { writeState } from '../../../src/store/state';
-import { backupRig, openVault, shell } from '../../support/backups';
+import { backupRig, openVault, runJobsOnThisThread, shell } from '../../support/backups';
 import { createSandbox, ROOT } from '../../support/sandbox';
 
 const NOBODY = { ids: [], roots: [] };
@@ -56,7 +56,7 @@ test('a hundred small edits of a large source file take under a twentieth of a h
 });
 
 test('after 30 days versions go, except pinned ones and those of a live session', async () => {
-  const rig = backupRig('once', { old: '1', pinned: '2', live: '3', recent: '4' });
+  const rig = backupRig('exact', { old: '1', pinned: '2', live: '3', recent: '4' });
   await rig.claude.script('rm old pinned');
   await rig.session('live').script('rm live');
   age(rig, 2);
@@ -71,7 +71,7 @@ test('after 30 days versions go, except pinned ones and those of a live session'
 
 test('past the allowance large binary versions go first, then the oldest prompts, and the file shrinks', async () => {
   const text = () => randomBytes(400_000).toString('base64');
-  const rig = backupRig('once', {
+  const rig = backupRig('exact', {
     oldest: text(),
     newer: text(),
     'video.bin': randomBytes(3e6),
@@ -104,7 +104,7 @@ test('contents that are cleaned away while another process is about to reuse the
 });
 
 test("an idle project's snapshot is dropped, and taken again before its next command", async () => {
-  const rig = backupRig('serve', { 'src/a.txt': 'a' });
+  const rig = backupRig('exact', { 'src/a.txt': 'a' });
   await rig.claude.script('true');
   const db = openVault(rig.sandbox);
   db.exec('UPDATE snapshots SET used_at = 0');
@@ -115,14 +115,13 @@ test("an idle project's snapshot is dropped, and taken again before its next com
 });
 
 test('a file that is cleaned away between its saving and the start of its call is saved again', async () => {
-  const rig = backupRig('once', { '../outside.txt': 'precious' });
+  runJobsOnThisThread();
+  const rig = backupRig('exact', { '../outside.txt': 'precious' });
   const cleaner = { db: openVault(rig.sandbox), settings: { maxTotalMb: 100, keepDays: 30 } };
-  const { lightly } = Vault.prototype;
   let cleaning = Promise.resolve();
-  const opening = vi.spyOn(Vault.prototype, 'lightly').mockImplementationOnce(function (work) {
+  const opening = vi.spyOn(Vault.prototype, 'sync').mockImplementationOnce(() => {
     cleaning = clean(cleaner, NOBODY);
     expect(cleaner.db.all('SELECT name FROM entries')).toEqual([]);
-    return lightly.call(this, work);
   });
   rig.sandbox.onCleanup(() => opening.mockRestore());
   await rig.claude.write('../outside.txt', 'overwritten');
@@ -132,7 +131,7 @@ test('a file that is cleaned away between its saving and the start of its call i
 });
 
 test('a hook starts the cleaning when it is due', async () => {
-  const rig = backupRig('once', { old: '1' });
+  const rig = backupRig('exact', { old: '1' });
   await rig.claude.script('rm old');
   await rig.claude.event('SessionEnd');
   age(rig, 31);
@@ -143,7 +142,7 @@ test('a hook starts the cleaning when it is due', async () => {
 
 test.each(['secret.bin', '.'])('forgetting %s leaves no trace of it in the data folder', async (path) => {
   const secret = randomBytes(64);
-  const rig = backupRig('serve', { 'secret.bin': secret, 'other.txt': 'o' });
+  const rig = backupRig('exact', { 'secret.bin': secret, 'other.txt': 'o' });
   const { sandbox } = rig;
   // From another process: closing a database file here would drop this process's locks on it.
   const isOnDisk = () =>
@@ -180,7 +179,7 @@ test('a password that looks like a path is not stored', async () => {
 });
 
 test("forgetting a session's commands erases their text, and keeps the versions", async () => {
-  const rig = backupRig('once', { a: '1', b: '2' });
+  const rig = backupRig('exact', { a: '1', b: '2' });
   await rig.claude.start('Bash', { command: 'make private-words' });
   await rig.claude.bash('rm a # private-words');
   await rig.session('other').bash('rm b');

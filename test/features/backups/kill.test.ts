@@ -19,7 +19,7 @@ async function killHalfWay(child, isHalfWay) {
 const count = (db, table) => db.get(`SELECT count(*) AS count FROM ${table}`).count;
 
 test('the app killed during its first snapshot: the waiting command is still protected, and earlier versions stay', async () => {
-  const rig = backupRig('once', { 'early.txt': 'early', ...manyFiles(400, () => randomBytes(60_000)) });
+  const rig = backupRig('exact', { 'early.txt': 'early', ...manyFiles(400, () => randomBytes(60_000)) });
   const { sandbox } = rig;
   await sandbox.install();
   const first = rig.tree();
@@ -39,7 +39,7 @@ test('the app killed during its first snapshot: the waiting command is still pro
 
 test('the app killed while it records the end of a command: no change is lost or listed twice', async () => {
   const rig = backupRig(
-    'once',
+    'exact',
     manyFiles(400, (at) => `file ${at}`),
   );
   const { sandbox } = rig;
@@ -63,7 +63,7 @@ test.each(['--finish', '--roll-back'])(
   'a restore killed half-way is offered at the next start, and %s completes it',
   async (option) => {
     const rig = backupRig(
-      'once',
+      'exact',
       manyFiles(600, (at) => `file ${at}`),
     );
     const { sandbox } = rig;
@@ -100,7 +100,7 @@ test.each(['--finish', '--roll-back'])(
 );
 
 test('cleaning killed half-way keeps everything that was to be kept', async () => {
-  const rig = backupRig('once', { 'kept.bin': randomBytes(200_000) });
+  const rig = backupRig('exact', { 'kept.bin': randomBytes(200_000) });
   const { sandbox } = rig;
   const first = rig.tree();
   shell(sandbox, 'for i in 1 2 3 4; do (cat kept.bin; head -c 12000000 /dev/urandom) > old$i; done');

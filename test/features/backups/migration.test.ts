@@ -42,7 +42,11 @@ test('backups of format 1 migrate whole, with their open calls', async () => {
   expect(db.all('SELECT is_background FROM open_calls')).toEqual([{ is_background: 1 }, { is_background: 0 }]);
 
   const rig = backupRig('exact', {}, sandbox);
-  await rig.call('end', { sessionId: 'session-1', agentId: '', useId }, { how: 'ran', at: Date.now(), durationMs: 4000 });
+  await rig.call(
+    'end',
+    { sessionId: 'session-1', agentId: '', useId },
+    { how: 'ran', at: Date.now(), durationMs: 4000 },
+  );
   expect(await rig.listed()).toEqual(['deleted dir/b.txt', 'modified a.txt']);
   await rig.undo();
   expect(rig.tree()).toEqual(first);

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isChosenByDefault } from '../../../src/features/backups/types';
 import { quoteForShell as quote } from '../../../src/lib/text/quote';
-import { backupRig, hookedSession, shell, treeOf } from '../../support/backups';
+import { backupRig, hookedSession, shell, treeOf, WATCHING_MODES } from '../../support/backups';
 
 // Sessions `a` and `b` each work in the folder of that name, and a person in `hand`. All three also edit their own
 // line of shared.txt. So whatever they do, the tree that an undo must leave is known.
@@ -38,13 +38,13 @@ const step = fc.record({
   who: fc.nat(1),
   actions: fc.tuple(action, action),
 });
-const scripts = fc.sample(fc.array(step, { minLength: STEPS, maxLength: STEPS }), { numRuns: RUNS * 4 });
+const scripts = fc.sample(fc.array(step, { minLength: STEPS, maxLength: STEPS }), { numRuns: RUNS * 6 });
 
-function worldOf(host) {
+function worldOf(mode) {
   const files = { 'shared.txt': 'a\n-\nb\n-\nhand\n' };
   for (const top of [...SESSIONS, 'hand'])
     for (const name of ['one', 'd/two 2', 'd/e/三', 'f/four']) files[`${top}/${name}`] = `${top} ${name}\n`;
-  const rig = backupRig(host, files);
+  const rig = backupRig(mode, files);
   const { sandbox } = rig;
   let id = 0;
 
@@ -84,14 +84,14 @@ function worldOf(host) {
 }
 
 const cases = (offset) =>
-  ['once', 'serve'].flatMap((host, at) =>
-    scripts.slice((offset + at) * RUNS, (offset + at + 1) * RUNS).map((steps, run) => [host, run, steps]),
+  WATCHING_MODES.flatMap((mode, at) =>
+    scripts.slice((offset + at) * RUNS, (offset + at + 1) * RUNS).map((steps, run) => [mode, run, steps]),
   );
 
 test.each(cases(0))(
-  '%s engine, run %i: undo --yes leaves the first tree and the hand edits',
-  async (host, _run, steps) => {
-    const { rig, sessions, begin, byHand, part, handWork } = worldOf(host);
+  '%s watcher, run %i: undo --yes leaves the first tree and the hand edits',
+  async (mode, _run, steps) => {
+    const { rig, sessions, begin, byHand, part, handWork } = worldOf(mode);
     const first = SESSIONS.map(part);
     for (const { kind, who, actions } of steps) {
       if (kind === 'hand') byHand(actions[0]);
@@ -110,9 +110,9 @@ test.each(cases(0))(
 );
 
 test.each(cases(2))(
-  "%s engine, run %i: with overlaps, nobody is blamed for another's change, and none is lost",
-  async (host, _run, steps) => {
-    const { rig, sessions, begin, byHand, part, handWork } = worldOf(host);
+  "%s watcher, run %i: with overlaps, nobody is blamed for another's change, and none is lost",
+  async (mode, _run, steps) => {
+    const { rig, sessions, begin, byHand, part, handWork } = worldOf(mode);
     const first = SESSIONS.map(part);
     for (const { kind, who, actions } of steps) {
       if (kind === 'hand') byHand(actions[0]);
@@ -153,10 +153,36 @@ test.each(cases(2))(
   },
 );
 
-test('hooks of three sessions that race each other, with the app closed, each keep their own changes', async () => {
+test.each(cases(4))(
+  "%s watcher, run %i: with no time to look between calls, nobody is blamed for another's change",
+  async (mode, run, steps) => {
+    const { rig, begin, byHand, part } = worldOf(mode);
+    rig.waitsForFollowUp = false;
+    rig.setWatcher({ seed: run, delayMs: 200, silentShare: 0.5 });
+    const first = SESSIONS.map(part);
+    for (const { kind, who, actions } of steps) {
+      const chosen = { ...actions[0], via: actions[0].via === 'shared' ? 'script' : actions[0].via };
+      if (kind === 'hand' || kind === 'long') byHand(chosen);
+      else {
+        const call = await begin(who, chosen);
+        call.run();
+        await call.end(900);
+      }
+    }
+    const hand = part('hand');
+    for (const name of SESSIONS) {
+      const isOwn = ({ path }) => path.startsWith(join(rig.sandbox.project, name, '/'));
+      expect((await rig.changes({ sessionId: name })).filter((change) => !change.doubt && !isOwn(change))).toEqual([]);
+      await rig.undo(name, isOwn);
+    }
+    expect([...SESSIONS.map(part), part('hand')]).toEqual([...first, hand]);
+  },
+);
+
+test('hooks of three sessions that race each other each keep their own changes', async () => {
   const names = ['a', 'b', 'c'];
   const files = names.flatMap((name) => Array.from({ length: 60 }, (_, at) => [`${name}/old/${at}`, `${name} ${at}`]));
-  const rig = backupRig('once', Object.fromEntries(files));
+  const rig = backupRig('exact', Object.fromEntries(files));
   await rig.sandbox.install();
   const first = rig.tree();
   await Promise.all(

@@ -1,7 +1,7 @@
 import { readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
-import { backupRig, shell } from '../../support/backups';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { backupRig, runJobsOnThisThread, shell } from '../../support/backups';
 
 const NOT_PERMITTED = Object.assign(new Error('operation not permitted'), { code: 'EPERM' });
 
@@ -34,10 +34,12 @@ vi.mock('node:fs', async (original) => {
   };
 });
 
+beforeEach(runJobsOnThisThread);
+
 const [COMPOSED, DECOMPOSED] = ['NFC', 'NFD'].map((form) => 'café한.txt'.normalize(form));
 
 test('a file that is named in another normalisation is one file', async () => {
-  const rig = backupRig('once', { [DECOMPOSED]: 'one' });
+  const rig = backupRig('exact', { [DECOMPOSED]: 'one' });
   const before = rig.tree();
   await rig.claude.script('true');
   await rig.claude.write(COMPOSED, 'two');
@@ -50,7 +52,7 @@ test.each([
   [COMPOSED, DECOMPOSED],
   [DECOMPOSED, COMPOSED],
 ])('a file that is made again in another normalisation gets its first name back', async (first, second) => {
-  const rig = backupRig('once', { [first]: 'one' });
+  const rig = backupRig('exact', { [first]: 'one' });
   const before = rig.tree();
   await rig.claude.run('Write', { file_path: join(rig.sandbox.project, second) }, () => {
     rmSync(join(rig.sandbox.project, first));
@@ -68,14 +70,14 @@ test('a new file is seen although the disk decomposes its name, as HFS+ does', a
 });
 
 test.each(['cafe*', 'caf\u00e9*'])('the pattern %s finds a decomposed name outside the project', async (pattern) => {
-  const rig = backupRig('once', { [`../${DECOMPOSED}`]: 'one' });
+  const rig = backupRig('exact', { [`../${DECOMPOSED}`]: 'one' });
   await rig.claude.run('Bash', { command: `rm ../${pattern}` }, () => rmSync(join(rig.sandbox.home, DECOMPOSED)));
   await rig.undo();
   expect(rig.sandbox.read(`../${DECOMPOSED}`)).toBe('one');
 });
 
 test('a tracked file in a generated folder is saved although git spells the folder otherwise', async () => {
-  const rig = backupRig('once', { [`${COMPOSED}/.cache/kept`]: 'one' });
+  const rig = backupRig('exact', { [`${COMPOSED}/.cache/kept`]: 'one' });
   shell(rig.sandbox, `git init -q; git add .; mv ${COMPOSED} ${DECOMPOSED}`);
   await rig.claude.script(`echo two > ${DECOMPOSED}/.cache/kept`);
   expect(await rig.listed()).toEqual([`modified ${DECOMPOSED}/.cache/kept`]);
@@ -87,14 +89,14 @@ function asWindows(work) {
 }
 
 test('a read-only file is replaced on Windows too', async () => {
-  const rig = backupRig('once', { 'a.txt': 'mine' });
+  const rig = backupRig('exact', { 'a.txt': 'mine' });
   const before = rig.tree();
   await rig.claude.script('echo theirs > a.txt; chmod 444 a.txt');
   expect([(await asWindows(rig.undo)).failed, rig.tree()]).toEqual([[], before]);
 });
 
 test('without the privilege for symlinks, Windows gets a junction back, and is told why no other link comes', async () => {
-  const rig = backupRig('once', { 'z/a.txt': 'a' });
+  const rig = backupRig('exact', { 'z/a.txt': 'a' });
   const { project } = rig.sandbox;
   shell(rig.sandbox, 'ln -s "$PWD/z" junction; ln -s z/a.txt link');
   await rig.claude.script('rm -r junction link z; echo theirs > link');

@@ -110,7 +110,9 @@ describe.each(WATCHING_MODES)('changes that are found late, with the %s watcher'
     rig.isClosedByTest = name === 'closing';
     await rig.claude.script('rm a.txt');
     await finish(rig);
-    expect(openVault(rig.sandbox).all('SELECT before_mode > 0 AS was, doubt FROM changes')).toEqual([{ was: 1, doubt: null }]);
+    expect(openVault(rig.sandbox).all('SELECT before_mode > 0 AS was, doubt FROM changes')).toEqual([
+      { was: 1, doubt: null },
+    ]);
   });
 
   test('the next engine goes on saving hand edits while a permission dialog is open', async () => {

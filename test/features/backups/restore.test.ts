@@ -1,13 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { backupRig, commitAll, openVault, shell, sqlite, treeOf } from '../../support/backups';
+import { asOrdinaryUser, backupRig, commitAll, openVault, shell, sqlite, treeOf } from '../../support/backups';
 
 const lines = (...words) => `${words.join('\n')}\n`;
 const TEXT = lines('one', 'two', 'three', 'four', 'five');
 
 test('a restore puts back bytes and mode, and can be undone, redone and undone again', async () => {
-  const rig = backupRig('once', { 'a.sh': 'first' });
+  const rig = backupRig('exact', { 'a.sh': 'first' });
   const { sandbox } = rig;
   shell(sandbox, 'chmod 750 a.sh');
   const first = rig.tree();
@@ -22,7 +22,7 @@ test('a restore puts back bytes and mode, and can be undone, redone and undone a
 });
 
 test('a version, or a deleted folder with its files, goes to another place', async () => {
-  const rig = backupRig('once', { 'docs/a.md': 'a', 'docs/deep/b.md': 'b', '../copies/a.md': 'in the way' });
+  const rig = backupRig('exact', { 'docs/a.md': 'a', 'docs/deep/b.md': 'b', '../copies/a.md': 'in the way' });
   const { sandbox } = rig;
   const docs = treeOf(join(sandbox.project, 'docs'));
   await rig.claude.bash('rm -r docs');
@@ -40,7 +40,7 @@ test('a version, or a deleted folder with its files, goes to another place', asy
 });
 
 test('undoing a call, then a prompt, then the session takes each change back once', async () => {
-  const rig = backupRig('once', { 'a.txt': TEXT });
+  const rig = backupRig('exact', { 'a.txt': TEXT });
   const { sandbox, claude } = rig;
   await claude.prompt();
   await claude.bash('sed -i s/one/ONE/ a.txt');
@@ -61,7 +61,7 @@ test('undoing a call, then a prompt, then the session takes each change back onc
 });
 
 test("a hand edit between two of Claude's, and an uncertain change, stay unless chosen", async () => {
-  const rig = backupRig('once', { 'a.txt': TEXT });
+  const rig = backupRig('exact', { 'a.txt': TEXT });
   const { sandbox, claude } = rig;
   await claude.bash('sed -i s/one/ONE/ a.txt');
   shell(sandbox, 'sed -i s/two/hand/ a.txt');
@@ -81,7 +81,7 @@ test.each([
   ['a deleted file that was made again', 'rm a.txt', 'echo mine > a.txt'],
   ['a file that became a symlink', 'echo claude > a.txt', 'rm a.txt; ln -s ../victim a.txt'],
 ])('%s is a conflict, settled only by a choice', async (_, command, byHand) => {
-  const rig = backupRig('once', { 'a.txt': TEXT, '../victim': 'untouched' });
+  const rig = backupRig('exact', { 'a.txt': TEXT, '../victim': 'untouched' });
   const first = rig.tree();
   await rig.claude.bash(command);
   const cleanKeys = (await rig.preview()).map((item) => item.key);
@@ -100,7 +100,7 @@ test.each([
 });
 
 test('a diff tells apart lines that are not UTF-8, and past 2 MB gives sizes only', async () => {
-  const rig = backupRig('once', { gbk: Buffer.from('\xc4\xe3\n', 'latin1'), long: 'x'.repeat(2 * 2 ** 20) });
+  const rig = backupRig('exact', { gbk: Buffer.from('\xc4\xe3\n', 'latin1'), long: 'x'.repeat(2 * 2 ** 20) });
   await rig.claude.script(String.raw`printf '\xba\xc3\n好\n' > gbk; echo >> long`);
   const compare = async (query) => rig.call('compare', (await rig.changes({ query }))[0].id, 'next');
   expect(await compare('/gbk')).toMatchObject({
@@ -112,7 +112,7 @@ test('a diff tells apart lines that are not UTF-8, and past 2 MB gives sizes onl
 });
 
 test('a folder that has become a symlink is not followed', async () => {
-  const rig = backupRig('once', { 'src/a.txt': 'a', '../victim/a.txt': 'changed', '../victim/new.txt': 'new' });
+  const rig = backupRig('exact', { 'src/a.txt': 'a', '../victim/a.txt': 'changed', '../victim/new.txt': 'new' });
   const victim = treeOf(join(rig.sandbox.home, 'victim'));
   await rig.claude.script('printf changed > src/a.txt; printf new > src/new.txt');
   shell(rig.sandbox, 'rm -r src; ln -s ../victim src');
@@ -131,14 +131,14 @@ test("a new folder stays if it has a person's file in it", async () => {
 });
 
 test('a restore during another call is not blamed on that call', async () => {
-  const rig = backupRig('serve', { 'a.txt': 'a' });
+  const rig = backupRig('exact', { 'a.txt': 'a' });
   await rig.claude.write('a.txt', 'b');
   await rig.session('other').run('Bash', { command: 'make' }, () => rig.undo());
   expect([rig.sandbox.read('a.txt'), await rig.listed('other')]).toEqual(['a', []]);
 });
 
 test('damaged contents are never written, and are saved again when next seen', async () => {
-  const rig = backupRig('once', { 'a.txt': 'first', 'twin.txt': 'first' });
+  const rig = backupRig('exact', { 'a.txt': 'first', 'twin.txt': 'first' });
   await rig.claude.script('echo second > a.txt');
   openVault(rig.sandbox).run("UPDATE contents SET data = CAST('fxrst' AS BLOB) WHERE size = 5");
   expect(await rig.undo()).toMatchObject({
@@ -198,7 +198,7 @@ describe('a SQLite database', () => {
 });
 
 test("the old shell hook's copies are listed and restored elsewhere, and their folder never changes", async () => {
-  const rig = backupRig('once', {
+  const rig = backupRig('exact', {
     '../.claude/backups/2026-03-01/app.test.js.140509.bak': 'old',
     '../.claude/backups/2026-03-02/文 档.md.090000.bak': 'newer',
     '../.claude/backups/2026-03-02/notes.txt': '',
@@ -219,16 +219,8 @@ test("the old shell hook's copies are listed and restored elsewhere, and their f
   expect(treeOf(folder)).toEqual(before);
 });
 
-/** Permissions do not hold root back, so root does `work` as another user. */
-async function asOrdinaryUser(sandbox, work) {
-  if (process.geteuid() !== 0) return work();
-  shell(sandbox, `chown -R 65534 '${sandbox.root}'`);
-  process.seteuid(65534);
-  return work().finally(() => process.seteuid(0));
-}
-
 test('read-only files and folders are undone, redone, and stay read-only', async () => {
-  const rig = backupRig('once', { 'locked/a': 'a', 'locked/gone/b': 'b', 'open/c': 'c', 'frozen.txt': 'f' });
+  const rig = backupRig('exact', { 'locked/a': 'a', 'locked/gone/b': 'b', 'open/c': 'c', 'frozen.txt': 'f' });
   const { sandbox } = rig;
   sandbox.onCleanup(() => shell(sandbox, 'chmod -R u+w .'));
   shell(sandbox, 'chmod 444 frozen.txt; chmod 555 locked/gone locked');
@@ -247,7 +239,7 @@ test.each([
   ['a new file', 'echo new > b.txt', 'chmod 200 b.txt'],
   ['a folder', 'echo new > dir/deep/c.txt; mkdir dir/deep/made', 'chmod 000 dir/deep', 'chmod 644 dir'],
 ])('%s that its owner may no longer read is undone and redone', async (_, ...commands) => {
-  const rig = backupRig('once', { 'a.txt': 'a', 'dir/deep/c.txt': 'c' });
+  const rig = backupRig('exact', { 'a.txt': 'a', 'dir/deep/c.txt': 'c' });
   const { sandbox } = rig;
   sandbox.onCleanup(() => shell(sandbox, 'chmod -R u+rwX .'));
   const before = rig.tree();
@@ -279,7 +271,7 @@ describe('the command line', () => {
   });
 
   test('lists and restores, and tells a live session once', async () => {
-    const rig = backupRig('once', { 'a.txt': 'a', 'b.txt': 'b' });
+    const rig = backupRig('exact', { 'a.txt': 'a', 'b.txt': 'b' });
     const { sandbox, claude } = rig;
     await claude.bash('rm a.txt b.txt');
     const listed = JSON.parse((await sandbox.cli(['backups', 'a.txt', '--json'])).stdout);
@@ -301,7 +293,7 @@ describe('the command line', () => {
   });
 
   test('restore --to takes a folder that is yet to be made, and a ~ that no shell has expanded', async () => {
-    const { sandbox, claude } = backupRig('once', { 'a.txt': 'a' });
+    const { sandbox, claude } = backupRig('exact', { 'a.txt': 'a' });
     await claude.bash('rm a.txt');
     await sandbox.cli(['restore', '1', '--to', 'out/']);
     await sandbox.cli(['restore', '1', '--to=~/copy.txt']);
@@ -320,7 +312,7 @@ describe('the command line', () => {
   });
 
   test('undo needs --yes and one session, and lists but skips what is uncertain', async () => {
-    const rig = backupRig('once', { 'a.txt': 'a', 'b.txt': 'b' });
+    const rig = backupRig('exact', { 'a.txt': 'a', 'b.txt': 'b' });
     const { sandbox } = rig;
     await rig.claude.write('a.txt', 'sure');
     await rig.claude.script('printf unsure > b.txt', { duration_ms: 60_000 });
@@ -340,7 +332,7 @@ describe('the command line', () => {
   });
 
   test("undo --yes refuses once git's HEAD has moved, but not when refs were only packed", async () => {
-    const rig = backupRig('once', { 'a.txt': 'a' });
+    const rig = backupRig('exact', { 'a.txt': 'a' });
     const { sandbox } = rig;
     commitAll(sandbox);
     await rig.claude.write('a.txt', 'b');
@@ -360,7 +352,7 @@ describe('the command line', () => {
 });
 
 test('an undo that cannot be recorded as done says that files have changed, and can be rolled back', async () => {
-  const rig = backupRig('once', { 'a.txt': 'first' });
+  const rig = backupRig('exact', { 'a.txt': 'first' });
   const { sandbox } = rig;
   await rig.claude.script('printf second > a.txt');
   const vault = openVault(sandbox);

@@ -66,7 +66,9 @@ function byTime(
 ): Candidate[] {
   // The time may be only that of a folder above, which a later call has added to.
   if (candidates.some((each) => fits(each, time)))
-    return candidates.filter((each) => fits(each, time) || (stats && fits(each, stats.ctimeMs)));
+    return candidates.filter(
+      (each) => fits(each, time) || (stats && stats.ctimeMs >= each.call.openedAt && fits(each, stats.ctimeMs)),
+    );
   // A later change can hide a call's own. The latest call that may have made one keeps the earlier version.
   const lastSeen = db.get<{ at: number | null }>('SELECT max(at) AS at FROM changes WHERE path = ?', path)?.at ?? 0;
   const earliest = Math.max(lastSeen, before.mode === 0 ? Math.floor(stats?.birthtimeMs ?? 0) : 0);

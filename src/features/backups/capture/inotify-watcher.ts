@@ -1,9 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { type FSWatcher, mkdirSync, readFileSync, rmSync, statfsSync, watch, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isAccessRefused } from '../../../lib/system/access';
 import { asPrefix, meansAbsent, nameOf, onDisk } from '../paths';
 import { MAX_DIRTY_PATHS, type Watcher } from './watcher';
-import { isAccessRefused } from '../../../lib/system/access';
-import { randomUUID } from 'node:crypto';
 
 /** Those on which inotify sees every write: ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS, bcachefs, eCryptfs. */
 const LOCAL_FILE_SYSTEMS = new Set([

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
 import type * as Parcel from '@parcel/watcher';
+import { loadParcel } from '../parcel';
 import { escaped } from '../paths';
 import { MAX_DIRTY_PATHS, type Watcher } from './watcher';
 
@@ -35,14 +35,12 @@ export class ParcelWatcher implements Watcher {
   }
 
   private async subscribe(): Promise<Parcel.AsyncSubscription | undefined> {
-    try {
-      // Required at run time, since a native module cannot be bundled.
-      const parcel: typeof Parcel = createRequire(__filename)(process.env.HOOKTRAY_WATCHER || '@parcel/watcher');
-      const options: Parcel.Options = { backend: BACKEND, ignore: ['.git', 'node_modules'] };
-      return await parcel.subscribe(this.root, (error, events) => this.report(error, events), options);
-    } catch {
-      this.isBroken = true;
-    }
+    const options: Parcel.Options = { backend: BACKEND, ignore: ['.git', 'node_modules'] };
+    const subscription = await loadParcel()
+      ?.subscribe(this.root, (error, events) => this.report(error, events), options)
+      .catch(() => undefined);
+    if (!subscription) this.isBroken = true;
+    return subscription;
   }
 
   private async unsubscribe(): Promise<void> {

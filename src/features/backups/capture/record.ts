@@ -1,9 +1,9 @@
 import { constants, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Database } from '../../../store/database';
-import { isExcluded } from '../coverage';
 import { TimeSlice } from '../../../lib/async/time-slice';
 import { isAccessRefused } from '../../../lib/system/access';
+import type { Database } from '../../../store/database';
+import { isExcluded } from '../coverage';
 import { asListed, isUnlistable, meansAbsent, namesIn, statOf } from '../paths';
 import { readBytes, readBytesUnlocking } from '../read-bytes';
 import { MB } from '../sizes';

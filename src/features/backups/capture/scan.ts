@@ -1,8 +1,8 @@
 import type { Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { TimeSlice } from '../../../lib/async/time-slice';
 import { isWithin } from '../../../lib/system/folders';
 import { excludedPaths, isNeverScanned } from '../coverage';
-import { TimeSlice } from '../../../lib/async/time-slice';
 import { asPrefix, namesIn, statOf } from '../paths';
 import {
   entriesBelow,

@@ -3,6 +3,7 @@ import { createQueue } from '../../../lib/async/queue';
 import type { TimeSlice } from '../../../lib/async/time-slice';
 import { isWithin } from '../../../lib/system/folders';
 import { indexStamp } from '../git';
+import { usesParcel } from '../parcel';
 import { isUnlistable, statOf } from '../paths';
 import { entriesBelow, isEnteredFolder, readEntry } from '../store/entries';
 import { epochOf } from '../store/epoch';
@@ -170,7 +171,7 @@ export class Sweeper {
     await this.unwatch(root);
     if (!this.active.has(root)) return;
     let watcher: Watcher;
-    if (process.platform !== 'linux' || process.env.HOOKTRAY_WATCHER) watcher = new ParcelWatcher(root, this.listeners);
+    if (usesParcel()) watcher = new ParcelWatcher(root, this.listeners);
     else {
       try {
         this.events ??= new EventQueue(this.vault.locations.data);

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { TimeSlice } from '../../../lib/async/time-slice';
 import type { Localized } from '../../../lib/text/localized';
 import { Problem, textOf } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
 import { observePaths } from '../capture/targets';
 import { addCompanions, mainFileOf } from '../databases';
 import { headOf } from '../git';
-import { TimeSlice } from '../../../lib/async/time-slice';
 import { addCall, type CallIdentity, closeCall, isAbandoned, keepOpen, type OpenCall, openCalls } from '../store/calls';
 import {
   addChange,

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { TimeSlice } from '../../../lib/async/time-slice';
 import { isWithin } from '../../../lib/system/folders';
 import { groupBy } from '../../../lib/text/group-by';
 import type { Database } from '../../../store/database';
@@ -6,7 +7,6 @@ import { tryStat, UNREADABLE } from '../capture/scan';
 import { observePaths } from '../capture/targets';
 import { isExcluded } from '../coverage';
 import { filesOfDatabase, isDatabase, mainFileOf } from '../databases';
-import { TimeSlice } from '../../../lib/async/time-slice';
 import { ancestorsOf, namesIn } from '../paths';
 import { afterOf, beforeOf, type ChangeRow } from '../store/changes';
 import { contentInfo, DamagedContent, loadContent } from '../store/contents';

@@ -12,11 +12,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { TimeSlice } from '../../../lib/async/time-slice';
 import type { Localized } from '../../../lib/text/localized';
 import { Problem, textOf } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
 import { draftName } from '../coverage';
-import { TimeSlice } from '../../../lib/async/time-slice';
 import { hasDetour, onDisk, statOf } from '../paths';
 import { PERMISSIONS, readBytesUnlocking } from '../read-bytes';
 import type { Transition } from '../store/changes';

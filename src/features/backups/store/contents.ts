@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { TimeSlice } from '../../../lib/async/time-slice';
 import { Problem } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
-import { TimeSlice } from '../../../lib/async/time-slice';
 import { raiseEpoch } from './epoch';
 import { endOfPart, SPLIT_ABOVE } from './split';
 

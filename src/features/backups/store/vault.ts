@@ -1,12 +1,12 @@
+import { isWithin } from '../../../lib/system/folders';
+import type { ShellVariables } from '../../../lib/system/variables';
 import type { Database } from '../../../store/database';
 import { openDatabase } from '../../../store/database-file';
 import type { Locations } from '../../../store/locations';
 import { BACKUPS_SCHEMA } from '../../../store/migrations';
 import type { Store } from '../../../store/store';
-import { type BackupSettings, backupsSection } from '../settings';
-import { isWithin } from '../../../lib/system/folders';
-import type { ShellVariables } from '../../../lib/system/variables';
 import { realPath } from '../paths';
+import { type BackupSettings, backupsSection } from '../settings';
 
 /** Often enough that SQLite's own checkpoint, which waits for the disk, seldom falls into a hook. */
 const CHECKPOINT_EVERY_CALLS = 16;
