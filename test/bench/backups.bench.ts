@@ -1,30 +1,16 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
 import { backupRig, openVault, WATCHING_MODES } from '../support/backups';
 import { openUi } from '../support/browser';
-import { ROOT } from '../support/sandbox';
 import { startApp } from '../support/served-app';
+import { fill, pathOf, SOURCE } from './support/large-project';
 import { median, report, time } from './support/measure';
 
 const SIZES = (process.env.BENCH_FILES ?? '200,20000,200000').split(',').map(Number);
 const BETWEEN_CALLS_MS = 150;
-const SOURCE = readFileSync(join(ROOT, 'node_modules/axe-core/axe.js'), 'utf8');
-
-const pathOf = (at) =>
-  `packages/p${Math.floor(at / 2000)}/m${Math.floor(at / 200) % 10}/d${Math.floor(at / 10) % 20}/f${at}.js`;
-
-/** Ten files to a folder, each a different stretch of real source, 0.3 to 4 KB long. */
-function fill(project, files) {
-  for (let at = 0; at < files; at++) {
-    const file = join(project, pathOf(at));
-    if (at % 10 === 0) mkdirSync(join(file, '..'), { recursive: true });
-    const start = (at * 7919) % (SOURCE.length - 5000);
-    writeFileSync(file, `// ${at}\n${SOURCE.slice(start, start + 300 + ((at * 613) % 3700))}`);
-  }
-}
 
 /** The reference: a checkpoint in a repository of its own, as the best peer makes before each command. */
 function shadowRepository({ root, project, env }) {

@@ -1,88 +1,182 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'vitest';
-import { bash } from '../support/claude-client';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { stopBackgroundEngine } from '../../src/core/background-engine';
+import { databaseFile } from '../../src/store/database-file';
+import { commitAll, hookedSession, sqlite } from '../support/backups';
+import { bash, runHeadless } from '../support/claude-client';
+import { decisionOn, enginePid, untilEnded } from '../support/engines';
 import { clientEnv, installedCommand, payloadOf, recorded } from '../support/hooks';
-import { createSandbox } from '../support/sandbox';
+import { createSandbox, ROOT } from '../support/sandbox';
 import { startApp } from '../support/served-app';
-import { PEER_COMMAND, setHooks, timeCalls } from './support/client-timing';
-import { race, report } from './support/measure';
+import { PEER_COMMAND, setHooks } from './support/client-timing';
+import { fill, pathOf } from './support/large-project';
+import { median, race, report, time } from './support/measure';
 
-const CALLS = 40;
-const times = (step) => Array.from({ length: CALLS }, (_, index) => step(index));
+const SIZES = (process.env.BENCH_FILES ?? '20000,200000').split(',').map(Number);
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+const CALLS_OF_EACH_KIND = 15;
+const THINKING_MS = 150;
+const WATCHERS = {
+  'Linux watcher': {},
+  'lossy watcher': { HOOKTRAY_WATCHER: join(ROOT, 'test/support/lossy-watcher.cjs') },
+};
+
+let edits = 0;
 
 const WORKLOADS = {
   Read: {
-    atMost: 1 / 4,
-    steps: (sandbox) =>
-      times((n) => ({ name: 'Read', input: { file_path: sandbox.write(`f${n}.txt`, `line ${n}\n`) } })),
+    atMost: 1 / 6,
+    step: (project) => ({ name: 'Read', input: { file_path: join(project, pathOf(edits + 1000)) } }),
   },
-  'read-only Bash': { atMost: 1 / 4, steps: () => times((n) => bash(`ls -a . | head -n ${n + 1}`)) },
   Edit: {
-    atMost: 1 / 3,
-    steps(sandbox, round) {
-      const file_path = sandbox.write(`source${round}.ts`, times((n) => `export const value${n} = 'old';\n`).join(''));
-      return times((n) => ({
-        name: 'Edit',
-        input: { file_path, old_string: `value${n} = 'old'`, new_string: `value${n} = 'new'` },
-      }));
-    },
+    atMost: 1 / 4,
+    step: (project, at = edits++) => ({
+      name: 'Edit',
+      input: { file_path: join(project, pathOf(at)), old_string: `// ${at}\n`, new_string: `// edited ${at}\n` },
+    }),
   },
+  'a command that writes one file': { atMost: 1 / 4, step: () => bash(`sh gen.sh ${edits}`) },
 };
 
-async function contestants() {
-  const [none, floor, peer, open, closed] = Array.from({ length: 5 }, () => createSandbox());
-  setHooks(floor, { PreToolUse: 'true', PostToolUse: 'true' });
-  setHooks(peer, { PreToolUse: PEER_COMMAND });
-  await Promise.all([open.install(), closed.install()]);
-  await startApp(open);
-  return { none, floor, peer, open, closed };
+/** Milliseconds from one model request to the next in the real client, for each kind of call. The kinds take turns. */
+async function timeSession(sandbox, project, env = {}) {
+  const kinds = Array(CALLS_OF_EACH_KIND).fill(Object.keys(WORKLOADS)).flat();
+  // The first calls include the client's own warm-up, and the engine's first look at the project.
+  const warmUp = Object.values(WORKLOADS).flatMap(({ step }) => [step(project), step(project)]);
+  const turns = [...warmUp, ...kinds.map((kind) => WORKLOADS[kind].step(project))];
+  const steps = turns.map((turn) => () => sleep(THINKING_MS, turn));
+  const { requests, results } = await runHeadless(sandbox, {
+    steps,
+    cwd: project,
+    env,
+    allow: ['Bash', 'Read', 'Edit'],
+  });
+  expect(results.filter((result) => result.isError || result.content === undefined)).toEqual([]);
+  const times = requests
+    .filter((request) => request.main)
+    .map((request) => request.at)
+    .slice(warmUp.length);
+  return kinds.map((kind, index) => [kind, times[index + 1] - times[index]]);
 }
 
-test.each(Object.entries(WORKLOADS))(
-  'what the hooks add to a call of %s, in the real client',
-  async (name, { atMost, steps }) => {
-    const { none, floor, peer, open, closed } = await timeCalls(await contestants(), steps, 3);
-    const against = { reference: peer - none, against: 'cc-safety-net' };
-    report(`${name}, floor (a Pre and a Post hook running true)`, floor - none, against);
-    report(`${name}, app open, all hooks together`, open - none, { ...against, atMost });
-    report(`${name}, app closed, mean of its two hooks`, (closed - none) / 2, { ...against, atMost: 1 });
+test.each(SIZES)(
+  'what all hooks together add to a call in the real client, in a project of %i files',
+  async (files) => {
+    const [none, floor, peer, own] = Array.from({ length: 4 }, () => createSandbox());
+    const { project } = own;
+    fill(project, files);
+    own.write('gen.sh', 'echo "$1" > "generated-$(($1 % 5)).txt"\n');
+    commitAll(own);
+    execFileSync('sync', ['-f', project]);
+    setHooks(floor, { PreToolUse: 'true', PostToolUse: 'true' });
+    setHooks(peer, { PreToolUse: PEER_COMMAND });
+    await own.install();
+    await hookedSession(own).script('true');
+
+    const contestants = {
+      none: () => timeSession(none, project),
+      floor: () => timeSession(floor, project),
+      peer: () => timeSession(peer, project),
+    };
+    for (const [watcher, env] of Object.entries(WATCHERS)) {
+      contestants[`app closed, ${watcher}`] = () => timeSession(own, project, env);
+      contestants[`app open, ${watcher}`] = async () => {
+        const app = await startApp(own, { env });
+        await app.attach();
+        return timeSession(own, project).finally(app.stop);
+      };
+    }
+    const samples = Object.fromEntries(Object.keys(contestants).map((name) => [name, []]));
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [name, run] of Object.entries(contestants)) {
+        await stopBackgroundEngine(own.data);
+        samples[name].push(...(await run()));
+      }
+    }
+    for (const [kind, { atMost }] of Object.entries(WORKLOADS)) {
+      const gap = (name) => median(samples[name].filter(([each]) => each === kind).map(([, ms]) => ms));
+      const against = { reference: gap('peer') - gap('none'), against: 'cc-safety-net' };
+      report(
+        `${files} files, ${kind}, floor (a Pre and a Post hook running true)`,
+        gap('floor') - gap('none'),
+        against,
+      );
+      for (const name of Object.keys(contestants).slice(3))
+        report(`${files} files, ${kind}, ${name}`, gap(name) - gap('none'), { ...against, atMost });
+    }
   },
 );
 
-test('each hook by itself, app closed', async () => {
+test('the hook that starts the engine', async () => {
   const sandbox = await createSandbox().install();
   sandbox.write('a.txt', 'hello\n');
   let calls = 0;
-  const runner = (command, payload) => () =>
+  const run = (command, name) =>
     sandbox.start('/bin/sh', ['-c', command], {
-      input: JSON.stringify({ ...payload, tool_use_id: `call-${calls++}` }),
+      input: JSON.stringify(recorded(sandbox, name, { session_id: 's', tool_use_id: `call-${calls++}` })),
       env: clientEnv(sandbox),
     }).done;
-  const names = [
-    'SessionStart.startup',
-    'UserPromptSubmit',
-    'PreToolUse.Read',
-    'PostToolUse.Read',
-    'PreToolUse.Bash',
-    'PostToolUse.Bash',
-    'PreToolUse.Edit',
-    'PostToolUse.Edit',
-    'PermissionRequest.Bash',
-    'Stop',
-    'SessionEnd.other',
-  ];
-  const own = names.map((name) => [
-    name,
-    runner(installedCommand(sandbox, name.split('.')[0]), recorded(sandbox, name, { session_id: 's' })),
-  ]);
-  const { peer, node, ...hooks } = await race({
-    peer: runner(PEER_COMMAND, recorded(sandbox, 'PreToolUse.Bash')),
-    node: runner('node -e 0', {}),
-    ...Object.fromEntries(own),
+  for (const name of ['SessionStart.startup', 'PreToolUse.Read', 'PreToolUse.Edit']) {
+    const [own, peer] = [[], []];
+    for (let round = 0; round < 11; round++) {
+      await stopBackgroundEngine(sandbox.data);
+      peer.push(await time(() => run(PEER_COMMAND, 'PreToolUse.Bash')));
+      own.push(await time(() => run(installedCommand(sandbox, name.split('.')[0]), name)));
+    }
+    report(`${name}, starting the engine`, median(own), {
+      reference: median(peer),
+      against: 'cc-safety-net',
+      atMost: 3,
+    });
+  }
+});
+
+test('the engine without a window, idle with one project of 20,000 files', async () => {
+  const sandbox = await createSandbox().install();
+  fill(sandbox.project, 20_000);
+  const claude = hookedSession(sandbox);
+  await claude.event('SessionStart');
+  await claude.prompt();
+  await claude.script('echo 1 > generated.txt');
+  await claude.event('Stop');
+  const pid = enginePid(sandbox);
+  const ticks = () =>
+    readFileSync(`/proc/${pid}/stat`, 'utf8')
+      .split(') ')[1]
+      .split(' ')
+      .slice(11, 13)
+      .reduce((a, b) => a + Number(b), 0);
+  await sleep(45_000);
+  const before = ticks();
+  await sleep(30_000);
+  report('engine without a window, idle CPU over 30 s', (ticks() - before) / 30, { unit: '%', atMost: 0.1 });
+  const memory = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+  report('engine without a window, idle memory (RSS)', memory, { unit: 'MB', atMost: 120 });
+  await claude.event('SessionEnd');
+  report('engine without a window, gone after the last session', (await time(() => untilEnded(pid))) / 1000, {
+    unit: 's',
+    atMost: 60,
   });
-  report('node -e 0', node, { reference: peer, against: 'cc-safety-net' });
-  for (const [name, ms] of Object.entries(hooks))
-    report(`${name}, app closed`, ms, { reference: peer, against: 'cc-safety-net', atMost: 1 });
+});
+
+test('hooks while something is stuck', async () => {
+  const sandbox = await createSandbox().install();
+  const app = await startApp(sandbox);
+  const waits = async () => [await time(() => decisionOn(sandbox, 'ls')), await time(() => decisionOn(sandbox, 'ls'))];
+  await waits();
+  const other = sqlite(databaseFile(sandbox.data));
+  other.exec('BEGIN IMMEDIATE');
+  const [firstLocked, nextLocked] = await waits();
+  other.close();
+  report('hooktray.db locked, first hook', firstLocked, { atMost: 1000 });
+  report('hooktray.db locked, next hook', nextLocked, { atMost: 1000 });
+  app.child.kill('SIGSTOP');
+  const [firstSuspended, nextSuspended] = await waits();
+  report('serve suspended, first hook', firstSuspended);
+  report('serve suspended, next hook', nextSuspended);
 });
 
 test('large payloads, app open', async () => {

@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { sendFrame } from '../../src/core/channel/client';
+import { readEndpoint } from '../../src/core/channel/endpoint';
 import { encodeFrame } from '../../src/core/channel/frame';
+import { enginePid } from '../support/engines';
 import { clientEnv, payloadOf } from '../support/hooks';
 import { createSandbox, ROOT } from '../support/sandbox';
 import { startApp } from '../support/served-app';
@@ -15,22 +17,19 @@ const SESSIONS = 16;
 /** All in the first half, so that the second shows one process's memory and files over a long run. */
 const KILLS = 8;
 
-/** The helper's own steps, without a process per event: the app if it replies, or else the engine run once. */
+/** The helper's own steps, without a process per event: the engine if it replies, or else the program that starts one. */
 async function relay(sandbox, payload, cwd) {
   const event = payload.hook_event_name;
-  const frame = {
-    event,
-    deliveryId: randomUUID(),
-    env: { ...clientEnv(sandbox), CLAUDE_PROJECT_DIR: cwd },
-    payload: JSON.stringify(payload),
-  };
-  const { reached, reply } = await sendFrame(sandbox.data, frame);
-  if (reply !== undefined || (reached && event === 'PermissionRequest')) return { reply: reply ?? '', ranOnce: false };
+  const env = { ...clientEnv(sandbox), CLAUDE_PROJECT_DIR: cwd };
+  const frame = { event, deliveryId: randomUUID(), env, payload: JSON.stringify(payload) };
+  const { reached, reply } = await sendFrame(readEndpoint(sandbox.data), frame);
+  if (reply !== undefined || (reached && event === 'PermissionRequest'))
+    return { reply: reply ?? '', wasSentAgain: false };
   const { stdout } = await sandbox.start(process.execPath, [join(ROOT, 'out/node/once.cjs'), sandbox.data], {
     input: encodeFrame(frame),
   }).done;
   expect(stdout).toMatch(/^ok .*\n$/);
-  return { reply: stdout.slice(3, -1), ranOnce: true };
+  return { reply: stdout.slice(3, -1), wasSentAgain: true };
 }
 
 /** Denies each request with its own command as the reason, so that an answer in the wrong place shows. */
@@ -43,9 +42,9 @@ async function answerAll(app) {
   }
 }
 
-test(`${EVENTS} mixed events from ${SESSIONS} sessions, with kill -9 and restarts`, async () => {
+test(`${EVENTS} mixed events from ${SESSIONS} sessions, with kill -9 and handovers`, async () => {
   const sandbox = await createSandbox().install();
-  const counts = { sent: 0, ranOnce: 0, answered: 0, turns: 0 };
+  const counts = { sent: 0, sentAgain: 0, answered: 0, turns: 0 };
   const commands = new Set();
   const edits = new Map();
 
@@ -60,9 +59,9 @@ test(`${EVENTS} mixed events from ${SESSIONS} sessions, with kill -9 and restart
           cwd,
           ...fields,
         });
-        const { reply, ranOnce } = await relay(sandbox, payload, cwd);
+        const { reply, wasSentAgain } = await relay(sandbox, payload, cwd);
         counts.sent++;
-        counts.ranOnce += Number(ranOnce);
+        counts.sentAgain += Number(wasSentAgain);
         return reply;
       };
       const call = async (tool_name, tool_input, act = () => {}) => {
@@ -101,8 +100,14 @@ test(`${EVENTS} mixed events from ${SESSIONS} sessions, with kill -9 and restart
   const samples = [];
   const operator = async () => {
     for (let kill = 1; kill <= KILLS; kill++) {
-      await reach((EVENTS * kill) / (2 * KILLS));
+      const third = (part) => reach((EVENTS * (kill - 1 + part / 3)) / (2 * KILLS));
+      await third(1);
       await app.stop('SIGKILL');
+      await third(2);
+      expect(readEndpoint(sandbox.data).hasUi).toBe(false);
+      process.kill(enginePid(sandbox), 'SIGKILL');
+      await third(3);
+      expect(readEndpoint(sandbox.data).hasUi).toBe(false);
       app = await openApp();
     }
     for (let percent = 60; percent < 100; percent++) {
@@ -125,7 +130,7 @@ test(`${EVENTS} mixed events from ${SESSIONS} sessions, with kill -9 and restart
   expect(db.all("SELECT title_en, body FROM notices WHERE kind = 'problem'")).toEqual([]);
 
   console.log(
-    `Soak: ${counts.sent} events in ${seconds.toFixed(0)} s, ${KILLS} kills, ${counts.ranOnce} run once; none lost or doubled; ${counts.answered} answers, each to its own request`,
+    `Soak: ${counts.sent} events in ${seconds.toFixed(0)} s, ${KILLS} kills of the app and ${KILLS} of the engine without a window, ${KILLS} handovers, ${counts.sentAgain} sent a second time; none lost or doubled; ${counts.answered} answers, each to its own request`,
   );
   for (const [name, unit] of [
     ['memory', 'MB'],

@@ -3,6 +3,8 @@ import { delimiter, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { mergeText } from '../../src/features/backups/restore/merge';
 import { isPaused, recordRun } from '../../src/features/format/history';
+import { tidyRule } from '../../src/features/guard/editing';
+import { GUARD_JOBS } from '../../src/features/guard/jobs';
 import { syntaxErrorOf } from '../../src/features/hooks/doctor/script-syntax';
 import { createWorld } from '../support/guard-world';
 import { seedLog } from '../support/log';
