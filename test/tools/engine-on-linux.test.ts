@@ -76,7 +76,7 @@ test('a suspended serve whose accept queue is full holds up no hook', async () =
 test('in a project that the app may enter but not list, a call that could do harm is asked about', async () => {
   const sandbox = await createSandbox().install();
   for (const file of ['services/.env', 'migrations/1.sql', 'a.txt']) sandbox.write(file, 'text');
-  sandbox.configure({ guard: { rules: [{ id: 'own', kind: 'path', pattern: 'migrations/**', level: 'deny' }] } });
+  sandbox.configure({ guard: { rules: [{ id: 'own', kind: 'path', pattern: 'migrations/*.sql', level: 'deny' }] } });
   for (const folder of ['.', 'services', 'migrations']) chmodSync(join(sandbox.project, folder), 0o311);
   sandbox.onCleanup(() =>
     ['.', 'services', 'migrations'].map((folder) => chmodSync(join(sandbox.project, folder), 0o755)),

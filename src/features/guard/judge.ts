@@ -2,7 +2,7 @@ import { TimeSlice } from '../../lib/async/time-slice';
 import { MAX_COMMAND_LENGTH, MAX_NESTING } from '../../lib/shell/limits';
 import { isUnknown } from '../../lib/shell/marks';
 import { isOneOf } from '../../lib/shell/options';
-import { isWithin, withSlashes } from '../../lib/shell/paths';
+import { withSlashes } from '../../lib/shell/paths';
 import type { Run, Touch, Unreadable } from '../../lib/shell/types';
 import { accessAdvice } from '../../lib/system/access';
 import { Problem } from '../../lib/text/problem';
@@ -66,11 +66,11 @@ function* touchesOf({ touches, runs }: CallReading, command: string, layout: () 
 
 /**
  * A folder within the call's reach that Hooktray may not list, though the terminal perhaps may. A search passes over a
- * folder inside the project whose modes keep the user out, such as a database's, so reading one is left alone.
+ * subfolder whose modes keep the user out, such as a database's, so that is no reason to ask.
  */
-function refusedFolder({ disk, root }: FolderLayout, { access }: Touch): string | undefined {
+function refusedFolder({ disk }: FolderLayout, { touch, start }: Reach): string | undefined {
   const refusals = disk.takeRefusals();
-  return refusals.find(({ folder, code }) => access !== 'read' || code === 'EPERM' || isWithin(root, folder))?.folder;
+  return refusals.find(({ folder, code }) => touch.access !== 'read' || code === 'EPERM' || folder === start)?.folder;
 }
 
 const cannotList = (folder: string): Problem =>
@@ -109,7 +109,7 @@ export async function judge(call: JudgedCall, context: CallContext, policy: Poli
     // No search of the whole disk to add to a refusal.
     if (findings.isDenied && reach.isWide) continue;
     findings.add(await matchPaths(layout(), touch.access === 'read' ? fromReading() : fromChange(), reach));
-    refused ??= refusedFolder(layout(), touch);
+    refused ??= refusedFolder(layout(), reach);
   }
   if (refused && !findings.isDenied) throw cannotList(refused);
   return reading.unreadable ? giveUp(describe(reading.unreadable)) : findings.verdict();
