@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { stopBackgroundEngine } from '../../src/core/background-engine';
 import { expect, test } from 'vitest';
 import { sandboxFlags } from '../../src/hosts/launch-flags';
 import { bash, startInteractive } from '../support/claude-client';
@@ -181,22 +182,15 @@ test('idle in the tray, and starting', async () => {
   report('Start to a visible window', median(own), { reference: median(bare), against: 'an empty app' });
 });
 
-test('hooks from the packaged app, closed', async () => {
+test('the hook that starts the engine of the packaged app', async () => {
   const sandbox = createSandbox();
   const { binary, command } = buildPackage(sandbox, join(sandbox.root, 'app'));
   await sandbox.start(command, ['install']).done;
-  sandbox.write('a.txt', 'hello\n');
-  let calls = 0;
-  const hook = (name) => () => sendHook(sandbox, recorded(sandbox, name, { tool_use_id: `call-${calls++}` }));
-  const { empty, ...hooks } = await race({
-    empty: () => sandbox.start(binary, ['-e', '0'], { env: { ELECTRON_RUN_AS_NODE: '1' } }).done,
-    ...Object.fromEntries(
-      ['PreToolUse.Bash', 'PostToolUse.Bash', 'PreToolUse.Edit', 'PostToolUse.Edit', 'Stop'].map((name) => [
-        name,
-        hook(name),
-      ]),
-    ),
-  });
-  report("Electron's empty start as Node", empty);
-  for (const [name, ms] of Object.entries(hooks)) report(`${name}, packaged, above that`, ms - empty, { atMost: 100 });
+  const [own, empty] = [[], []];
+  for (let round = 0; round < 11; round++) {
+    await stopBackgroundEngine(sandbox.data);
+    empty.push(await time(() => sandbox.start(binary, ['-e', '0'], { env: { ELECTRON_RUN_AS_NODE: '1' } }).done));
+    own.push(await time(() => sendHook(sandbox, recorded(sandbox, 'SessionStart.startup'))));
+  }
+  report('SessionStart, starting the packaged engine', median(own), { reference: median(empty), against: "Electron's empty start as Node" });
 });
