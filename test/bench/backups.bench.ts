@@ -56,10 +56,9 @@ test.each(SIZES.flatMap((files) => WATCHING_MODES.map((mode) => [files, mode])))
         touch(handEdits);
         await sleep(BETWEEN_CALLS_MS);
         const file_path = join(sandbox.project, pathOf(round));
-        let call;
-        const before = await time(async () => {
-          call = await rig.claude.start(tool, { command: 'npm run codegen', file_path });
-        });
+        const started = performance.now();
+        const call = await rig.claude.start(tool, { command: 'npm run codegen', file_path });
+        const before = performance.now() - started;
         appendFileSync(file_path, '// by the call\n');
         await sleep(10);
         samples.push(before + (await time(() => call.end())));

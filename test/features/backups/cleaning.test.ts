@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { clean } from '../../../src/features/backups/cleaning';
-import { forgetCommands } from '../../../src/features/backups/keeping';
 import { loadContent, pack, saveContent } from '../../../src/features/backups/store/contents';
 import { Vault } from '../../../src/features/backups/store/vault';
 import { writeState } from '../../../src/store/state';
@@ -184,8 +183,8 @@ test("forgetting a session's commands erases their text, and keeps the versions"
   await rig.claude.bash('rm a # private-words');
   await rig.session('other').bash('rm b');
   const { useId } = await rig.session('other').bash('touch c # private-words');
-  await forgetCommands(rig.engine, { sessionId: 'session-1' });
-  await forgetCommands(rig.engine, { useIds: [useId] });
+  await rig.call('forgetCommands', { sessionId: 'session-1' });
+  await rig.call('forgetCommands', { useIds: [useId] });
   expect((await rig.changes()).map(({ summary, isRestorable }) => [summary, isRestorable])).toEqual([
     ['', true],
     ['rm b', true],

@@ -54,8 +54,10 @@ test('the app killed while it records the end of a command: no change is lost or
   await killHalfWay(app.child, () => count(db, 'changes') > 0);
   expect(count(db, 'changes')).toBeLessThan(400);
   await command;
-  expect(count(db, 'changes')).toBe(400);
-  await rig.undo('session-1', () => true);
+  await hookedSession(sandbox).event('Stop');
+  await expect.poll(() => count(db, 'open_calls')).toBe(0);
+  expect(db.all('SELECT count(*) AS count, doubt FROM changes GROUP BY doubt')).toEqual([{ count: 400, doubt: null }]);
+  await rig.undo();
   expect(rig.tree()).toEqual(first);
 });
 

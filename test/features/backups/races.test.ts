@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -92,6 +93,26 @@ describe.each(WATCHING_MODES)('changes that are found late, with the %s watcher'
     shell(rig.sandbox, 'mv made mine');
     await rig.undo();
     expect(rig.sandbox.read('mine/e.txt')).toBe('new\n');
+  });
+
+  test("an edit, and another project's command, do not wait for a sweep", async () => {
+    const rig = await heldRig(mode, []);
+    const { sandbox } = rig;
+    const call = await rig.claude.start('Bash', { command: 'rm -r dir' });
+    shell(sandbox, 'rm -r dir; mkdir ../second; git init -q ../second');
+    const { visit } = Scan.prototype;
+    const gate = new EventEmitter();
+    const visits = spy(Scan.prototype, 'visit').mockImplementationOnce(async function (path) {
+      await once(gate, 'open');
+      return visit.call(this, path);
+    });
+    await call.end();
+    await expect.poll(() => visits.mock.calls.length).toBe(1);
+    await rig.session('editor').write('new.txt', 'new');
+    await rig.session('elsewhere', { cwd: join(sandbox.home, 'second') }).script('true');
+    gate.emit('open');
+    expect(await rig.listed()).toEqual(['deleted dir', 'deleted dir/deep', 'deleted dir/deep/c.txt']);
+    expect(await rig.listed('editor')).toEqual(['created new.txt']);
   });
 
   test('another process finishes what the engine has left', async () => {
