@@ -55,6 +55,11 @@ jobs:
           fi
       - name: Test the parts that need no POSIX tools
         run: npx vitest run test/lib/text test/lib/shell
+      - name: Add the watcher for both architectures, since npm installs only the runner's own
+        if: runner.os != 'Linux'
+        run: |
+          packages=$(node -p "['x64', 'arm64'].map((arch) => '@parcel/watcher-' + process.platform + '-' + arch + '@' + require('@parcel/watcher/package.json').version).join(' ')")
+          npm install --no-save --force --ignore-scripts $packages
       - run: npm run dist -- -c.extraMetadata.homepage="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-artifact@v4
         with:
