@@ -75,7 +75,9 @@ export class JobWorker<Table extends Jobs> {
   }
 
   private start(): Worker {
-    const thread = new Worker(entryFile(this.entry), { workerData: this.engine.store.locations });
+    // Left to itself, one large job grows the young generation by 30 MB, which an idle thread never gives back.
+    const resourceLimits = { maxYoungGenerationSizeMb: 4 };
+    const thread = new Worker(entryFile(this.entry), { workerData: this.engine.store.locations, resourceLimits });
     const fail = (error: unknown): void => {
       if (this.thread !== thread) return;
       this.thread = undefined;

@@ -25,7 +25,8 @@ import { claimer } from './blame';
 import { clockSlack } from './change-time';
 import type { Suspect } from './scan';
 
-const BATCH_FILES = 2000;
+/** Few enough that a commit holds up no other call, and that their bytes are freed by the next minor collection. */
+const BATCH_FILES = 100;
 const BATCH_BYTES = 8 * MB;
 const MAX_READS = 3;
 
