@@ -7,8 +7,6 @@ import { Writes } from './writes';
 
 const CHANGE_INTERVAL_MS = 100;
 
-/** The engine's thread stands still while it waits for a lock, and every session with it. */
-const LOCK_WAIT_MS = 500;
 const USUAL_PATIENCE_MS = 2_000;
 
 /** The tray app and `serve` have a UI. The engine that a hook starts has none, and a command takes no events. */
@@ -33,7 +31,7 @@ export class Engine {
     locations: Locations,
     readonly host: Host,
   ) {
-    this.store = new Store(locations, host === 'command' ? undefined : LOCK_WAIT_MS);
+    this.store = new Store(locations, host !== 'command');
     this.writes = new Writes(this.store);
   }
 

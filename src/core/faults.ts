@@ -1,4 +1,5 @@
 import { messageOf } from '../lib/text/problem';
+import { Locked } from '../store/database';
 import { writeDiagnostic } from '../store/diagnostics';
 import type { Engine } from './engine';
 import { postNotice } from './notices';
@@ -8,6 +9,8 @@ const HOUR_MS = 3_600_000;
 /** Records an internal error and shows it in the Inbox, once an hour for each place. Never throws. */
 export function reportFault(engine: Engine, where: string, error: unknown): void {
   writeDiagnostic(engine.store.locations.data, where, error);
+  // The lock will pass, and whatever had to be written waits for that.
+  if (error instanceof Locked) return;
   try {
     postNotice(engine, {
       key: `fault:${where}:${Math.floor(Date.now() / HOUR_MS)}`,

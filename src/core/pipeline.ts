@@ -112,6 +112,16 @@ async function runSteps(engine: Engine, delivery: Delivery, options: PipelineOpt
   await engine.writes.caughtUp();
 }
 
+const agentOf = ({ event }: Frame): Agent | undefined => registry.agents.find(({ hooks }) => hooks.includes(event));
+
+/** The hook's output for an event that could not be handled. Only before a tool is that more than silence. */
+export function replyToFailure(frame: Frame, error: unknown): string {
+  const agent = agentOf(frame);
+  if (frame.event !== agent?.callStartHook) return '';
+  const stop = { decision: 'ask', reason: `Hooktray could not check this call: ${messageOf(error)}` } as const;
+  return agent.writeReply(frame.event, { stop, context: [], notes: [] });
+}
+
 /** Takes one event through every step and returns the hook's output. One step's failure never stops the others. */
 export async function handleFrame(
   engine: Engine,
@@ -119,19 +129,17 @@ export async function handleFrame(
   signal: AbortSignal,
   options: PipelineOptions = {},
 ): Promise<string> {
-  const agent = registry.agents.find(({ hooks }) => hooks.includes(frame.event));
+  const agent = agentOf(frame);
   if (!agent) return '';
   const reply: Reply = { context: [], notes: [] };
-  let delivery: Delivery | undefined;
   try {
-    delivery = toDelivery(engine, agent, frame, signal, reply);
+    const delivery = toDelivery(engine, agent, frame, signal, reply);
     if (delivery.kind === 'probe') reply.notes.push(delivery.message);
     else await runSteps(engine, delivery, options);
+    return agent.writeReply(frame.event, reply, delivery);
   } catch (error) {
-    if (frame.event === agent.callStartHook)
-      stopCall(reply, 'ask', `Hooktray could not check this call: ${messageOf(error)}`);
     // A client that dies as a hook starts sends nothing, which is no fault.
     if (frame.payload !== '') reportFault(engine, `reading ${frame.event}`, error);
+    return replyToFailure(frame, error);
   }
-  return agent.writeReply(frame.event, reply, delivery);
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { endsWithin } from '../lib/async/ends-within';
 import { TimeSlice } from '../lib/async/time-slice';
-import { lockedProblem } from '../store/database';
+import { Locked } from '../store/database';
+import { databaseFile } from '../store/database-file';
 import { writeDiagnostic } from '../store/diagnostics';
 import type { Store } from '../store/store';
 
@@ -25,9 +26,8 @@ export class Writes {
 
   /** Runs `work` in a transaction: now if that is possible, and else later. One write may contain another. */
   add(work: () => void): void {
-    const { db } = this.store;
-    if ((db.isInTransaction || !this.isBehind) && db.tryTransaction(work)) return;
-    if (this.waiting.length >= MAX_WAITING_WRITES) throw lockedProblem(db.file);
+    if (this.tryWriting(work, !this.isBehind)) return;
+    if (this.waiting.length >= MAX_WAITING_WRITES) throw new Locked(databaseFile(this.store.locations.data));
     if (this.waiting.push(work) > 1) return;
     this.lockedAt = Date.now();
     this.written = this.catchUp();
@@ -41,22 +41,26 @@ export class Writes {
   private async catchUp(): Promise<void> {
     const slice = new TimeSlice();
     for (let work = this.waiting[0]; work; work = this.waiting[0]) {
-      if (!this.tryWriting(work)) {
-        await sleep(Math.min(LONGEST_PAUSE_MS, 1 + (Date.now() - this.lockedAt) / 4));
-        continue;
+      try {
+        while (!this.tryWriting(work, true))
+          await sleep(Math.min(LONGEST_PAUSE_MS, 1 + (Date.now() - this.lockedAt) / 4));
+      } catch (error) {
+        writeDiagnostic(this.store.locations.data, 'a delayed write', error);
       }
       this.waiting.shift();
       if (this.isBehind && slice.isUsedUp) await slice.pause();
     }
   }
 
-  /** False while the database is locked. Any other failure is final. */
-  private tryWriting(work: () => void): boolean {
+  /** False if the database is locked, or if the write is neither next in line nor part of another. */
+  private tryWriting(work: () => void, isNext: boolean): boolean {
     try {
-      return this.store.db.tryTransaction(work);
+      const { db } = this.store;
+      return (isNext || db.isInTransaction) && db.tryTransaction(work);
     } catch (error) {
-      writeDiagnostic(this.store.locations.data, 'a delayed write', error);
-      return true;
+      // It cannot be opened, because it has to be migrated first.
+      if (error instanceof Locked) return false;
+      throw error;
     }
   }
 }

@@ -38,8 +38,11 @@ export async function startUiEngine(
   const engine = new Engine(locations, host);
   const { shell } = helperPlace(locations);
   const putBack = async (): Promise<void> => {
-    if (!existsSync(helperFile(data, shell))) {
-      await writeHelper(data, shell);
+    const wasDeleted = !existsSync(helperFile(data, shell));
+    const isDisplaced = (): boolean => !serving.isPublished() && !isAnotherUi(readEndpoint(data));
+    // A stand-in writes the helper too, and may have run in a container.
+    if (wasDeleted || isDisplaced()) await writeHelper(data, shell);
+    if (wasDeleted) {
       postNotice(engine, {
         key: `helper put back ${Date.now()}`,
         kind: 'problem',
@@ -48,8 +51,7 @@ export async function startUiEngine(
       });
       engine.changedAll();
     }
-    if (!engine.stopping.signal.aborted && !serving.isPublished() && !isAnotherUi(readEndpoint(data)))
-      serving.publish();
+    if (!engine.stopping.signal.aborted && isDisplaced()) serving.publish();
   };
   const serving = await startServing(engine, shell, { accepts: () => true, onChange: putBack });
   serving.publish();

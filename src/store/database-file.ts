@@ -27,11 +27,11 @@ function createDatabase(file: string, schema: Schema): void {
   }
 }
 
-export function openDatabase(data: string, schema: Schema = MAIN_SCHEMA, lockWaitMs?: number): Database {
+export function openDatabase(data: string, schema: Schema = MAIN_SCHEMA, isImpatient = false): Database {
   const file = databaseFile(data, schema);
   if (!existsSync(file)) {
     prepareDataFolder(data);
     createDatabase(file, schema);
   }
-  return new Database(file, schema, lockWaitMs);
+  return new Database(file, schema, isImpatient);
 }

@@ -9,15 +9,19 @@ export type SqlValue = string | number | bigint | Uint8Array | null;
 export type SqlParameters = SqlValue[] | [Record<string, SqlValue>];
 
 const LOCK_WAIT_MS = 10_000;
+const SHORT_LOCK_WAIT_MS = 500;
 const SQLITE_BUSY = 5;
 
 const isLocked = (error: unknown): boolean => primaryCodeOf(error) === SQLITE_BUSY;
 
-export const lockedProblem = (file: string): Problem =>
-  new Problem(
-    `${file} is locked by another program. Close that, and try again.`,
-    `${file} 被其他程序锁定。请关闭该程序后重试。`,
-  );
+export class Locked extends Problem {
+  constructor(file: string) {
+    super(
+      `${file} is locked by another program. Close that, and try again.`,
+      `${file} 被其他程序锁定。请关闭该程序后重试。`,
+    );
+  }
+}
 
 /** The binding cuts a string at its first NUL, so that becomes the symbol for one. Exact bytes belong in a BLOB. */
 function storable(parameters: SqlParameters): SqlParameters {
@@ -32,18 +36,21 @@ const inodeOf = (file: string): bigint | undefined => statSync(file, { bigint: t
 /** One SQLite connection with cached statements. Several processes and threads hold one each. */
 export class Database {
   private readonly connection: Sqlite.DatabaseSyncInstance;
+  private readonly lockWaitMs: number;
   private readonly inode: bigint | undefined;
   private readonly statements = new Map<string, Sqlite.StatementSyncInstance>();
 
   constructor(
     readonly file: string,
     private readonly schema: Schema,
-    private readonly lockWaitMs: number = LOCK_WAIT_MS,
+    /** For a thread that others wait for. It waits only a moment for the lock, and not at all to migrate. */
+    private readonly isImpatient = false,
   ) {
+    this.lockWaitMs = isImpatient ? SHORT_LOCK_WAIT_MS : LOCK_WAIT_MS;
     // Loaded here, so that a guard verdict needs neither the time nor the success of this.
     const { DatabaseSync } = require('@photostructure/sqlite') as typeof Sqlite;
     this.inode = inodeOf(file);
-    this.connection = new DatabaseSync(file, { timeout: lockWaitMs });
+    this.connection = new DatabaseSync(file, { timeout: this.lockWaitMs });
     try {
       this.migrate(schema);
     } catch (error) {
@@ -133,7 +140,7 @@ export class Database {
     try {
       return work();
     } catch (error) {
-      if (!isDamage(error)) throw isLocked(error) ? lockedProblem(this.file) : error;
+      if (!isDamage(error)) throw isLocked(error) ? new Locked(this.file) : error;
       // Windows cannot rename an open file. Elsewhere, closing first would let SQLite write to the damaged one.
       if (process.platform === 'win32') this.close();
       const report = inodeOf(this.file) === this.inode ? setAside(this.file, error) : error;
@@ -165,12 +172,14 @@ export class Database {
     }
     this.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
     if (found === migrations.length) return;
-    this.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
-    this.transaction(() => {
+    if (found === 0) this.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
+    const run = (): void => {
       // Read again under the lock: another process may have migrated meanwhile.
       for (let version = this.formatVersion() + 1; version <= migrations.length; version++) {
         this.exec(`${migrations[version - 1]}PRAGMA user_version = ${version}`);
       }
-    });
+    };
+    if (!this.isImpatient) this.transaction(run);
+    else if (!this.tryTransaction(run)) throw new Locked(this.file);
   }
 }

@@ -11,14 +11,14 @@ export class Store {
 
   constructor(
     readonly locations: Locations,
-    private readonly lockWaitMs?: number,
+    private readonly isImpatient = false,
   ) {
     this.config = new Config(locations.data);
   }
 
   get db(): Database {
     if (!this.connection?.isCurrent) this.close();
-    this.connection ??= openDatabase(this.locations.data, MAIN_SCHEMA, this.lockWaitMs);
+    this.connection ??= openDatabase(this.locations.data, MAIN_SCHEMA, this.isImpatient);
     return this.connection;
   }
 

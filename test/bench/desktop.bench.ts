@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { stopBackgroundEngine } from '../../src/core/background-engine';
 import { expect, test } from 'vitest';
+import { stopBackgroundEngine } from '../../src/core/background-engine';
 import { sandboxFlags } from '../../src/hosts/launch-flags';
 import { bash, startInteractive } from '../support/claude-client';
 import { desktopEnv, startTray, windowTitled, xdotool } from '../support/desktop';
@@ -10,7 +10,7 @@ import { recorded, sendHook, startHook } from '../support/hooks';
 import { buildPackage } from '../support/package';
 import { createSandbox, ROOT } from '../support/sandbox';
 import { electronBinary } from '../support/tray-app';
-import { median, race, report, time } from './support/measure';
+import { median, report, time } from './support/measure';
 
 const IDLE_SECONDS = 30;
 
@@ -192,5 +192,8 @@ test('the hook that starts the engine of the packaged app', async () => {
     empty.push(await time(() => sandbox.start(binary, ['-e', '0'], { env: { ELECTRON_RUN_AS_NODE: '1' } }).done));
     own.push(await time(() => sendHook(sandbox, recorded(sandbox, 'SessionStart.startup'))));
   }
-  report('SessionStart, starting the packaged engine', median(own), { reference: median(empty), against: "Electron's empty start as Node" });
+  report('SessionStart, starting the packaged engine', median(own), {
+    reference: median(empty),
+    against: "Electron's empty start as Node",
+  });
 });

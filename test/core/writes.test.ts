@@ -1,4 +1,7 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { stopBackgroundEngine } from '../../src/core/background-engine';
 import { MAX_WAITING_WRITES } from '../../src/core/writes';
 import { databaseFile } from '../../src/store/database-file';
 import { sqlite } from '../support/backups';
@@ -6,7 +9,7 @@ import { decisionOn } from '../support/engines';
 import { payloadOf, sendHook } from '../support/hooks';
 import { liveEngine } from '../support/live-engine';
 import { callEvents, logged } from '../support/log';
-import { createSandbox } from '../support/sandbox';
+import { createSandbox, ROOT } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 
 /** Holds the write lock as another program would. Gives the function that lets go. */
@@ -45,6 +48,16 @@ test.each(['open', 'closed'])(
     ]);
   },
 );
+
+test('a lock on a database that has yet to be migrated loses nothing either', async () => {
+  const sandbox = await createSandbox().install();
+  await stopBackgroundEngine(sandbox.data);
+  cpSync(join(ROOT, 'test/fixtures/format-1/hooktray.db'), databaseFile(sandbox.data));
+  const release = lock(sandbox);
+  expect(await decisionOn(sandbox, 'touch new.txt')).toBeUndefined();
+  release();
+  await expect.poll(() => logged(sandbox.engine(), { query: 'touch new' })).toHaveLength(1);
+});
 
 test('a request is shown and answered while the database is locked', async () => {
   const live = liveEngine();

@@ -21,10 +21,10 @@ export const step: Step = {
       // Cancelled while an earlier step was at work.
       if (delivery.signal.aborted) return;
       await askPerson(delivery, engine);
-      // An answer is passed on only once what is on disk now is saved. Otherwise the terminal's own dialog stays.
+      // A yes is passed on only once what is on disk now is saved. Otherwise the terminal's own dialog stays.
       const { reply } = delivery;
       const { answer } = reply;
-      reply.answer = undefined;
+      if (answer?.type !== 'deny') reply.answer = undefined;
       if (answer && !(await endsWithin(backUpForAnswer(delivery, engine, answer), ENGINE_DEADLINE_SECONDS * 1000)))
         throw new Error('backing up took too long');
       reply.answer = answer;

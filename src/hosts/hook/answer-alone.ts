@@ -1,6 +1,6 @@
 import type { Frame } from '../../core/channel/frame';
 import { Engine } from '../../core/engine';
-import { handleFrame } from '../../core/pipeline';
+import { handleFrame, replyToFailure } from '../../core/pipeline';
 import type { Locations } from '../../store/locations';
 import '../../app';
 
@@ -17,3 +17,5 @@ export async function answerAlone(
   await print(await handleFrame(engine, frame, new AbortController().signal));
   await engine.close(PATIENCE_MS);
 }
+
+export const replyToSilence = (frame: Frame): string => replyToFailure(frame, new Error('its engine did not answer'));

@@ -1,7 +1,9 @@
 import { sendFrame } from '../../core/channel/client';
 import { readEndpoint } from '../../core/channel/endpoint';
 import type { Frame } from '../../core/channel/frame';
+import { HELPER_WAIT_SECONDS } from '../../core/deadlines';
 import type { HelperShell } from '../../core/helper-names';
+import { endsWithin } from '../../lib/async/ends-within';
 import type { Locations } from '../../store/locations';
 import { findLocations } from '../../store/locations';
 import { startEngine } from './start-engine';
@@ -35,8 +37,12 @@ export async function deliver(attempt: Attempt, encode: (reply: string) => strin
   const print = (reply: string): Promise<unknown> =>
     new Promise((done) => process.stdout.on('error', done).write(encode(reply), done));
   const locations = findLocations({ HOOKTRAY_HOME: attempt.data });
-  const reply = await sendToEngine(attempt, locations);
+  const sending = sendToEngine(attempt, locations);
+  const { frame } = attempt;
+  // All tries together get one wait, so that the agent, which has waited once already, does not give up first.
+  const isLate = frame.event !== 'PermissionRequest' && !(await endsWithin(sending, HELPER_WAIT_SECONDS * 1000));
+  const reply = isLate ? (await import('./answer-alone')).replyToSilence(frame) : await sending;
   if (reply !== undefined) await print(reply);
-  else await (await import('./answer-alone')).answerAlone(locations, attempt.frame, print);
+  else await (await import('./answer-alone')).answerAlone(locations, frame, print);
   process.exit(0);
 }

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { sqlite } from '../../support/backups';
 import { recorded } from '../../support/hooks';
 import { liveEngine } from '../../support/live-engine';
 
@@ -150,4 +152,17 @@ test('a request alerts once despite its echo, is repeated once, and is withdrawn
   expect(live.spoken()[0]).toBe('shop needs your permission');
   await request.answer({ type: 'allow' });
   expect(live.pushed('withdraw')).toEqual([{ type: 'withdraw', id: alert.id }]);
+});
+
+test.each([
+  ['deny', { behavior: 'deny', message: 'The user denied this request.' }],
+  ['allow', undefined],
+])('when the backups fail, %s gives %j', async (type, decision) => {
+  const live = liveEngine();
+  const other = sqlite(live.sandbox.write(join(live.sandbox.data, 'backups.db'), ''));
+  other.exec('PRAGMA user_version = 99');
+  other.close();
+  const request = await ask(live, { tool_name: 'Bash', tool_input: { command: 'touch a' }, tool_use_id: 'one' });
+  await request.answer({ type });
+  expect(await decisionOf(request.reply)).toEqual(decision);
 });

@@ -72,7 +72,7 @@ export class Capture {
         for (const watch of this.pending.values()) if (watch.call.isWide && watch.call.root === root) watch.nudge();
         this.followUp.onEvent(root);
       },
-      onLoss: (root) => this.followUp.scanSoon(root),
+      onLoss: (root) => this.followUp.sweepSoon(root),
     });
     this.followUp = new FollowUp(vault, this.sweeper);
   }

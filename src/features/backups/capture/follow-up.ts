@@ -56,7 +56,11 @@ export class FollowUp {
 
   /** Takes a watcher's late reports, while a background scan is still to settle the calls that they may belong to. */
   onEvent(root: string): void {
-    if (this.unsettled.has(root)) this.inBackground(`late ${root}`, () => this.sweeper.sweep(root));
+    if (this.unsettled.has(root)) this.sweepSoon(root);
+  }
+
+  sweepSoon(root: string): void {
+    this.inBackground(`late ${root}`, () => this.sweeper.sweep(root));
   }
 
   /** Settles every call that has ended, at full speed. */

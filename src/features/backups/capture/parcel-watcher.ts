@@ -23,6 +23,7 @@ export class ParcelWatcher implements Watcher {
   }
 
   async take(): Promise<Set<string>> {
+    await this.subscription;
     const paths = this.dirty;
     this.dirty = new Set();
     return paths;
@@ -51,7 +52,7 @@ export class ParcelWatcher implements Watcher {
     if (this.isBroken) return;
     for (const { path } of events) this.dirty.add(escaped(path));
     if (this.dirty.size > MAX_DIRTY_PATHS) this.dirty = new Set([this.root]);
-    if (this.dirty.delete(this.root) || error) this.renew();
+    if (error || events.some(({ path }) => path === this.root)) this.renew();
     this.listeners.onEvent(this.root);
   }
 
@@ -62,6 +63,8 @@ export class ParcelWatcher implements Watcher {
     this.subscription = this.unsubscribe().then(async () => {
       this.isRenewing = false;
       const renewed = this.isBroken ? undefined : await this.subscribe();
+      // Anything may have changed, so the next command must not run before a full scan.
+      this.dirty.add(this.root);
       if (!this.isBroken) this.listeners.onLoss(this.root);
       return renewed;
     });
