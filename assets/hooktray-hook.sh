@@ -45,10 +45,15 @@ is_suspended() {
   read -r state <"/proc/$pid/stat" && [[ $state == *') T '* ]] && failed_port=$port
 }
 
+# An engine that a hook started in another container sees other files, though it may share the network.
+is_in_another_container() {
+  [[ $kind == background && -e /proc/self/ns/mnt && ! /proc/self/ns/mnt -ef /proc/$pid/ns/mnt ]]
+}
+
 # Each end proves its secret before the payload moves, so a stranger on a stale port learns nothing.
 failed_port=
-if { read -r port our_secret their_secret && { read -r pid _ || pid=0; }; } <"$data/endpoint" &&
-  ! is_suspended &&
+if { read -r port our_secret their_secret && { read -r pid kind _ || pid=0; }; } <"$data/endpoint" &&
+  ! is_suspended && ! is_in_another_container &&
   exec 3<>"/dev/tcp/127.0.0.1/$port" && failed_port=$port &&
   printf '%s\n' "$our_secret" >&3 &&
   read -r -t 2 proof <&3 && [ "$proof" = "$their_secret" ]; then

@@ -36,7 +36,7 @@ function batchHelper(): string {
     'chcp 65001 >nul',
     'set ELECTRON_RUN_AS_NODE=1',
     'set NODE_OPTIONS=',
-    `if exist ${runtime} ${runtime} ${entry} "%~dp0." %1 2>nul && exit /b 0`,
+    `if exist ${runtime} ${runtime} ${entry} "%~dp0." %1 && exit /b 0`,
     'if "%1"=="SessionStart" echo {"systemMessage":"Hooktray cannot run: it was moved, removed or damaged. Start it once to repair it."}',
     'exit /b 0',
     '',

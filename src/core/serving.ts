@@ -6,7 +6,7 @@ import {
   publishEndpoint,
   readEndpoint,
   removeEndpoint,
-  thisNetwork,
+  thisContainer,
 } from './channel/endpoint';
 import { listenForHooks } from './channel/server';
 import type { Engine } from './engine';
@@ -50,7 +50,7 @@ export async function startServing(
     }
     return handleFrame(engine, frame, signal);
   }, accepts);
-  const endpoint = { ...channel, pid: process.pid, hasUi: engine.hasUi, network: thisNetwork() };
+  const endpoint = { ...channel, pid: process.pid, hasUi: engine.hasUi, container: thisContainer() };
   const isPublished = (): boolean => readEndpoint(data)?.engineSecret === channel.engineSecret;
   const onFault = (error: unknown): void => reportFault(engine, 'engine', error);
   process.on('uncaughtException', onFault).on('unhandledRejection', onFault);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { spawnBackgroundEngine } from '../core/background-engine';
 import { refreshEngine } from '../core/channel/client';
 import type { Endpoint } from '../core/channel/endpoint';
-import { readEndpoint, thisNetwork } from '../core/channel/endpoint';
+import { readEndpoint, thisContainer } from '../core/channel/endpoint';
 import { Engine } from '../core/engine';
 import { writeHelper } from '../core/helper';
 import { helperFile, helperPlace } from '../core/helper-place';
@@ -18,7 +18,7 @@ import '../app';
 
 /** Another engine with a UI is left alone. One without is only a stand-in, as while this one was suspended. */
 function isAnotherUi(endpoint: Endpoint | undefined): boolean {
-  return endpoint?.hasUi === true && (endpoint.network !== thisNetwork() || isRunning(endpoint.pid));
+  return endpoint?.hasUi === true && (endpoint.container !== thisContainer() || isRunning(endpoint.pid));
 }
 
 /** Starts the engine of the tray app or of `serve`, which takes over from one that a hook started. */
@@ -60,7 +60,7 @@ export async function startUiEngine(
     async quit() {
       await serving.stop();
       // Hand edits are saved while a terminal's dialog is open, and no hook comes before its answer.
-      if (isAnyCallAskedAbout(engine)) spawnBackgroundEngine(locations, shell).unref();
+      if (isAnyCallAskedAbout(engine)) await spawnBackgroundEngine(locations, shell);
     },
   };
 }

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { readEndpoint } from '../../src/core/channel/endpoint';
 import { sandboxFlags } from '../../src/hosts/launch-flags';
 import { isRunning, readProc } from '../../src/lib/system/processes';
 import { desktopEnv, photograph, startTray, windowTitled, xdotool } from '../support/desktop';
@@ -12,7 +13,7 @@ import { electronBinary } from '../support/tray-app';
 
 /** Waits for an app that is no child of the test, and ends it with the sandbox. Gives its process id. */
 async function adoptApp(sandbox, data) {
-  await expect.poll(() => existsSync(join(data, 'endpoint'))).toBe(true);
+  await expect.poll(() => readEndpoint(data)?.hasUi).toBe(true);
   const pid = Number(/-(\d+)$/.exec(readlinkSync(join(data, 'electron/SingletonLock')))[1]);
   sandbox.onCleanup(async () => {
     process.kill(pid);

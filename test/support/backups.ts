@@ -181,7 +181,7 @@ export function backupRig(mode = 'exact', files = {}, sandbox = createSandbox())
     const isTimed = rig.letsTimePass && (mode === 'lossy' || !rig.waitsForFollowUp);
     if (isTimed && event === 'PreToolUse') await sleep(CLOCK_TICK_MS);
     const reply = await handleFrame(engine, frame, new AbortController().signal, {
-      steps: [...(await stepsOf('backups')), afterwards],
+      steps: [...(await stepsOf('backups', 'log')), afterwards],
     });
     if (rig.waitsForFollowUp && /^(Post|Stop|Interrupt|SessionEnd)/.test(event) && hasVault(sandbox.data))
       await call('turns', { limit: 0 });

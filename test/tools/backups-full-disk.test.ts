@@ -1,19 +1,22 @@
-import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { stopBackgroundEngine } from '../../src/core/background-engine';
 import { sessionOf, treeOf } from '../support/backups';
 import { clientEnv, installedCommand } from '../support/hooks';
 import { CLI, createSandbox } from '../support/sandbox';
 
 /** Moves a folder of the sandbox onto a small tmpfs, in a mount namespace that ends with the test. Needs util-linux. */
 async function onSmallDisk(sandbox, folder) {
+  await stopBackgroundEngine(sandbox.data);
   const script =
     'cp -a "$1" "$1.copy" && mount -t tmpfs -o size=12m tmpfs "$1" && cp -a "$1.copy/." "$1" && echo ready && exec sleep 600';
   const { child, output } = sandbox.start('unshare', ['-rm', 'sh', '-c', script, 'sh', folder]);
   await expect.poll(() => output.stdout + output.stderr).toBe('ready\n');
   const inside = (path) => `/proc/${child.pid}/root${path}`;
+  const stopEngine = () => stopBackgroundEngine(inside(sandbox.data));
+  sandbox.onCleanup(stopEngine);
   const enter = ['-t', String(child.pid), '-U', '-m', '--preserve-credentials', 'env', '-C', sandbox.project];
   const run = (words, options) => sandbox.start('nsenter', [...enter, ...words], options).done;
   const send = async (payload) => {
@@ -29,7 +32,7 @@ async function onSmallDisk(sandbox, folder) {
     cli: (...words) => run([process.execPath, CLI, ...words]),
     write: (path, content) => writeFileSync(inside(join(sandbox.project, path)), content),
     tree: () => treeOf(inside(sandbox.project), ['filler']),
-    isAnyoneAtWork: () => spawnSync('pgrep', ['-f', `once.cjs ${sandbox.data}`]).status === 0,
+    stopEngine,
     fill: () => expect(() => writeFileSync(filler, Buffer.alloc(13e6))).toThrow(/ENOSPC/),
     free: () => rmSync(filler),
   };
@@ -41,8 +44,8 @@ test("with the data folder's disk full, calls ask, an undo touches nothing, and 
   const disk = await onSmallDisk(sandbox, sandbox.data);
   const first = disk.tree();
   await disk.claude.script('echo acknowledged > a.bin');
-  // Room would come back later from the databases' journals, which this clears, and from a hook still saving its cache.
-  await expect.poll(() => disk.isAnyoneAtWork()).toBe(false);
+  // Room would come back later from the databases' journals, which this clears.
+  await disk.stopEngine();
   for (const command of ['log', 'backups']) await disk.cli(command);
 
   disk.fill();

@@ -59,6 +59,18 @@ test("a hook in another network answers by itself, and leaves the app's endpoint
   expect([backgroundEngines(sandbox), enginePid(sandbox)]).toEqual([[], app.child.pid]);
 });
 
+test('a hook that shares only the network with the engine without a window answers by itself', async () => {
+  const sandbox = await createSandbox().install();
+  const outside = enginePid(sandbox);
+  const inContainer = `mount -t tmpfs tmpfs "$0" && mkdir "$0/api" && echo KEY=1 > "$0/api/.env" && { ${installedCommand(sandbox, 'PreToolUse')}; }`;
+  const { stdout } = await sandbox.start('unshare', ['-rm', 'sh', '-c', inContainer, sandbox.project], {
+    input: JSON.stringify(bashCall(sandbox, 'rm -r api')),
+    env: clientEnv(sandbox),
+  }).done;
+  expect(JSON.parse(stdout).hookSpecificOutput.permissionDecision).toBe('ask');
+  expect(backgroundEngines(sandbox)).toEqual([outside]);
+});
+
 test('a suspended serve whose accept queue is full holds up no hook', async () => {
   const sandbox = await createSandbox().install();
   const app = await startApp(sandbox);

@@ -26,7 +26,10 @@ test('the Inbox shows what happened while the app was closed, and is searched an
   const sandbox = await createSandbox({ projectName: 'shop' }).install();
   sandbox.write('.git/HEAD', 'ref: refs/heads/fix-cart\n');
   await sendHook(sandbox, payloadOf(sandbox, 'UserPromptSubmit', { prompt: 'Fix the rounding in the cart' }));
-  await sendHook(sandbox, recorded(sandbox, 'PermissionRequest.Bash', { session_id: 'session-1' }));
+  await sendHook(
+    sandbox,
+    recorded(sandbox, 'PermissionRequest.Bash', { session_id: 'session-1', prompt_id: 'prompt-1' }),
+  );
   await sendHook(
     sandbox,
     payloadOf(sandbox, 'Stop', { last_assistant_message: 'Rounding is **fixed** in `cart.ts`.' }),

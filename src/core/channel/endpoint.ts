@@ -11,8 +11,8 @@ export interface Endpoint {
   pid: number;
   /** False for the engine that a hook starts. */
   hasUi: boolean;
-  /** Tells apart the containers and machines that share a data folder. Each has its own ports and process ids. */
-  network: string;
+  /** Tells apart the containers and machines that share a data folder. Each has its own files, ports and process ids. */
+  container: string;
 }
 
 /** A running engine touches its endpoint this often, which is all that another container can see of it. */
@@ -20,35 +20,42 @@ export const HEARTBEAT_MS = 20_000;
 
 export const endpointFile = (data: string): string => join(data, 'endpoint');
 
-export function thisNetwork(): string {
+export function thisContainer(): string {
   // A Mac's host name changes with its Wi-Fi.
   if (!existsSync('/proc/self/ns/net')) return process.platform;
-  return `${hostname()}/${readlinkSync('/proc/self/ns/net')}`;
+  return [hostname(), ...['net', 'mnt'].map((kind) => readlinkSync(`/proc/self/ns/${kind}`))].join('/');
 }
 
 export function readEndpoint(data: string): Endpoint | undefined {
   try {
-    const [port, helperSecret, engineSecret, pid, kind, network = thisNetwork()] = readFileSync(
+    const [port, helperSecret, engineSecret, pid, kind, container = thisContainer()] = readFileSync(
       endpointFile(data),
       'utf8',
     )
       .trim()
       .split(/\s/);
     if (!helperSecret || !engineSecret) return undefined;
-    return { port: Number(port), helperSecret, engineSecret, pid: Number(pid), hasUi: kind !== 'background', network };
+    return {
+      port: Number(port),
+      helperSecret,
+      engineSecret,
+      pid: Number(pid),
+      hasUi: kind !== 'background',
+      container,
+    };
   } catch {
     return undefined;
   }
 }
 
-/** The helper reads the first line, and the process id on the second. */
+/** The helper reads the first line, and the start of the second. */
 export function publishEndpoint(
   data: string,
-  { port, helperSecret, engineSecret, pid, hasUi, network }: Endpoint,
+  { port, helperSecret, engineSecret, pid, hasUi, container }: Endpoint,
 ): void {
   replaceFile(
     endpointFile(data),
-    `${port} ${helperSecret} ${engineSecret}\n${pid} ${hasUi ? 'ui' : 'background'} ${network}\n`,
+    `${port} ${helperSecret} ${engineSecret}\n${pid} ${hasUi ? 'ui' : 'background'} ${container}\n`,
     0o600,
   );
 }
@@ -60,5 +67,7 @@ export function removeEndpoint(data: string): void {
 /** Whether the endpoint is that of an engine which runs where this process cannot reach it. */
 export function isServedElsewhere(data: string): boolean {
   const touchedAt = statSync(endpointFile(data), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return Date.now() - touchedAt < 3 * HEARTBEAT_MS && (readEndpoint(data)?.network ?? thisNetwork()) !== thisNetwork();
+  return (
+    Date.now() - touchedAt < 3 * HEARTBEAT_MS && (readEndpoint(data)?.container ?? thisContainer()) !== thisContainer()
+  );
 }

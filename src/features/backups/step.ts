@@ -109,11 +109,13 @@ export const step: Step = {
     },
     async 'call-end'(delivery, engine) {
       if (!mayChangeFiles(delivery.call) || !hasBackups(engine)) return;
-      const {
-        at,
-        outcome: { how, durationMs, taskId },
-      } = delivery;
-      const ending: Ending = how === 'denied' ? { how: 'never-ran' } : { how: 'ran', at, durationMs };
+      const { how, durationMs, taskId } = delivery.outcome;
+      // What earlier steps did to the files since the call ended, such as formatting them, is part of the call.
+      const at = Date.now();
+      const ending: Ending =
+        how === 'denied'
+          ? { how: 'never-ran' }
+          : { how: 'ran', at, durationMs: durationMs === undefined ? undefined : durationMs + at - delivery.at };
       await runBackupJob(engine, 'end', referenceOf(delivery), ending, taskId);
     },
     'turn-end': endTurn,

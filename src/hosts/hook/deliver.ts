@@ -1,5 +1,5 @@
 import { sendFrame } from '../../core/channel/client';
-import { readEndpoint } from '../../core/channel/endpoint';
+import { readEndpoint, thisContainer } from '../../core/channel/endpoint';
 import type { Frame } from '../../core/channel/frame';
 import { HELPER_WAIT_SECONDS } from '../../core/deadlines';
 import type { HelperShell } from '../../core/helper-names';
@@ -23,7 +23,9 @@ export interface Attempt {
 async function sendToEngine({ shell, frame, failedPort }: Attempt, locations: Locations): Promise<string | undefined> {
   let endpoint = readEndpoint(locations.data);
   for (let tries = 0; tries < MAX_ENGINES_TRIED; tries++) {
-    const { reached, reply } = await sendFrame(endpoint?.port === failedPort ? undefined : endpoint, frame);
+    // An engine that a hook started in another container would judge and back up that container's files.
+    const isUsable = endpoint?.port !== failedPort && (endpoint?.hasUi || endpoint?.container === thisContainer());
+    const { reached, reply } = await sendFrame(isUsable ? endpoint : undefined, frame);
     // The person may have seen the request, so it is never sent twice.
     if (reply !== undefined || (reached && frame.event === 'PermissionRequest')) return reply ?? '';
     endpoint = await startEngine(locations, shell, endpoint?.port).catch(() => undefined);

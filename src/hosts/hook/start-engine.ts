@@ -1,4 +1,3 @@
-import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer } from 'node:net';
@@ -37,7 +36,11 @@ function takeLock(file: string): boolean {
     writeFileSync(file, String(process.pid), { flag: 'wx', mode: 0o600 });
     return true;
   } catch (error) {
-    if (codeOf(error) !== 'EEXIST') throw error;
+    if (codeOf(error) !== 'EEXIST') {
+      // A full disk takes the file but not its text.
+      rmSync(file, { force: true });
+      throw error;
+    }
   }
   const holder = Number(readLine(file));
   const age = Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
@@ -57,7 +60,7 @@ export async function startEngine(
   const { data } = locations;
   if (isServedElsewhere(data) || !(await hasLoopback())) return undefined;
   const lock = join(data, 'engine-starting');
-  let engine: ChildProcess | undefined;
+  let pid: number | undefined;
   let hasLock = false;
   try {
     for (const until = Date.now() + START_WAIT_MS; Date.now() < until; await sleep(POLL_MS)) {
@@ -65,8 +68,9 @@ export async function startEngine(
       // Read under the lock, since its last holder may have just finished.
       const endpoint = readEndpoint(data);
       if (endpoint && endpoint.port !== failedPort) return endpoint;
-      if (hasLock) engine ??= spawnBackgroundEngine(locations, shell);
-      if (engine && (engine.exitCode ?? engine.signalCode) !== null) break;
+      if (!hasLock) continue;
+      pid ??= await spawnBackgroundEngine(locations, shell);
+      if (pid === undefined || !isRunning(pid)) break;
     }
     return undefined;
   } finally {
