@@ -18,6 +18,14 @@ export type Answer = z.output<typeof answerSchema>;
 /** `terminal` covers every way in which a request is left to the agent. */
 export type Answerer = 'popup' | 'hotkey' | 'terminal';
 
+/** A file's text as it is, and as a call would leave it. Null stands for no file. */
+export interface LostWork {
+  /** Absolute. */
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
 /** Why Hooktray itself stopped a call. */
 export interface StopReason {
   /** The feature that raised it. */
@@ -26,6 +34,14 @@ export interface StopReason {
   title: Localized;
   /** The part of the command, or the path, that it is about. */
   matched?: string;
+  /** For the model: what to do instead. */
+  advice?: string;
+  /** What an exception or a waiver is compared with. */
+  subject?: string;
+  /** False for a read, a kill or a remote action, where backups are beside the point. */
+  changesFiles?: boolean;
+  /** Uncommitted work of the person or of another session that would be discarded. A few files at most, with secrets masked. */
+  lostWork?: LostWork[];
   /** Where to review or change the rule. */
   link?: ViewLink;
 }

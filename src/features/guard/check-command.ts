@@ -51,7 +51,15 @@ export function check(words: string[], { cwd: folder = '.', powershell, json, ex
     const until = pausedUntil(locations.data);
     if (until !== null) console.error(`hooktray: the guard is paused until ${new Date(until).toLocaleTimeString()}.`);
     if (json) {
-      const plain = findings.map(({ title, isUncertain: _, ...rest }) => ({ ...rest, title: title.en }));
+      const plain = findings.map(({ rule, matched, subject, path, decision, advice, title }) => ({
+        rule,
+        matched,
+        subject,
+        path,
+        decision,
+        advice,
+        title: title.en,
+      }));
       console.log(JSON.stringify({ decision, findings: plain }, null, 2));
     } else if (decision === null) console.log("no opinion: Claude Code's own permissions decide");
     else console.log(revealHidden(findings.flatMap(linesOf).join('\n')));

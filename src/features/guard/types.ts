@@ -1,3 +1,4 @@
+import type { LostWork } from '../../core/reply';
 import type { Localized } from '../../lib/text/localized';
 
 export const LEVELS = ['deny', 'ask', 'off'] as const;
@@ -15,6 +16,9 @@ export interface Match {
   path?: string;
   /** The call may or may not reach the subject, so it is asked about and never denied. */
   isUncertain?: boolean;
+  /** It would change files on this machine, which the backups may hold. */
+  changesFiles?: boolean;
+  lostWork?: LostWork[];
 }
 
 export interface Finding extends Match {

@@ -56,11 +56,15 @@ export const isProtectedFile = (store: Store, project: Project, path: string): b
 
 /** `call` lets a link open the recorded stop, where there is one. */
 export function stopReasonsOf({ findings }: Verdict, call?: string): StopReason[] {
-  return findings.map(({ rule, title, matched }) => ({
+  return findings.map(({ rule, title, matched, advice, subject, changesFiles = false, lostWork }) => ({
     source: 'guard',
     ruleId: rule,
     title,
     matched,
+    advice,
+    subject,
+    changesFiles,
+    lostWork,
     link: { view: 'guard', params: { rule, ...(call !== undefined && { call }) } },
   }));
 }

@@ -89,5 +89,6 @@ export function matchRun(run: Run, policy: Policy, layout: () => FolderLayout): 
     rule,
     matched: matched.includes(statement ?? '') ? matched : matched + suffix,
     subject: words + suffix,
+    changesFiles: rule === 'discard-work' && run.place === 'here',
   }));
 }

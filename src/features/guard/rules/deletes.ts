@@ -63,7 +63,9 @@ export const isRecursive = ({ recursive, path }: Touch): boolean => recursive ==
 export async function matchDestruction(layout: FolderLayout, reach: Reach): Promise<Match[]> {
   const { touch, path } = reach;
   const matched = touch.run.source;
-  const match = (rule: BuiltInId, subject = spell(path)): Match[] => [{ rule, matched, subject, path: spell(path) }];
+  const match = (rule: BuiltInId, subject = spell(path)): Match[] => [
+    { rule, matched, subject, path: spell(path), changesFiles: rule !== 'disks' },
+  ];
   // An exception for `chown -R me ~` must not let `rm -rf ~` through.
   const action = `${touch.run.program} ${spell(path)}`;
   if (touch.access === 'read') return [];
@@ -73,7 +75,7 @@ export async function matchDestruction(layout: FolderLayout, reach: Reach): Prom
     return [{ rule: 'disks', matched, subject: matched, isUncertain: true }];
   if (touch.access === 'write' && touch.how !== 'permissions') return [];
   if (touch.isUncommitted && touch.access === 'delete' && touch.how !== 'move' && !layout.isScratch(reach.start))
-    return [{ rule: 'discard-work', matched, subject: matched }];
+    return [{ rule: 'discard-work', matched, subject: matched, changesFiles: true }];
 
   // Started in the home folder, a session has no project in which ~/bin would be build output.
   const isInProject = isWithin(reach.start, layout.root) && !isWithin(layout.home, layout.root);

@@ -30,7 +30,9 @@ export async function matchPaths(layout: FolderLayout, guarded: ProtectedPaths, 
     const builtIn = builtIns ? guarded.builtInRule(path, touch) : undefined;
     const rules = guarded.ownRules(path);
     if (builtIn && !(builtIn === 'credentials' && isTightening(touch))) rules.push(builtIn);
-    for (const rule of rules) matches.push({ rule, matched, subject: spell(path), path: spell(path), isUncertain });
+    const changesFiles = touch.access !== 'read';
+    for (const rule of rules)
+      matches.push({ rule, matched, subject: spell(path), path: spell(path), isUncertain, changesFiles });
   };
 
   const isFolder = disk.isFolder(reach.path);
