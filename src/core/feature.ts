@@ -21,6 +21,11 @@ export interface Step {
   otherwise?: Handler<EventKind>;
   /** What the person is asked when the step fails at a call's start. Without it, the failure is only recorded. */
   askOnFailure?(delivery: Delivery<'call-start'>): string | undefined;
+  /**
+   * A way to shorten the hook's wait for this event. `alongside`: later steps need not wait for this one. `after-reply`:
+   * it adds nothing to the reply, and a later event makes up for it if the engine dies first.
+   */
+  timing?(delivery: Delivery, engine: Engine): 'alongside' | 'after-reply' | undefined;
   /** The step may wait for a person, so it has no deadline. */
   waits?: true;
   /** Runs when an engine starts that will stay up: watchers, clean-up, recovery. */

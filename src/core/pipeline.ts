@@ -13,7 +13,7 @@ import { ENGINE_DEADLINE_SECONDS } from './deadlines';
 import type { Delivery } from './delivery';
 import type { Engine } from './engine';
 import { reportFault } from './faults';
-import type { NamedStep, Step } from './feature';
+import type { NamedStep } from './feature';
 import { loadSteps, registry } from './feature';
 import { followCalls } from './open-calls';
 import type { Reply } from './reply';
@@ -64,14 +64,19 @@ function toDelivery(engine: Engine, agent: Agent, frame: Frame, signal: AbortSig
   };
 }
 
-/** What all features rely on: which session the event is of, and which call it is about. */
-const FIRST_STEP: NamedStep = {
-  name: 'sessions',
+/** These two come before the features, which rely on them. */
+const CALL_STEP: NamedStep = {
+  name: 'calls',
   otherwise(delivery, engine) {
     noteTurn(delivery, engine);
     followCalls(delivery, engine);
-    followSession(delivery, engine);
   },
+};
+
+const SESSION_STEP: NamedStep = {
+  name: 'sessions',
+  timing: ({ kind }) => (kind === 'call-start' || kind === 'call-end' ? 'after-reply' : undefined),
+  otherwise: followSession,
 };
 
 function onFailure(engine: Engine, step: NamedStep, delivery: Delivery, error: unknown): void {
@@ -92,15 +97,16 @@ function onFailure(engine: Engine, step: NamedStep, delivery: Delivery, error: u
 export interface PipelineOptions {
   steps?: readonly NamedStep[];
   deadlineMs?: number;
+  /** May be given the hook's output sooner than it is returned. */
+  onReply?(output: string): void;
 }
 
-async function runSteps(engine: Engine, delivery: Delivery, options: PipelineOptions): Promise<void> {
+async function runSteps(engine: Engine, delivery: Delivery, options: PipelineOptions): Promise<string> {
   const { steps = await loadSteps(), deadlineMs = ENGINE_DEADLINE_SECONDS * 1000 } = options;
   let deadline = Date.now() + deadlineMs;
-  for (const step of [FIRST_STEP, ...steps]) {
+  const run = async (step: NamedStep): Promise<void> => {
     try {
-      const handle = (step.on?.[delivery.kind] ?? step.otherwise) as Step['otherwise'];
-      const work = handle?.(delivery, engine);
+      const work = (step.on?.[delivery.kind] ?? step.otherwise)?.(delivery as never, engine);
       if (work && step.waits) {
         await work;
         deadline = Date.now() + deadlineMs;
@@ -108,8 +114,20 @@ async function runSteps(engine: Engine, delivery: Delivery, options: PipelineOpt
     } catch (error) {
       onFailure(engine, step, delivery, error);
     }
+  };
+  const alongside: Promise<void>[] = [];
+  const afterReply: NamedStep[] = [];
+  for (const step of [CALL_STEP, SESSION_STEP, ...steps]) {
+    const timing = step.timing?.(delivery, engine);
+    if (timing === 'after-reply') afterReply.push(step);
+    else if (timing === 'alongside') alongside.push(run(step));
+    else await run(step);
   }
-  await engine.writes.caughtUp();
+  await Promise.all([...alongside, engine.writes.caughtUp()]);
+  const output = delivery.agent.writeReply(delivery.hook.name, delivery.reply, delivery);
+  options.onReply?.(output);
+  for (const step of afterReply) await run(step);
+  return output;
 }
 
 const agentOf = ({ event }: Frame): Agent | undefined => registry.agents.find(({ hooks }) => hooks.includes(event));
@@ -134,9 +152,8 @@ export async function handleFrame(
   const reply: Reply = { context: [], notes: [] };
   try {
     const delivery = toDelivery(engine, agent, frame, signal, reply);
-    if (delivery.kind === 'probe') reply.notes.push(delivery.message);
-    else await runSteps(engine, delivery, options);
-    return agent.writeReply(frame.event, reply, delivery);
+    if (delivery.kind !== 'probe') return await runSteps(engine, delivery, options);
+    return agent.writeReply(frame.event, { ...reply, notes: [delivery.message] });
   } catch (error) {
     // A client that dies as a hook starts sends nothing, which is no fault.
     if (frame.payload !== '') reportFault(engine, `reading ${frame.event}`, error);

@@ -43,12 +43,12 @@ export async function startServing(
   { accepts, onChange }: ServingListeners,
 ): Promise<Serving> {
   const { data } = engine.store.locations;
-  const channel = await listenForHooks((frame, signal) => {
+  const channel = await listenForHooks((frame, signal, onReply) => {
     if (frame.event === REFRESH_EVENT) {
       engine.changedAll();
       onChange();
     }
-    return handleFrame(engine, frame, signal);
+    return handleFrame(engine, frame, signal, { onReply });
   }, accepts);
   const endpoint = { ...channel, pid: process.pid, hasUi: engine.hasUi, container: thisContainer() };
   const isPublished = (): boolean => readEndpoint(data)?.engineSecret === channel.engineSecret;

@@ -7,8 +7,8 @@ import { encodeReply, type Frame, frameReader } from './frame';
 
 const HANDSHAKE_TIMEOUT_MS = 5_000;
 
-/** The signal aborts when the helper goes away. */
-export type FrameHandler = (frame: Frame, signal: AbortSignal) => Promise<string>;
+/** The signal aborts when the helper goes away. The reply may be given to `onReply` before the work is done. */
+export type FrameHandler = (frame: Frame, signal: AbortSignal, onReply: (reply: string) => void) => Promise<string>;
 
 type Secrets = Pick<Endpoint, 'helperSecret' | 'engineSecret'>;
 
@@ -33,10 +33,8 @@ function serveHelper(socket: Socket, { helperSecret, engineSecret }: Secrets, ha
     const gone = new AbortController();
     const abort = (): void => gone.abort();
     socket.once('close', abort);
-    handle(frame, gone.signal).then(
-      (reply) => socket.off('close', abort).end(encodeReply(reply)),
-      () => socket.destroy(),
-    );
+    const send = (reply: string): unknown => socket.writableEnded || socket.off('close', abort).end(encodeReply(reply));
+    handle(frame, gone.signal, send).then(send, () => socket.destroy());
   };
 
   const impatience = setTimeout(() => socket.destroy(), HANDSHAKE_TIMEOUT_MS).unref();

@@ -125,6 +125,7 @@ export const step: Step = {
       takeRestoredNote(engine, delivery.sessionId);
     },
   },
+  timing: ({ kind }) => (kind === 'call-end' ? 'alongside' : undefined),
   askOnFailure: ({ call: { action } }) =>
     action.kind === 'mcp' ? undefined : 'Hooktray could not back up the files that this call may change',
   async forget(engine, { calls, ...whole }) {

@@ -12,6 +12,7 @@ export const seenInSessions = perEngine(() => ({
 
 export const step: Step = {
   start: watchSettings,
+  timing: () => 'after-reply',
   otherwise({ kind, hook, at, env, client, project }, engine) {
     if (!engine.hasUi) return;
     const { payloads, environments } = seenInSessions(engine);

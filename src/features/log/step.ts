@@ -50,6 +50,9 @@ function onTurnEnd(delivery: Delivery<'turn-end' | 'session-end'>, engine: Engin
 
 export const step: Step = {
   start: startUpkeep,
+  // A call that runs is recorded again at its end.
+  timing: ({ kind, reply }, { store }) =>
+    kind === 'call-start' && !reply.stop && !isPaused(store.config) ? 'after-reply' : undefined,
   on: {
     'session-start': (_, engine) => startUpkeep(engine),
     prompt(delivery, engine) {

@@ -16,6 +16,7 @@ const isEcho = ({ sessionId, at }: Delivery, { status }: Activity, engine: Engin
   hasNoticeSince(engine.store.db, sessionId, ['permission', 'question'], at - ECHO_WINDOW_MS);
 
 export const step: Step = {
+  timing: ({ kind }) => (kind === 'call-start' || kind === 'call-end' ? 'after-reply' : undefined),
   otherwise(delivery, engine) {
     const { kind, sessionId, signal } = delivery;
     if (sessionId === '' || isOvertaken(delivery, engine)) return;

@@ -1,12 +1,13 @@
-import { reportFault } from '../../core/faults';
+import { unwatchFile, watchFile } from 'node:fs';
 import type { Step } from '../../core/feature';
-import { watchFile } from '../../lib/system/watch-file';
 
 export const step: Step = {
-  /** Shows edits that other programs make to config.json. */
+  /** Shows edits that other programs make to config.json. By polling: a watcher would wake at every write to a database. */
   start(engine) {
     if (!engine.hasUi) return;
-    const onError = (error: unknown): void => reportFault(engine, 'watching settings', error);
-    engine.onClose(watchFile(engine.store.config.file, () => engine.changedAll(), onError));
+    const { file } = engine.store.config;
+    const onChange = (): void => engine.changedAll();
+    watchFile(file, { interval: 1_000, persistent: false }, onChange);
+    engine.onClose(() => unwatchFile(file, onChange));
   },
 };
