@@ -37,7 +37,11 @@ export function createWindowsSandbox(options = {}) {
         options: { cwd: onWindows(linux.project), ...options, env: { ...env, ...options.env } },
       };
       const file = linux.write(join(linux.root, 'jobs', randomUUID()), JSON.stringify(job));
-      return linux.start('windows-node', [LAUNCHER, file], { env: { PATH: process.env.PATH } });
+      const started = linux.start('windows-node', [LAUNCHER, file], { env: { PATH: process.env.PATH } });
+      // Wine hands its Unix pipes on to an engine that stays. The launcher exits only once the Windows pipes have closed.
+      const { child } = started;
+      child.once('exit', () => setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 200));
+      return started;
     },
 
     cli: (args, options = {}) => sandbox.start(process.execPath, [CLI, ...args], options).done,
