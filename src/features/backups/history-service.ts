@@ -1,3 +1,4 @@
+import { authorsOf, stashesOf } from './authorship/authors';
 import { clean, type LiveSessions, usageOf } from './cleaning';
 import { type CommandFilter, forget, forgetCommands, pin } from './keeping';
 import { listOlderBackups, previewOlderBackup } from './older-backups';
@@ -39,6 +40,8 @@ export function createHistoryJobs({ vault, capture }: CaptureService) {
         after: against === 'next' ? sideOf(db, afterOf(change)) : sideOnDisk(change.path),
       };
     },
+    authorsOf: (paths: string[]) => capture.followUp.finish().then(() => authorsOf(vault, paths)),
+    stashesOf: (sessionId: string) => stashesOf(vault, sessionId),
     closeAbandoned: () => capture.closeAbandoned(),
     preview: (scope: Scope) => restorer.preview(scope),
     previewItem: (scope: Scope, key: string) => restorer.previewItem(scope, key),

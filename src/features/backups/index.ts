@@ -7,4 +7,5 @@ export const backups: Feature = {
   commands: () => import('./command'),
 };
 
-export { backUpForAnswer, filesChangedInTurn, isCoveredByBackups, withBackup } from './links';
+export type { Author } from './authorship/authors';
+export { authorsOf, backUpForAnswer, filesChangedInTurn, isCoveredByBackups, stashesOf, withBackup } from './links';

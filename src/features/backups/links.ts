@@ -5,6 +5,7 @@ import type { Answer } from '../../core/reply';
 import { isWithin } from '../../lib/system/folders';
 import type { Project } from '../../store/project';
 import type { Store } from '../../store/store';
+import type { Author } from './authorship/authors';
 import { runBackupJob } from './client';
 import { excludedPaths, isHomeOrAbove, isScanned } from './coverage';
 import { callOf, describeCall, isSwitchedOn, promptIdOf, referenceOf } from './describe-call';
@@ -64,4 +65,15 @@ export async function backUpForAnswer(request: Delivery<'request'>, engine: Engi
   // An engine that started after the call did has not seen its id.
   const useId = request.call.id ?? (await runBackupJob(engine, 'ask', referenceOf(request)));
   if (useId) await runBackupJob(engine, 'begin', { ...call, useId });
+}
+
+/** Whose uncommitted work each file or folder holds, in the order given. */
+export async function authorsOf(engine: Engine, paths: string[]): Promise<Author[]> {
+  if (!hasVault(engine.store.locations.data)) return paths.map((path) => ({ path, sessionId: null }));
+  return runBackupJob(engine, 'authorsOf', paths);
+}
+
+/** The ids of the stash commits that a session itself made. */
+export async function stashesOf(engine: Engine, sessionId: string): Promise<string[]> {
+  return hasVault(engine.store.locations.data) ? runBackupJob(engine, 'stashesOf', sessionId) : [];
 }

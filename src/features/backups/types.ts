@@ -2,7 +2,7 @@ import type { Localized } from '../../lib/text/localized';
 
 /** Why a change may not be its call's doing. */
 export type Doubt =
-  'running' | 'overlap' | 'long' | 'mcp' | 'background' | 'unfinished' | 'early' | 'moved-in' | 'timing';
+  'running' | 'overlap' | 'long' | 'mcp' | 'background' | 'unfinished' | 'early' | 'moved-in' | 'timing' | 'resolution';
 
 export type CallKind = 'edit' | 'command' | 'mcp' | 'background' | 'restore';
 export type Action = 'created' | 'modified' | 'deleted';

@@ -10,6 +10,10 @@ export const DOUBTS: Record<Doubt, Localized> = {
   unfinished: localized('the call never reported its end', '该调用从未报告结束'),
   early: localized('it changed just before the call began', '它在调用开始前一刻被更改'),
   timing: localized('it may have changed just before or after the call', '它可能是在调用之前或之后不久被更改的'),
+  resolution: localized(
+    'it settles a git conflict, whose markers an undo would bring back',
+    '它解决了一个 git 冲突，撤销会带回冲突标记',
+  ),
   'moved-in': localized('it was moved here from a place that is not backed up', '它是从未备份的位置移来的'),
 };
 

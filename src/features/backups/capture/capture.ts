@@ -1,6 +1,6 @@
 import { isEndedBy, type TurnEnd } from '../../../core/call-ends';
 import { writeDiagnostic } from '../../../store/diagnostics';
-import { headOf } from '../git';
+import { headOf } from '../git/tracked';
 import {
   addCall,
   type CallIdentity,

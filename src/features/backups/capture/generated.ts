@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { folded } from '../../../lib/system/folders';
 import { AMBIGUOUS_FOLDERS, isHomeOrAbove, looksGenerated, mayBeGenerated } from '../coverage';
-import { isIgnoredFolder, trackedFolders } from '../git';
+import { isIgnoredFolder, trackedFolders } from '../git/tracked';
 import { ancestorsOf, onDisk } from '../paths';
 import { isEnteredFolder, SKIPPED } from '../store/entries';
 import type { Vault } from '../store/vault';

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { createQueue } from '../../../lib/async/queue';
 import type { TimeSlice } from '../../../lib/async/time-slice';
 import { isWithin } from '../../../lib/system/folders';
-import { indexStamp } from '../git';
+import { indexStamp } from '../git/tracked';
 import { usesParcel } from '../parcel';
 import { isUnlistable, statOf } from '../paths';
 import { entriesBelow, isEnteredFolder, readEntry } from '../store/entries';

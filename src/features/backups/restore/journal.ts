@@ -5,7 +5,7 @@ import { Problem, textOf } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
 import { observePaths } from '../capture/targets';
 import { addCompanions, mainFileOf } from '../databases';
-import { headOf } from '../git';
+import { headOf } from '../git/tracked';
 import { addCall, type CallIdentity, closeCall, isAbandoned, keepOpen, type OpenCall, openCalls } from '../store/calls';
 import {
   addChange,

@@ -2,24 +2,20 @@ import { join } from 'node:path';
 import { TimeSlice } from '../../../lib/async/time-slice';
 import { isWithin } from '../../../lib/system/folders';
 import { groupBy } from '../../../lib/text/group-by';
+import { Problem } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
+import { isAt, takeBackAll, type Version } from '../authorship/take-back';
 import { tryStat, UNREADABLE } from '../capture/scan';
 import { observePaths } from '../capture/targets';
 import { isExcluded } from '../coverage';
 import { filesOfDatabase, isDatabase, mainFileOf } from '../databases';
 import { ancestorsOf, namesIn } from '../paths';
 import { afterOf, beforeOf, type ChangeRow } from '../store/changes';
-import { contentInfo, DamagedContent, loadContent } from '../store/contents';
+import { contentInfo } from '../store/contents';
 import { ABSENT, isSame, isSaved, readEntry, type State, typeOf } from '../store/entries';
 import type { Vault } from '../store/vault';
 import type { Obstacle, PlanItem } from '../types';
 import { isInUse } from './in-use';
-import { mergeText } from './merge';
-
-/** Stored contents, or the bytes that a merge made. */
-export interface Version extends State {
-  bytes?: Buffer;
-}
 
 export interface Write {
   path: string;
@@ -40,60 +36,13 @@ interface Outcome {
   isConflict: boolean;
 }
 
-const isText = (db: Database, version: Version): boolean =>
-  typeOf(version.mode) === 'file' && (version.bytes !== undefined || contentInfo(db, version.content)?.kind === 'text');
-
-const isAt = (version: Version, state: State): boolean => !version.bytes && isSame(version, state);
-
-/** `now` with one change taken out of it, or undefined for a conflict. */
-function takeBack(db: Database, now: Version, before: State, after: State): Version | undefined {
-  if (isAt(now, after)) return before;
-  if (typeOf(now.mode) === 'folder' && typeOf(after.mode) === 'folder' && before.mode === 0) return before;
-  if (typeOf(now.mode) === 'folder' && typeOf(before.mode) === 'folder') return now;
-  if (![now, before, after].every((state) => typeOf(state.mode) === 'file')) return undefined;
-  const mode = now.mode === after.mode ? before.mode : now.mode;
-  if (before.content !== null && before.content === after.content) return { ...now, mode };
-  if (now.content !== null && (now.content === after.content || now.content === before.content))
-    return { mode, content: before.content };
-  if (![now, before, after].every((state) => isText(db, state))) return undefined;
-  try {
-    const [base, ours, theirs] = [after, now, before].map(
-      (each: Version) => each.bytes ?? loadContent(db, each.content as number),
-    );
-    const bytes = mergeText(base as Buffer, ours as Buffer, theirs as Buffer);
-    if (bytes?.equals(ours as Buffer)) return { ...now, mode };
-    return bytes && { mode, content: null, bytes };
-  } catch (error) {
-    if (error instanceof DamagedContent) return undefined;
-    throw error;
-  }
-}
-
-/** Takes changes back from the last to the first, and keeps whatever else was done between and after them. */
 function undoFile(db: Database, path: string, rows: ChangeRow[]): Outcome {
   const current = readEntry(db, path);
-  const first = beforeOf(rows[0] as ChangeRow);
-  let version: Version | undefined = current;
-  for (let at = rows.length - 1; at >= 0 && version; at--) {
-    const now: Version = version;
-    const row = rows[at] as ChangeRow;
-    // Someone has put an earlier version back already.
-    const earlier = isAt(now, afterOf(row))
-      ? -1
-      : rows.slice(0, at + 1).findLastIndex((each) => isAt(now, beforeOf(each)));
-    if (earlier >= 0) {
-      at = earlier;
-      continue;
-    }
-    // Changes that follow on from each other are tried as one first: a line that came and went is no conflict.
-    let start = at;
-    while (start > 0 && isSame(afterOf(rows[start - 1] as ChangeRow), beforeOf(rows[start] as ChangeRow))) start--;
-    const [from, to] = [beforeOf(rows[start] as ChangeRow), afterOf(row)];
-    version = isSame(from, to) ? now : takeBack(db, now, from, to);
-    if (version) at = start;
-    else if (start < at) version = takeBack(db, now, beforeOf(row), to);
-  }
-  return { writes: [{ path, before: current, after: version ?? first }], isConflict: !version };
+  const version = takeBackAll(db, current, rows);
+  return {
+    writes: [{ path, before: current, after: version ?? beforeOf(rows[0] as ChangeRow) }],
+    isConflict: !version,
+  };
 }
 
 /** The state of each file of a database at one end of a call. A file that the call does not list was not there. */
@@ -242,9 +191,26 @@ export async function planRestore(
   return checkSteps(vault, steps.sort(byPath));
 }
 
-/** How to write bytes that are not in the store. */
-export async function planCopy(vault: Vault, path: string, mode: number, bytes: Buffer): Promise<Step[]> {
-  await observePaths(vault, [path], { unlock: true });
-  const writes = [{ path, before: readEntry(vault.db, path), after: { mode, content: null, bytes } }];
-  return checkSteps(vault, stepOf(path, { writes, isConflict: false }, []));
+/** A version to put at a path. A mode of 0 removes the file. */
+export interface Replacement {
+  path: string;
+  after: Version;
+  /** What the new version was worked out from. If the file holds anything else by now, nothing is written. */
+  expected?: State;
+}
+
+/** How to write versions that need not be in the store. */
+export async function planWrites(vault: Vault, replacements: Replacement[]): Promise<Step[]> {
+  await observePaths(
+    vault,
+    replacements.map(({ path }) => path),
+    { unlock: true },
+  );
+  const steps = replacements.flatMap(({ path, after, expected }) => {
+    const before = readEntry(vault.db, path);
+    if (expected && !isSame(before, expected))
+      throw new Problem(`${path} has changed meanwhile. Look at it again.`, `${path} 在此期间已被更改，请重新查看。`);
+    return stepOf(path, { writes: [{ path, before, after }], isConflict: false }, []);
+  });
+  return checkSteps(vault, steps);
 }

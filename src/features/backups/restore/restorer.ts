@@ -9,7 +9,7 @@ import type { Database } from '../../../store/database';
 import { findProject } from '../../../store/projects';
 import type { Capture } from '../capture/capture';
 import { addCompanions } from '../databases';
-import { headOf } from '../git';
+import { headOf } from '../git/tracked';
 import { olderFolder, readOlderBackup } from '../older-backups';
 import { realLocation, realPath, statOf } from '../paths';
 import { sideOf } from '../sides';
@@ -18,7 +18,7 @@ import { type ChangeRow, changesOfCall, readChange } from '../store/changes';
 import type { Vault } from '../store/vault';
 import type { Comparison, Plan, RestoreResult, Scope } from '../types';
 import { applySteps, interruptedRestores } from './journal';
-import { checkSteps, planCopy, planRestore, planUndo, type Step } from './plan';
+import { checkSteps, planRestore, planUndo, planWrites, type Replacement, type Step } from './plan';
 
 interface ScopedCall {
   id: number;
@@ -115,10 +115,15 @@ export class Restorer {
       const place = this.placeFor(destination, name);
       return applySteps(
         this.vault,
-        await planCopy(this.vault, place, mode, bytes),
+        await planWrites(this.vault, [{ path: place, after: { mode, content: null, bytes } }]),
         findProject(dirname(place), locations.home).root,
       );
     });
+  }
+
+  /** Puts any bytes or stored versions at paths, as one restore that can be taken back like every other. */
+  write(replacements: Replacement[], project: string): Promise<RestoreResult> {
+    return this.exclusively(async () => applySteps(this.vault, await planWrites(this.vault, replacements), project));
   }
 
   private placeFor(destination: string, name: string): string {

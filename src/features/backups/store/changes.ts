@@ -3,6 +3,12 @@ import type { Database } from '../../../store/database';
 import type { Doubt } from '../types';
 import type { State } from './entries';
 
+/**
+ * git brought the change in with a commit (`move`), left conflict markers (`conflict`), put uncommitted work away
+ * (`stash`) or brought that back (`pop`).
+ */
+export type GitPart = 'move' | 'conflict' | 'stash' | 'pop';
+
 export interface ChangeRow {
   id: number;
   call_id: number;
@@ -16,6 +22,10 @@ export interface ChangeRow {
   is_companion: number;
   is_pinned: number;
   is_undone: number;
+  git: GitPart | null;
+  /** Set where only the way from `before` to here is git's. */
+  base_mode: number | null;
+  base_content: number | null;
 }
 
 export interface Transition {

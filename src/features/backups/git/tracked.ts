@@ -1,23 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readGit } from '../../lib/system/git';
-import { programEnvironment } from '../../lib/system/programs';
-import { commonGitFolder, gitFolder, readLine } from '../../store/projects';
-import { mayBeGenerated } from './coverage';
-import { ancestorsOf, nameOf, statOf } from './paths';
-import { stampOf } from './store/entries';
-import type { Vault } from './store/vault';
-
-/** The git that the project's session would run. In a command of the command line, this process's own. */
-function git(vault: Vault, repository: string, ...words: string[]): Promise<Buffer | undefined> {
-  const variables = vault.variablesAt(repository);
-  return readGit(
-    repository,
-    words,
-    0,
-    variables && programEnvironment({ PATH: process.env.PATH, ...variables }, vault.locations.home),
-  );
-}
+import { commonGitFolder, gitFolder, readLine } from '../../../store/projects';
+import { mayBeGenerated } from '../coverage';
+import { ancestorsOf, nameOf, statOf } from '../paths';
+import { stampOf } from '../store/entries';
+import type { Vault } from '../store/vault';
+import { git } from './run';
 
 /** The commit that is checked out. Read from git's files where possible, because this runs before every call. */
 export async function headOf(vault: Vault, root: string): Promise<string | null> {
@@ -27,7 +15,7 @@ export async function headOf(vault: Vault, root: string): Promise<string | null>
   const ref = head.slice('ref: '.length);
   const common = commonGitFolder(folder);
   if (existsSync(join(common, 'reftable')))
-    return (await git(vault, root, 'rev-parse', 'HEAD'))?.toString().trim() ?? null;
+    return (await git(vault, root, ['rev-parse', 'HEAD']))?.toString().trim() ?? null;
   const loose = readLine(join(common, ref));
   if (loose !== undefined) return loose;
   const packed = `${readLine(join(common, 'packed-refs'))}\n`;
@@ -37,7 +25,7 @@ export async function headOf(vault: Vault, root: string): Promise<string | null>
 
 /** False too when git cannot tell. With a trailing slash, a pattern for only some files in it could match. */
 export const isIgnoredFolder = async (vault: Vault, repository: string, folder: string): Promise<boolean> =>
-  (await git(vault, repository, 'check-ignore', '--quiet', '--no-index', '--', folder)) !== undefined;
+  (await git(vault, repository, ['check-ignore', '--quiet', '--no-index', '--', folder])) !== undefined;
 
 export function indexStamp(repository: string): string {
   const stats = statOf(join(gitFolder(repository), 'index'));
@@ -55,7 +43,7 @@ export async function trackedFolders(vault: Vault, repository: string): Promise<
     stamp,
   );
   if (known) return new Set(JSON.parse(known.folders));
-  const listing = await git(vault, repository, 'ls-files', '-z');
+  const listing = await git(vault, repository, ['ls-files', '-z']);
   const parents = new Set(listing?.toString('latin1').split('\0').map(dirname));
   const folders = new Set<string>();
   for (const parent of parents) {
