@@ -7,7 +7,7 @@ import { CLI } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 
 test("hand edits made while the terminal's dialog is open survive the undo of the command", async () => {
-  const rig = backupRig('once', { 'a.txt': 'first\n', 'b.txt': 'first\n', 'fix.sh': 'echo claude > a.txt\n' });
+  const rig = backupRig('exact', { 'a.txt': 'first\n', 'b.txt': 'first\n', 'fix.sh': 'echo claude > a.txt\n' });
   const { sandbox } = rig;
   await sandbox.install();
   await startApp(sandbox);
@@ -36,7 +36,7 @@ test("hand edits made while the terminal's dialog is open survive the undo of th
 });
 
 test('in a terminal, undo asks for the session, then about each conflict and uncertain change', async () => {
-  const rig = backupRig('once', { 'a.txt': 'a', 'b.txt': 'b', 'c.txt': 'c' });
+  const rig = backupRig('exact', { 'a.txt': 'a', 'b.txt': 'b', 'c.txt': 'c' });
   const { sandbox, claude } = rig;
   await claude.bash('printf claude > a.txt; printf claude > b.txt');
   await claude.script('printf unsure > c.txt', { duration_ms: 60_000 });

@@ -27,7 +27,7 @@ async function afterTwoPrompts(options = {}) {
     '.gitignore': 'node_modules',
     '../.claude/backups/2026-03-01/cart.ts.140509.bak': CART,
   };
-  const rig = backupRig('once', files, createSandbox({ projectName: 'shop' }));
+  const rig = backupRig('exact', files, createSandbox({ projectName: 'shop' }));
   const { sandbox } = rig;
   const claude = rig.session('5c1f02ab-77e0-4d1e');
   commitAll(sandbox);
