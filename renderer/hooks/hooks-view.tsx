@@ -58,7 +58,7 @@ function useFolder(wanted: string | undefined): string | undefined {
   useEffect(() => useDrafts.setState({ project: folder }), [folder]);
   // Restored drafts bring their own project, which must stay once they are saved.
   useEffect(() => {
-    if (folder !== wanted) setParams({ project: folder, folder: undefined });
+    if (folder !== wanted) setParams({ project: folder, folder: undefined }, { replace: true });
   }, [folder, wanted]);
   return folder;
 }

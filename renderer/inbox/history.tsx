@@ -18,7 +18,7 @@ import { Time } from '../components/time';
 import { attempt } from '../components/toast';
 import { VirtualList } from '../components/virtual-list';
 import { useText } from '../shell/appearance';
-import { setParams, usePlace } from '../shell/navigation';
+import { setParams, useParam, usePlace } from '../shell/navigation';
 import { NoticeDetail } from './notice-detail';
 import { NOTICE_LOOK } from './notice-look';
 import { inboxText } from './texts';
@@ -52,7 +52,7 @@ function NoticeRow({ notice }: { notice: Notice }): ReactElement {
 export function History({ sessions }: { sessions: LiveSession[] }): ReactElement {
   const text = useText(inboxText);
   const sessionId = usePlace(({ params }) => params.session);
-  const [query, setQuery] = useState('');
+  const [query, setQuery] = useParam('q');
   const [which, setWhich] = useState<'all' | 'unread'>('all');
   const [limit, setLimit] = useState(PAGE_SIZE);
   const [opened, setOpened] = useState<Notice>();

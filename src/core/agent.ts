@@ -1,6 +1,7 @@
 import type { Variables } from '../lib/system/variables';
 import type { JsonObject } from '../lib/text/json-value';
 import type { Locations } from '../store/locations';
+import type { AgentSessions } from './agent-sessions';
 import type { AgentEvent, CallOutcome, Client, ShellAction } from './event';
 import type { Reply } from './reply';
 
@@ -12,6 +13,10 @@ export interface SoughtCall {
 
 /** All that the engine and the features know of one coding agent. */
 export interface Agent {
+  /** As `hooktray status` prints it. It is stored with each session. */
+  name: string;
+  /** Without it, a session has no title and can be neither resumed nor replied to. */
+  sessions?: AgentSessions;
   /** What the helper passes on of the agent's environment, besides `SHELL_VARIABLES`. */
   variables: readonly string[];
   /** The hooks that Hooktray connects to. */

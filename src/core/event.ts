@@ -71,6 +71,8 @@ export interface EventFacts {
   sessionId: string;
   /** Absent in the main conversation. */
   subagent?: { id: string; type?: string };
+  /** The name that the person gave the session, where the event has it. */
+  sessionTitle?: string;
   promptId?: string;
   permissionMode?: string;
   cwd: string;
@@ -87,18 +89,24 @@ interface EventDetails {
   request: { call: ToolCall; suggestions: Suggestion[]; showsOwnDialog: boolean };
   'call-end': { call: ToolCall; outcome: CallOutcome };
   /** The agent says that it waits for the person. With no reason, it says something else. */
-  notification: { reason?: 'permission' | 'question' | 'idle'; message: string };
+  notification: {
+    reason?: 'permission' | 'question' | 'idle' | 'finished';
+    message: string;
+    /** It may speak of an agent that works beside this session. */
+    isOfOtherAgent?: boolean;
+  };
   'folder-change': { folder: string };
   'turn-end': {
     /** `denied` is an interruption by a no in the terminal. */
     how: 'finished' | 'failed' | 'interrupted' | 'denied';
     message: string;
     /** The subagents and commands in the background, where the agent lists them. */
-    tasks?: { id: string; isRunning: boolean }[];
+    tasks?: { id: string; kind: 'agent' | 'command' | 'other'; isRunning: boolean }[];
     /** A hook has already made this turn go on once. */
     wasContinued: boolean;
   };
-  'session-end': Record<never, never>;
+  /** `isDeliberate`: the person left the session, as against a signal or the end of a script's run. */
+  'session-end': { isDeliberate: boolean };
   /** Hooktray's own test event. Its message is sent back, and nothing is recorded. */
   probe: { message: string };
 }

@@ -13,22 +13,24 @@ export interface LiveSessionRow {
   project: string;
 }
 
-function endSession(db: Database, id: string, at: number): void {
-  db.run('UPDATE sessions SET ended_at = ? WHERE id = ? AND ended_at IS NULL', at, id);
+/** `isLost`: the client was killed, or its terminal was closed. */
+function endSession(db: Database, id: string, at: number, isLost: boolean): void {
+  db.run('UPDATE sessions SET ended_at = ?, is_lost = ? WHERE id = ? AND ended_at IS NULL', at, Number(isLost), id);
 }
 
 /** Any event but the last proves its session alive, since Hooktray may be connected in the middle of one. */
-export function followSession({ kind, sessionId: id, client, cwd, project, at }: Delivery, engine: Engine): void {
+export function followSession(delivery: Delivery, engine: Engine): void {
+  const { sessionId: id, client, cwd, project, at } = delivery;
   if (id === '') return;
   const pid = client.pid ?? null;
   engine.writes.add(() => {
     const { db } = engine.store;
-    if (kind === 'session-end') return endSession(db, id, at);
+    if (delivery.kind === 'session-end') return endSession(db, id, at, !delivery.isDeliberate);
     if (db.get('SELECT 1 FROM sessions WHERE id = ? AND pid IS ? AND ended_at IS NULL', id, pid)) return;
     rememberProject(db, project, at);
     db.run(
       `INSERT INTO sessions (id, project, start_dir, pid, started_at) VALUES (?, ?, ?, ?, ?)
-       ON CONFLICT (id) DO UPDATE SET pid = excluded.pid, ended_at = NULL`,
+       ON CONFLICT (id) DO UPDATE SET pid = excluded.pid, ended_at = NULL, is_lost = 0`,
       id,
       project.root,
       client.startFolder ?? cwd,
@@ -46,7 +48,7 @@ export function liveSessions(db: Database, now: number = Date.now()): LiveSessio
   );
   return open.filter(({ id, pid, started_at }) => {
     const isAlive = pid === null ? now - started_at < UNWATCHED_LIFETIME_MS : isRunning(pid);
-    if (!isAlive) db.tryTransaction(() => endSession(db, id, now));
+    if (!isAlive) db.tryTransaction(() => endSession(db, id, now, true));
     return isAlive;
   });
 }

@@ -9,3 +9,7 @@ export interface Project {
 export function projectName(root: string): string {
   return root.split(/[\\/]/).findLast((part) => part !== '') ?? root;
 }
+
+/** A worktree goes by its repository first: "shop › fix-cart". */
+export const projectLabel = (root: string, repository: string): string =>
+  root === repository ? projectName(root) : `${projectName(repository)} › ${projectName(root)}`;

@@ -50,7 +50,7 @@ export function seedLog(db, entries) {
       };
       const { at, project, sessionId } = entry;
       const { changes } = db.run(
-        'INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, NULL)',
+        'INSERT OR IGNORE INTO sessions (id, project, start_dir, pid, started_at) VALUES (?, ?, ?, ?, ?)',
         sessionId,
         project,
         project,

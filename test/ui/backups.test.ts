@@ -152,7 +152,11 @@ test('in Chinese at the smallest size, a restore that was cut short can be rolle
     named,
     openedAt: Date.now(),
   };
-  openVault(sandbox).run('INSERT INTO open_calls (call_id, is_background, state) VALUES (?, 0, ?)', callId, JSON.stringify(state));
+  openVault(sandbox).run(
+    'INSERT INTO open_calls (call_id, is_background, state) VALUES (?, 0, ?)',
+    callId,
+    JSON.stringify(state),
+  );
   await page.reload();
   await page.getByRole('option', { name: /Tidy the docs/ }).click();
   await page.getByText('不确定', { exact: true }).waitFor();

@@ -3,10 +3,13 @@ import { watchDialog } from './dialog-watch';
 import { CONNECTED_EVENTS } from './payload';
 import { readEvent } from './read-event';
 import { writeReply } from './reply';
+import { sessions } from './sessions';
 import { skillCommands } from './skills';
 import { refusals, watchResult } from './transcripts';
 
 export const claude: Agent = {
+  name: 'claude',
+  sessions,
   variables: ['CLAUDE_PID', 'CLAUDE_PROJECT_DIR', 'CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_ENV_FILE'],
   hooks: CONNECTED_EVENTS,
   callStartHook: 'PreToolUse',

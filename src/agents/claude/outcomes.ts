@@ -37,6 +37,12 @@ const durationOf = ({ duration_ms: ms = -1 }: Payload): number | undefined =>
 export function successOf(payload: Payload, { action }: ToolCall): CallOutcome {
   const durationMs = durationOf(payload);
   if (action.kind === 'shell') return { ...shellSuccess(payload), durationMs };
+  if (action.kind === 'questions') {
+    const answers = action.questions.flatMap(
+      ({ question }) => stringAt(valueAt(payload.tool_response, ['answers']), question) ?? [],
+    );
+    return { how: 'succeeded', durationMs, output: answers.join('\n') };
+  }
   return { how: 'succeeded', durationMs, output: action.kind === 'mcp' ? mcpText(payload.tool_response) : undefined };
 }
 

@@ -28,6 +28,7 @@ const payloadSchema = z.object({
   session_id: z.catch(z.string(), ''),
   cwd: text,
   transcript_path: text,
+  session_title: text,
   prompt_id: text,
   permission_mode: text,
   agent_id: text,

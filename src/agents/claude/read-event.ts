@@ -19,10 +19,18 @@ const callEnd =
     return { kind: 'call-end', call, outcome: outcomeOf(payload, call) };
   };
 
+const TASK_KINDS = new Map<string | undefined, 'agent' | 'command'>([
+  ['subagent', 'agent'],
+  ['workflow', 'agent'],
+  ['shell', 'command'],
+  ['monitor', 'command'],
+]);
+
 function turnEnd(payload: Payload, how: EventOfKind<'turn-end'>['how']): EventOfKind<'turn-end'> {
   const { last_assistant_message, error, background_tasks, stop_hook_active = false } = payload;
   const tasks = background_tasks?.map((task) => ({
     id: stringAt(task, 'id') ?? '',
+    kind: TASK_KINDS.get(stringAt(task, 'type')) ?? ('other' as const),
     isRunning: !TASK_OUTCOMES.has(stringAt(task, 'status') ?? ''),
   }));
   return {
@@ -38,6 +46,8 @@ function notification({ notification_type: type = '', message = '' }: Payload): 
   if (type === PROBE_TYPE) return { kind: 'probe', message };
   if (type === 'permission_prompt') return { kind: 'notification', reason: 'permission', message };
   if (type === 'idle_prompt') return { kind: 'notification', reason: 'idle', message };
+  if (type === 'agent_needs_input') return { kind: 'notification', reason: 'question', message, isOfOtherAgent: true };
+  if (type === 'agent_completed') return { kind: 'notification', reason: 'finished', message, isOfOtherAgent: true };
   return { kind: 'notification', reason: /^elicitation.*dialog$/.test(type) ? 'question' : undefined, message };
 }
 
@@ -68,7 +78,7 @@ const READERS: Record<ConnectedEvent, Reader> = {
   Stop: (payload) => turnEnd(payload, 'finished'),
   StopFailure: (payload) => turnEnd(payload, 'failed'),
   Interrupt: (payload) => turnEnd(payload, payload.reason === 'permission_denied' ? 'denied' : 'interrupted'),
-  SessionEnd: () => ({ kind: 'session-end' }),
+  SessionEnd: ({ reason }) => ({ kind: 'session-end', isDeliberate: reason !== 'other' }),
 };
 
 export function readEvent(hook: string, json: JsonObject, env: Variables, locations: Locations): AgentEvent {
@@ -77,6 +87,7 @@ export function readEvent(hook: string, json: JsonObject, env: Variables, locati
     ...READERS[hook as ConnectedEvent](payload, env),
     sessionId: payload.session_id,
     subagent: payload.agent_id ? { id: payload.agent_id, type: payload.agent_type } : undefined,
+    sessionTitle: payload.session_title,
     promptId: payload.prompt_id,
     permissionMode: payload.permission_mode,
     cwd: payload.cwd ?? env.CLAUDE_PROJECT_DIR ?? locations.home,

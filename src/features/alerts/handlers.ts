@@ -9,12 +9,9 @@ import { say, speechStatus } from './speech/say';
 
 function overview(engine: Engine): Overview {
   const { db, config } = engine.store;
-  let waiting = 0;
-  const sessions = listLiveSessions(db).map((session) => {
-    const open = countWaits(engine, session.id);
-    waiting += open || Number(session.status === 'waiting');
-    return open > 0 ? { ...session, status: 'waiting' as const } : session;
-  });
+  const sessions = listLiveSessions(engine);
+  const waits = sessions.map(({ id, status }) => (status === 'waiting' ? countWaits(engine, id) || 1 : 0));
+  const waiting = waits.reduce((sum, count) => sum + count, 0);
   const { muted } = config.read(alertsSection);
   return { sessions, waiting, muted, unread: countUnread(db), quiet: quietOf(engine), language: languageOf(engine) };
 }

@@ -7,7 +7,7 @@ export const api = apiOf(requestsCalls, {
   'requests.queue': (engine, { chosen }) => {
     const { pending } = requestDesk(engine);
     const shown = pending.find(({ id }) => id === chosen) ?? pending[0];
-    const session = shown && listLiveSessions(engine.store.db).find(({ id }) => id === shown.sessionId);
+    const session = shown && listLiveSessions(engine).find(({ id }) => id === shown.sessionId);
     return { ids: pending.map(({ id }) => id), shown, session };
   },
   'requests.answer': (engine, { id, answer, via }) => requestDesk(engine).answer(id, answer, via),

@@ -1,3 +1,4 @@
+import type { SessionSource } from '../../core/agent-sessions';
 import type { Database } from '../../store/database';
 import type { TerminalAddress } from './terminal/address';
 import type { SessionStatus } from './types';
@@ -18,24 +19,55 @@ export function readActivity(db: Database, sessionId: string): Activity | undefi
   );
 }
 
-export function openActivity(db: Database, sessionId: string, terminal: TerminalAddress, at: number): void {
+export function openActivity(
+  db: Database,
+  sessionId: string,
+  terminal: TerminalAddress,
+  source: SessionSource,
+  at: number,
+): void {
   db.run(
-    `INSERT INTO session_activity (session_id, status, changed_at, terminal) VALUES (?, 'ready', ?, ?)
-     ON CONFLICT (session_id) DO UPDATE SET terminal = excluded.terminal`,
+    `INSERT INTO session_activity (session_id, status, changed_at, terminal, source) VALUES (?, 'ready', ?, ?, ?)
+     ON CONFLICT (session_id) DO UPDATE SET terminal = excluded.terminal, source = excluded.source`,
     sessionId,
     at,
     JSON.stringify(terminal),
+    JSON.stringify(source),
   );
 }
 
-/** A turn lasts for as long as the session is working or waiting, background tasks included. */
-export function setStatus(db: Database, sessionId: string, status: SessionStatus, at: number): void {
+/** What goes on in the background. */
+export interface Background {
+  commands: number;
+  agents: number;
+}
+
+/**
+ * A turn lasts for as long as the session is working or waiting, its subagents included. A queued prompt's turn may
+ * have no event but its end, so an end counts anew even right after another.
+ */
+export function setStatus(
+  db: Database,
+  sessionId: string,
+  status: SessionStatus,
+  at: number,
+  background?: Background,
+): void {
   db.run(
-    `UPDATE session_activity SET status = :status, changed_at = :at,
-       turn_started_at = CASE WHEN :status IN ('working', 'waiting') THEN coalesce(turn_started_at, :at) END
-     WHERE session_id = :sessionId AND status != :status`,
-    { sessionId, status, at },
+    `UPDATE session_activity SET status = :status, unseen = :status IN ('done', 'failed'),
+       changed_at = iif(status = :status AND :status NOT IN ('done', 'failed'), changed_at, :at),
+       turn_started_at = CASE WHEN :status IN ('working', 'waiting') THEN coalesce(turn_started_at, :at) END,
+       background_commands = coalesce(:commands, background_commands),
+       background_agents = coalesce(:agents, background_agents)
+     WHERE session_id = :sessionId`,
+    { sessionId, status, at, commands: background?.commands ?? null, agents: background?.agents ?? null },
   );
+}
+
+/** One session, or all of them. */
+export function markSeen(db: Database, sessionId?: string): void {
+  if (sessionId === undefined) db.run('UPDATE session_activity SET unseen = 0 WHERE unseen');
+  else db.run('UPDATE session_activity SET unseen = 0 WHERE session_id = ?', sessionId);
 }
 
 export function setMuted(db: Database, sessionId: string, muted: boolean): void {

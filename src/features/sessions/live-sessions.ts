@@ -1,26 +1,32 @@
+import type { Engine } from '../../core/engine';
 import { liveSessions } from '../../core/sessions';
-import { oneLine } from '../../lib/text/excerpt';
-import type { Database } from '../../store/database';
-import { branchOf } from '../../store/projects';
-import { canJump } from './terminal/jump';
-import type { LiveSession } from './types';
+import { describeSession } from './describe';
+import { wasCutOff } from './lost';
+import { busyIds, readRows, unseenFailureIds } from './rows';
+import type { Session } from './types';
 
-type Row = Omit<LiveSession, 'branch' | 'muted' | 'canJump'> & { muted: number; terminal: string };
+function withDistinctNames(sessions: Session[]): Session[] {
+  const taken = new Set<string>();
+  return sessions.map((session) => {
+    let { name } = session;
+    for (let number = 2; taken.has(name); number++) name = `${session.name} ${number}`;
+    taken.add(name);
+    return { ...session, name };
+  });
+}
 
-/** In the order they started, so that rows keep their places. */
-export function listLiveSessions(db: Database): LiveSession[] {
-  const rows = db.all<Row>(
-    `SELECT s.id, s.project, s.started_at AS startedAt, a.status, a.changed_at AS changedAt, a.muted, a.terminal,
-       coalesce((SELECT text FROM prompts WHERE session_id = s.id ORDER BY at LIMIT 1), '') AS firstPrompt
-     FROM json_each(?) live JOIN sessions s ON s.id = live.value JOIN session_activity a ON a.session_id = s.id
-     ORDER BY s.started_at`,
-    JSON.stringify(liveSessions(db).map(({ id }) => id)),
-  );
-  return rows.map(({ terminal, muted, firstPrompt, ...session }) => ({
-    ...session,
-    firstPrompt: oneLine(firstPrompt, 300),
-    branch: branchOf(session.project),
-    muted: muted === 1,
-    canJump: canJump(JSON.parse(terminal)),
-  }));
+/** Those that run, and those that failed and have not been seen, in the order they started. */
+export function listLiveSessions(engine: Engine): Session[] {
+  const { db } = engine.store;
+  const listed = new Set([...liveSessions(db).map(({ id }) => id), ...unseenFailureIds(db)]);
+  const rows = readRows(db, [...new Set([...listed, ...busyIds(db)])])
+    .filter((row) => listed.has(row.id) || wasCutOff(row))
+    .sort((a, b) => a.startedAt - b.startedAt);
+  return withDistinctNames(rows.map((row) => describeSession(engine, row)));
+}
+
+/** Live or ended, under the names that the board shows, in the order of the ids. Unknown ones are left out. */
+export function findSessions(engine: Engine, ids: string[]): Session[] {
+  const live = new Map(listLiveSessions(engine).map((session) => [session.id, session]));
+  return readRows(engine.store.db, ids).map((row) => live.get(row.id) ?? describeSession(engine, row));
 }

@@ -1,21 +1,23 @@
 import type { Delivery } from '../../core/delivery';
 import type { Engine } from '../../core/engine';
 import { perEngine } from '../../core/engine';
-import type { Activity } from './activity';
+import type { Activity, Background } from './activity';
 import { openActivity, readActivity, setStatus } from './activity';
+import { sourceOf } from './source';
 import { terminalAddress } from './terminal/address';
 import type { SessionStatus } from './types';
 
 /** A resumed session may be in another terminal, or in two, so its start and each prompt renew the address. */
-export function activityOf({ kind, sessionId, env, client, at }: Delivery, { store: { db } }: Engine): Activity {
+export function activityOf(delivery: Delivery, { store: { db } }: Engine): Activity {
+  const { kind, sessionId, env, client, at } = delivery;
   const known = kind === 'session-start' || kind === 'prompt' ? undefined : readActivity(db, sessionId);
   if (known) return known;
-  openActivity(db, sessionId, terminalAddress(env, client.pid), at);
+  openActivity(db, sessionId, terminalAddress(env, client.pid), sourceOf(delivery), at);
   return readActivity(db, sessionId) as Activity;
 }
 
-export function changeStatus(engine: Engine, sessionId: string, status: SessionStatus): void {
-  setStatus(engine.store.db, sessionId, status, Date.now());
+export function changeStatus(engine: Engine, sessionId: string, status: SessionStatus, background?: Background): void {
+  setStatus(engine.store.db, sessionId, status, Date.now(), background);
   engine.changed('inbox');
 }
 

@@ -3,7 +3,8 @@ import type { Engine } from '../../core/engine';
 import type { Step } from '../../core/feature';
 import { hasNoticeSince } from '../../core/notice-history';
 import { isOvertaken } from '../../core/turns';
-import type { Activity } from './activity';
+import { type Activity, markSeen } from './activity';
+import { noteGivenTitle } from './facts';
 import { activityOf, changeStatus, countWaits } from './status';
 import { transitionFor } from './transitions';
 
@@ -20,14 +21,20 @@ export const step: Step = {
   otherwise(delivery, engine) {
     const { kind, sessionId, signal } = delivery;
     if (sessionId === '' || isOvertaken(delivery, engine)) return;
+    if (delivery.sessionTitle) noteGivenTitle(engine, sessionId, delivery.sessionTitle);
     engine.writes.add(() => {
       if (kind === 'session-start' || kind === 'session-end') engine.changed('inbox');
       const activity = activityOf(delivery, engine);
-      const { status, alert } = transitionFor(delivery, activity);
+      const { status, background, alert } = transitionFor(delivery, activity);
       // A hook that Esc cancelled can end here after the interruption.
       if (status === 'working' && signal.aborted) return;
       if (alert?.kind === 'permission' && isEcho(delivery, activity, engine)) return;
-      if (status && status !== activity.status) changeStatus(engine, sessionId, status);
+      const isNews = status !== activity.status || kind === 'turn-end' || kind === 'session-start';
+      // A subagent's open request outlasts the main conversation's reply.
+      const next =
+        kind === 'turn-end' && status === 'working' && countWaits(engine, sessionId) > 0 ? 'waiting' : status;
+      if (next && isNews) changeStatus(engine, sessionId, next, background);
+      if (kind === 'session-end' && delivery.isDeliberate) markSeen(engine.store.db, sessionId);
       delivery.alertCause = alert;
     });
   },

@@ -31,10 +31,10 @@ test('a short turn is notified but not spoken, and a failure is spoken', async (
   expect(await live.statuses()).toEqual(['failed']);
 });
 
-test('a turn is not finished while background tasks run, and its time includes them', async () => {
+test('a turn is not finished while subagents run, and its time includes them', async () => {
   const live = liveEngine();
   await live.send('UserPromptSubmit', { prompt: 'go' });
-  await live.send('Stop', { background_tasks: [{ id: 'b1', status: 'running' }] });
+  await live.send('Stop', { background_tasks: [{ id: 'b1', type: 'subagent', status: 'running' }] });
   expect(await live.statuses()).toEqual(['working']);
   await live.send('Notification', IDLE);
   skipAhead(60_000);
@@ -82,6 +82,7 @@ test('sessions are told apart by project, branch and first prompt, and a dead on
   expect((await live.call('inbox.overview')).sessions).toMatchObject([
     { project: live.sandbox.project, branch: 'fix/cart', firstPrompt: 'Fix the cart', canJump: false },
   ]);
+  await live.send('Stop', { prompt_id: 'prompt-2' }, { env });
   child.kill('SIGKILL');
   await once(child, 'exit');
   expect(await live.statuses()).toEqual([]);

@@ -9,13 +9,15 @@ interface TmuxClient {
   pane: string;
 }
 
-type InTmux = TerminalAddress & Required<Pick<TerminalAddress, 'tmux'>>;
+export type InTmux = TerminalAddress & Required<Pick<TerminalAddress, 'tmux'>>;
 
 export const isInTmux = (address: TerminalAddress): address is InTmux => address.tmux !== undefined;
 
-function tmux({ tmux: { socket }, path }: InTmux, ...args: string[]): Promise<string> {
-  return outputOf('tmux', ['-S', socket, ...args], { env: path ? { PATH: path } : {} });
+export function tmuxWithInput({ tmux: { socket }, path }: InTmux, args: string[], input?: string): Promise<string> {
+  return outputOf('tmux', ['-S', socket, ...args], { input, env: path ? { PATH: path } : {} });
 }
+
+export const tmux = (address: InTmux, ...args: string[]): Promise<string> => tmuxWithInput(address, args);
 
 /** The terminals attached to the server, the most recently used first. */
 export async function tmuxClients(address: InTmux): Promise<TmuxClient[]> {
