@@ -15,6 +15,7 @@ import type { Engine } from './engine';
 import { reportFault } from './faults';
 import type { NamedStep } from './feature';
 import { loadSteps, registry } from './feature';
+import { followSecrets } from './follow-secrets';
 import { followCalls } from './open-calls';
 import type { Reply } from './reply';
 import { stopCall } from './reply';
@@ -68,6 +69,7 @@ function toDelivery(engine: Engine, agent: Agent, frame: Frame, signal: AbortSig
 const CALL_STEP: NamedStep = {
   name: 'calls',
   otherwise(delivery, engine) {
+    followSecrets(delivery, engine);
     noteTurn(delivery, engine);
     followCalls(delivery, engine);
   },

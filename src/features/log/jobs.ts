@@ -1,3 +1,4 @@
+import { noteSecrets } from '../../lib/text/secrets/known';
 import type { Database } from '../../store/database';
 import type { Store } from '../../store/store';
 import { activity } from './activity';
@@ -21,7 +22,10 @@ export const JOBS = {
     settleDeadSessions(db);
     return linesAsText(db, filter, limit);
   },
-  maskCall: (_: Store, ...input: Parameters<typeof maskCall>) => maskCall(...input),
+  maskCall(_: Store, secrets: readonly string[], ...input: Parameters<typeof maskCall>) {
+    noteSecrets(secrets);
+    return maskCall(...input);
+  },
   sessions: onDatabase(loggedSessions),
   activity: onDatabase(activity),
   exportPart: onDatabase(exportPart),

@@ -1,7 +1,8 @@
 import type { CallOutcome, ToolCall } from '../../core/event';
 import { truncate } from '../../lib/text/excerpt';
 import type { JsonObject } from '../../lib/text/json-value';
-import { maskedStart, maskJson } from '../../lib/text/secrets';
+import { MASKING_MARGIN, maskedStart, maskJson, maskRepeated, valuesGivenIn } from '../../lib/text/secrets';
+import { maskKnown } from '../../lib/text/secrets/known';
 import { maskVendorTokens } from '../../lib/text/secrets/shapes';
 import type { CallResult } from './entries';
 import { CERTAINTY, MAX_COMMAND_LENGTH } from './entries';
@@ -22,7 +23,7 @@ export interface MaskedCall {
 export const maskedNote = (text: string): string => maskedStart(text, MAX_NOTE_LENGTH);
 
 /** A large input is cut first, so that an upload costs little to mask. */
-function mcpInput(input: JsonObject): string {
+function mcpInput(input: JsonObject): { text: string; secrets: string[] } {
   let room = MAX_MCP_INPUT_LENGTH;
   const cut = (key: string, value: unknown): unknown => {
     if (room < 0) return undefined;
@@ -30,13 +31,15 @@ function mcpInput(input: JsonObject): string {
     room -= 1 + (typeof kept === 'string' ? kept.length : 0) + (/^\d+$/.test(key) ? 0 : key.length);
     return Array.isArray(kept) ? kept.slice(0, MAX_MCP_INPUT_LENGTH) : kept;
   };
-  return maskJson(JSON.parse(JSON.stringify(input, cut)));
+  const secrets: string[] = [];
+  const text = maskJson(JSON.parse(JSON.stringify(input, cut)), undefined, (secret) => secrets.push(secret));
+  return { text, secrets };
 }
 
-/** `command` helps to mask the output. */
-export function resultOf({ how, output, taskId, ...rest }: CallOutcome, command: string): CallResult {
+/** `command` and the secrets that the call was `given` help to mask the output. */
+export function resultOf({ how, output, taskId, ...rest }: CallOutcome, command: string, given?: string[]): CallResult {
   if (how === 'background') return { outcome: how, certainty: CERTAINTY.detached, taskId };
-  return { ...rest, outcome: how, certainty: CERTAINTY.reported, output: output && outputEnd(output, command) };
+  return { ...rest, outcome: how, certainty: CERTAINTY.reported, output: output && outputEnd(output, command, given) };
 }
 
 /** Undefined for a call of a kind that is not logged. */
@@ -44,10 +47,13 @@ export function maskCall(
   { name, action, input }: Pick<ToolCall, 'name' | 'action' | 'input'>,
   outcome?: CallOutcome,
 ): MaskedCall | undefined {
-  const result = (command: string): CallResult | undefined => outcome && resultOf(outcome, command);
+  const result = (command: string, given?: string[]): CallResult | undefined =>
+    outcome && resultOf(outcome, command, given);
   switch (action.kind) {
     case 'shell': {
-      const description = action.description && maskedNote(action.description);
+      const description =
+        action.description &&
+        maskedNote(maskRepeated(action.description, valuesGivenIn(action.command.slice(0, MASKING_MARGIN))));
       return {
         kind: 'shell',
         command: maskedStart(action.command, MAX_COMMAND_LENGTH),
@@ -57,15 +63,13 @@ export function maskCall(
     }
     case 'edit': {
       // The other rules leave a path alone.
-      const paths = maskVendorTokens(action.files.map(({ path }) => path).join('\n'));
+      const paths = maskVendorTokens(maskKnown(action.files.map(({ path }) => path).join('\n')));
       return { kind: 'edit', command: truncate(paths, MAX_COMMAND_LENGTH), result: result(name) };
     }
-    case 'mcp':
-      return {
-        kind: 'mcp',
-        command: truncate(`${name} ${mcpInput(input)}`, MAX_MCP_INPUT_LENGTH),
-        result: result(name),
-      };
+    case 'mcp': {
+      const { text, secrets } = mcpInput(input);
+      return { kind: 'mcp', command: truncate(`${name} ${text}`, MAX_MCP_INPUT_LENGTH), result: result(name, secrets) };
+    }
     default:
       return undefined;
   }

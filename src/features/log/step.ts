@@ -3,6 +3,7 @@ import type { Engine } from '../../core/engine';
 import type { Action } from '../../core/event';
 import type { Step } from '../../core/feature';
 import { recordPrompt } from '../../core/prompts';
+import { knownSecrets } from '../../lib/text/secrets/known';
 import type { Database } from '../../store/database';
 import { maskCall } from './masked-call';
 import { reportPause } from './pause';
@@ -34,7 +35,7 @@ async function onCall(delivery: CallDelivery, engine: Engine): Promise<void> {
   if (!isRecorded(engine.store, project)) return;
   const masked =
     action.kind === 'shell' && action.command.length > LONG_COMMAND
-      ? await logWorkers(engine).bulk.run('maskCall', { name, action, input: {} }, outcome)
+      ? await logWorkers(engine).bulk.run('maskCall', knownSecrets(), { name, action, input: {} }, outcome)
       : maskCall(call, outcome);
   if (!masked) return;
   write(engine, (db) => {

@@ -13,12 +13,14 @@ import {
   WORD,
 } from './rule';
 
-export const NAME_WORDS = 'token secret pass credential creds key pw _pat -pat auth psk _salt mnemonic sess'.split(' ');
+export const NAME_WORDS =
+  'token secret pass credential creds key pw _pat -pat auth psk _salt mnemonic sess _pk _sk seed pepper'.split(' ');
 /** How the name of a secret ends. */
 export const NAME = `(?:${[
   '(?<!page_?|next_?|continuation_?)token|secret(?:-?string)?|pass(?:word|wd|phrase|code)|credentials?|psk|_salt|mnemonic',
   '(?:store|key|require|ssh|db|admin|root|user|smtp)pass|(?:root|bind)pw|masterauth|[_-](?:pass|pwd?|pat|auth|creds)',
   '(?:api|app|access|account|private|secret|signing|encryption|master|license|auth|client|subscription|preshared|cipher|crypt|hmac|aes|jwt|decryption|recovery|stream|role|unseal )[_-]?key(?:[_-]?(?:base|data))?',
+  '(?:wallet|deployer|signer|totp|hotp|otp|mfa|2fa)_(?:[ps]k|seed)|seed_?phrase|(?:password|hash|auth)_?pepper',
   '(?:api|access|secret|license) key(?=:| \\[)',
 ].join('|')})(?:_?\\d{1,2}|_(?:prod|production|staging|dev|test|live|value|old|new|b64|base64))?`;
 /** The last word of a name that is about a secret, such as `TOKEN_URL`. */
@@ -48,7 +50,7 @@ const nameRules: Rule[] = [
   // A name and its value as two arguments or attributes.
   after(
     /§["'](?:,| value=)/,
-    String.raw`(?:\(["'][\w#.-]{0,60}${NAME}["'],${ANY_BLANKS}|${NAME}" value=)(?=["']${UNLIKE_PROSE})`,
+    String.raw`(?:\( ?["'][\w#.-]{0,60}${NAME}["'],${ANY_BLANKS}|${NAME}" value=)(?=["']${UNLIKE_PROSE})`,
   ),
   after(['§: str', '§: &str', '§ = b', '§ = n'], String.raw`${NAME}(?:: &?str(?:ing)? =\s{1,40}| = [bn])(?=["'])`),
   after(['= `'], `${NAME} = \`${UNLIKE_PROSE}`, '[^\\s`$]{1,400}(?=`)'),
@@ -116,6 +118,15 @@ const weakNameRules: Rule[] = [
   after(
     ['_key='],
     /(?<!CACHE|PUBLIC|IDEMPOTENCY|PARTITION|SORT|OBJECT|S3)_KEY=(?=["']?[^\s"']{16})/.source,
+    VALUE,
+    'g',
+  ),
+  // A constant of PHP, where even a plain word is a value.
+  after(['define'], String.raw`\bdefine ?\(\s{0,40}["']\w{0,60}(?:${NAME}|_key|pepper)["']\s{0,40},\s{0,40}(?=["'])`),
+  // A primary key or the seed of a test is a number, or else is written in lower case.
+  after(
+    ['_pk', '_sk', '_seed', 'pepper'],
+    String.raw`(?:_(?:PK|SK|SEED)|PEPPER|\bpepper)${QUOTE}${ANY_BLANKS}[:=]${ANY_BLANKS}(?=["']?(?![\d.]{1,20}\b)(?:[^\s"'(]{16}|${UNLIKE_PROSE}))(?![a-z_.]{1,80}[.(\[])`,
     VALUE,
     'g',
   ),

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { hookedSession, openVault } from '../../support/backups';
+import { deliver, payloadOf } from '../../support/hooks';
+import { callEvents, filesHolding, logged } from '../../support/log';
+import { createSandbox } from '../../support/sandbox';
+import { startApp } from '../../support/served-app';
+
+test('a value of .env reaches no table and no alert, and ordinary values stay', async () => {
+  const sandbox = await createSandbox().install();
+  sandbox.write('.env', 'DB_PASSWORD=tulip42\nHOST=localhost\nDEBUG=true\n');
+  const { pushes } = await (await startApp(sandbox)).attach();
+  const claude = hookedSession(sandbox);
+  await claude.prompt('Is tulip42 right for localhost?');
+  await claude.bash('echo true tulip42 localhost > a.txt', { tool_response: { stdout: 'tried tulip42', stderr: '' } });
+  await claude.bash(`: tulip42 ${'x '.repeat(20_000)}`);
+  await claude.start('Bash', { command: 'git push --force origin main # tulip42' });
+  await claude.event('Stop', { last_assistant_message: 'Yes, tulip42 works.' });
+  await expect.poll(() => JSON.stringify(pushes)).toContain('Yes, [masked] works.');
+
+  const engine = sandbox.engine();
+  expect(logged(engine)[0]).toMatchObject({
+    command: 'echo true [masked] localhost > a.txt',
+    output: 'tried [masked]',
+  });
+  expect(logged(engine)[1].command).toMatch(/^: \[masked\] x/);
+  expect(engine.store.db.all('SELECT text FROM prompts')).toEqual([{ text: 'Is [masked] right for localhost?' }]);
+  expect(engine.store.db.all('SELECT subject FROM guard_hits')).not.toEqual([]);
+  expect(openVault(sandbox).get('SELECT summary FROM calls').summary).toBe('echo true [masked] localhost > a.txt');
+  // The backups hold the exact bytes of .env itself.
+  expect(filesHolding(sandbox, 'tulip42').filter((name) => !name.startsWith('backups.db'))).toEqual([]);
+  expect(JSON.stringify(pushes)).not.toContain('tulip42');
+});
+
+test('new, changed and nested .env files count at once, and a replaced value stays masked', async () => {
+  const sandbox = createSandbox();
+  const engine = sandbox.engine();
+  const ALL = 'echo first11 second22 nested33 sample44 module55';
+  const logs = async (id) => {
+    await deliver(engine, callEvents(sandbox, id, ALL).post());
+    return logged(engine).at(-1).command;
+  };
+  expect(await logs('a')).toBe(ALL);
+  sandbox.write('.env.local', 'TOKEN=first11');
+  expect(await logs('b')).toBe(ALL.replace('first11', '[masked]'));
+  sandbox.write('.env.local', 'TOKEN=second22');
+  sandbox.write('apps/api/.env', 'TOKEN=nested33');
+  sandbox.write('.env.example', 'TOKEN=sample44');
+  sandbox.write('node_modules/x/.env', 'TOKEN=module55');
+  await deliver(engine, payloadOf(sandbox, 'UserPromptSubmit', { prompt: 'go' }));
+  expect(await logs('c')).toBe('echo [masked] [masked] [masked] sample44 module55');
+});
