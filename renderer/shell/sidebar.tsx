@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect } from 'react';
 import icon from '../../assets/icon.svg';
-import { VIEWS } from '../../src/core/views';
+import { SIDEBAR_VIEWS } from '../../src/core/views';
 import { isDesktop } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { classes } from '../components/classes';
@@ -18,7 +18,7 @@ export function Sidebar(): ReactElement {
     // A browser keeps these keys for its tabs.
     if (!isDesktop) return;
     const onKey = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent): void => {
-      const view = (ctrlKey || metaKey) && !altKey ? VIEWS[Number(key) - 1] : undefined;
+      const view = (ctrlKey || metaKey) && !altKey ? SIDEBAR_VIEWS[Number(key) - 1] : undefined;
       if (view) openView(view);
     };
     addEventListener('keydown', onKey);
@@ -33,7 +33,7 @@ export function Sidebar(): ReactElement {
         <img src={icon} alt="" className="size-5" />
         <span className="max-[900px]:hidden">Hooktray</span>
       </div>
-      {VIEWS.map((view) => {
+      {SIDEBAR_VIEWS.map((view) => {
         const Icon = VIEW_TABLE[view].icon;
         return (
           <button

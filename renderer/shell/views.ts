@@ -1,4 +1,14 @@
-import { FolderGit2, History, Inbox, type LucideIcon, Settings, Shield, SquareTerminal, Webhook } from 'lucide-react';
+import {
+  FileDiff,
+  FolderGit2,
+  History,
+  Inbox,
+  type LucideIcon,
+  Settings,
+  Shield,
+  SquareTerminal,
+  Webhook,
+} from 'lucide-react';
 import { type ComponentType, useEffect } from 'react';
 import { create } from 'zustand';
 import { VIEWS, type View } from '../../src/core/views';
@@ -14,6 +24,7 @@ export const VIEW_TABLE: Record<View, { icon: LucideIcon; load(): Promise<{ defa
   guard: { icon: Shield, load: () => import('../guard/guard-view') },
   projects: { icon: FolderGit2, load: () => import('../projects/projects-view') },
   settings: { icon: Settings, load: () => import('../settings/settings-view') },
+  review: { icon: FileDiff, load: () => import('../review/review-view') },
 };
 
 /** The engine ends its workers when they are idle. These calls start them before a view has to wait for one. */

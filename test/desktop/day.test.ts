@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { shellText } from '../../renderer/shell/texts';
-import { VIEWS } from '../../src/core/views';
+import { SIDEBAR_VIEWS } from '../../src/core/views';
 import { accessibilityViolations, screenshot } from '../support/browser';
 import { bash, startInteractive } from '../support/claude-client';
 import { startTray, windowTitled, xdotool } from '../support/desktop';
@@ -54,7 +54,7 @@ async function tour(tray, window, label, looks) {
   resize(760, 480);
   for (const [language, theme] of looks) {
     await tray.call('app.setAppearance', { language, theme });
-    for (const [index, view] of VIEWS.entries()) {
+    for (const [index, view] of SIDEBAR_VIEWS.entries()) {
       await window.keyboard.press(`Control+${index + 1}`);
       await window
         .getByRole('heading', {

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { call, noInput } from '../../core/api/call';
+import { reviewCalls } from './review/calls';
 import { type BackupSettings, backupsSection } from './settings';
 import type {
   Change,
@@ -27,6 +28,7 @@ const scope = z.discriminatedUnion('kind', [
 ]);
 
 export const backupsCalls = {
+  ...reviewCalls,
   'backups.turns': call(listFilter).returns<Turn[]>(),
   'backups.files': call(listFilter).returns<ChangedFile[]>(),
   'backups.changes': call(

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { wholeNumber } from '../../core/cli/arguments';
+import { addDiffCommand } from './review/command';
 
 export function addCommands(program: Command): void {
   program
@@ -12,6 +13,7 @@ export function addCommands(program: Command): void {
     .option('--exclude', 'with --forget: never save the path again')
     .option('--clean', 'apply the retention settings now')
     .action(async (path, options) => (await import('./cli/list')).listBackups(path, options));
+  addDiffCommand(program);
   program
     .command('restore')
     .description('put a saved version back; what it replaces is saved first')

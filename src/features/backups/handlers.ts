@@ -5,12 +5,14 @@ import { runBackupJob } from './client';
 import { forgetPath } from './forget';
 import { turnsWithPrompts } from './prompts';
 import { announced } from './restored-files';
+import { reviewHandlers } from './review/handlers';
 import { backupsSection } from './settings';
 import { sessionsInUse } from './upkeep';
 
 const shown = <T>(engine: Engine, work: Promise<T>): Promise<T> => work.finally(() => engine.changed('backups'));
 
 export const api = apiOf(backupsCalls, {
+  ...reviewHandlers,
   'backups.turns': turnsWithPrompts,
   'backups.files': (engine, filter) => runBackupJob(engine, 'files', filter),
   'backups.changes': (engine, filter) => runBackupJob(engine, 'changes', filter),

@@ -13,6 +13,8 @@ import {
 } from './queries';
 import { interruptedRestores, recoverRestore } from './restore/journal';
 import { Restorer } from './restore/restorer';
+import { createReviewJobs } from './review/jobs';
+import { withSecrets } from './review/secrets';
 import type { CaptureService } from './service';
 import { sideOf, sideOnDisk } from './sides';
 import { afterOf, beforeOf, readChange } from './store/changes';
@@ -26,6 +28,7 @@ export function createHistoryJobs({ vault, capture }: CaptureService) {
   /** Reads once the calls that have ended are settled. */
   const settled = <T>(read: () => T): Promise<T> => capture.followUp.finish().then(read);
   return {
+    ...createReviewJobs({ vault, capture }, restorer),
     turns: (filter: ListFilter) => settled(() => listTurns(db, filter)),
     files: (filter: ListFilter) => settled(() => listFiles(db, filter)),
     changes: (filter: ChangeFilter) => settled(() => listChanges(db, filter)),
@@ -35,16 +38,17 @@ export function createHistoryJobs({ vault, capture }: CaptureService) {
     usage: () => usageOf(db),
     compare(id: number, against: 'next' | 'current'): Comparison {
       const change = readChange(db, id);
-      return {
+      return withSecrets(vault, change.path, {
         before: sideOf(db, beforeOf(change)),
         after: against === 'next' ? sideOf(db, afterOf(change)) : sideOnDisk(change.path),
-      };
+      });
     },
     authorsOf: (paths: string[]) => capture.followUp.finish().then(() => authorsOf(vault, paths)),
     stashesOf: (sessionId: string) => stashesOf(vault, sessionId),
     closeAbandoned: () => capture.closeAbandoned(),
     preview: (scope: Scope) => restorer.preview(scope),
-    previewItem: (scope: Scope, key: string) => restorer.previewItem(scope, key),
+    previewItem: async (scope: Scope, key: string) =>
+      withSecrets(vault, key.slice(key.indexOf(':') + 1), await restorer.previewItem(scope, key)),
     undo: (scope: Scope, keys: string[]) => restorer.undo(scope, keys),
     restore: (id: number, destination?: string) => restorer.restore(id, destination),
     isRestore: (callId: number) =>

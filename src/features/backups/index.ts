@@ -9,3 +9,5 @@ export const backups: Feature = {
 
 export type { Author } from './authorship/authors';
 export { authorsOf, backUpForAnswer, filesChangedInTurn, isCoveredByBackups, stashesOf, withBackup } from './links';
+export { changeTotalsOf } from './review/totals';
+export type { ChangeTotals } from './review/types';

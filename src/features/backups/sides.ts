@@ -7,7 +7,7 @@ import { contentInfo, kindOf, loadContent } from './store/contents';
 import { type State, typeOf } from './store/entries';
 import type { Side } from './types';
 
-const MAX_SHOWN_BYTES = 2 * MB;
+export const MAX_SHOWN_BYTES = 2 * MB;
 
 /** A line in another encoding shows its bytes as `\xC4`. Decoded with losses, two such lines could look the same. */
 function shownText(bytes: Buffer): string {

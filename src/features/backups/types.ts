@@ -59,6 +59,8 @@ export type Side =
 export interface Comparison {
   before: Side;
   after: Side;
+  /** The project's secret values that stand in either side, for a view to hide. */
+  secrets?: string[];
 }
 
 export type Scope =

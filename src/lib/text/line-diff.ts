@@ -1,8 +1,4 @@
-import { structuredPatch } from 'diff';
-
-/** Past this the smallest diff is not worth waiting for, and the changed stretch is shown as replaced. */
-const DIFF_TIMEOUT_MS = 150;
-const CONTEXT_LINES = 3;
+import { type Hunk, hunksOf, lineAt, linesOf, placesIn } from './line-edits';
 
 export interface DiffLine {
   /** `gap` stands between hunks. `no-newline` says that the line before it ends the file without a line break. */
@@ -12,43 +8,32 @@ export interface DiffLine {
   newNumber?: number;
 }
 
-interface Hunk {
-  oldStart: number;
-  newStart: number;
-  lines: string[];
+export interface TextDiff {
+  hunks: Hunk[];
+  /** How many lines the earlier text has. */
+  oldLength: number;
+  /** A carriage return stays in the text only where line endings change. */
+  linesIn(hunk: Hunk): DiffLine[];
 }
 
-function wholeReplacement(before: string, after: string): Hunk {
-  const marked = (mark: string, text: string): string[] =>
-    text === ''
-      ? []
-      : text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => mark + line);
-  return { oldStart: 1, newStart: 1, lines: [...marked('-', before), ...marked('+', after)] };
+export function diffTexts(before: string, after: string): TextDiff {
+  const hasBothSides = before !== '' && after !== '';
+  const ending = hasBothSides && before.includes('\r\n') !== after.includes('\r\n') ? /\n$/ : /\r?\n?$/;
+  const [olds, news] = [linesOf(before), linesOf(after)];
+  const linesIn = (hunk: Hunk): DiffLine[] =>
+    placesIn(hunk).flatMap((place): DiffLine[] => {
+      const { kind, oldAt, newAt } = place;
+      const whole = lineAt(place, olds, news);
+      const line: DiffLine = { kind, text: whole.replace(ending, '') };
+      if (oldAt !== undefined) line.oldNumber = oldAt + 1;
+      if (newAt !== undefined) line.newNumber = newAt + 1;
+      return hasBothSides && !whole.endsWith('\n') ? [line, { kind: 'no-newline', text: '' }] : [line];
+    });
+  return { hunks: hunksOf(olds, news), oldLength: olds.length, linesIn };
 }
 
-function hunksOf(before: string, after: string): Hunk[] {
-  if (before === '' || after === '') return [wholeReplacement(before, after)];
-  const patch = structuredPatch('', '', before, after, '', '', { context: CONTEXT_LINES, timeout: DIFF_TIMEOUT_MS });
-  return patch?.hunks ?? [wholeReplacement(before, after)];
-}
-
-/** The changed lines with some context. A carriage return stays in the text only where line endings change. */
+/** The changed lines with some context. */
 export function diffLines(before: string, after: string): DiffLine[] {
-  const endingsChange = before !== '' && after !== '' && before.includes('\r\n') !== after.includes('\r\n');
-  const result: DiffLine[] = [];
-  for (const { oldStart, newStart, lines } of hunksOf(before, after)) {
-    if (result.length > 0) result.push({ kind: 'gap', text: '' });
-    let [oldNumber, newNumber] = [oldStart, newStart];
-    for (const line of lines) {
-      const text = endingsChange ? line.slice(1) : line.slice(1).replace(/\r$/, '');
-      if (line.startsWith('+')) result.push({ kind: 'added', text, newNumber: newNumber++ });
-      else if (line.startsWith('-')) result.push({ kind: 'removed', text, oldNumber: oldNumber++ });
-      else if (line.startsWith('\\')) result.push({ kind: 'no-newline', text: '' });
-      else result.push({ kind: 'same', text, oldNumber: oldNumber++, newNumber: newNumber++ });
-    }
-  }
-  return result;
+  const { hunks, linesIn } = diffTexts(before, after);
+  return hunks.flatMap((hunk): DiffLine[] => [{ kind: 'gap', text: '' }, ...linesIn(hunk)]).slice(1);
 }

@@ -1,0 +1,81 @@
+import { isWithin } from '../../../lib/system/folders';
+import { Problem } from '../../../lib/text/problem';
+import type { Database } from '../../../store/database';
+import { bytesOf, isMergeable, MAX_MERGED_BYTES } from '../authorship/take-back';
+import { hasDetour, statOf } from '../paths';
+import { readBytes } from '../read-bytes';
+import { mergeText } from '../restore/merge';
+import type { Restorer } from '../restore/restorer';
+import type { PlanItem, RestoreResult } from '../types';
+import { withoutHunk } from './hunks';
+import type { NetFile } from './net-files';
+import type { HunkRange } from './types';
+
+/** The items of an undo that concern one file: under its names, and the folders that come or go with it. */
+export function itemsOfFile(items: PlanItem[], { path, renamedFrom = path }: NetFile): PlanItem[] {
+  // Of a path's two items the later one undoes more, which is all that the review shows.
+  const all = [...new Map(items.map((item) => [item.path, item])).values()];
+  const own = all.filter((item) => item.path === path || item.path === renamedFrom);
+  const goesAlong = (folder: PlanItem): boolean => {
+    if (folder.type !== 'folder' || own.includes(folder)) return false;
+    if (folder.effect === 'recreate') return isWithin(renamedFrom, folder.path);
+    const holdsOthers = (): boolean =>
+      all.some((item) => isWithin(item.path, folder.path) && !isWithin(path, item.path));
+    return folder.effect === 'remove' && isWithin(path, folder.path) && !holdsOthers();
+  };
+  return own.length > 0 ? [...own, ...all.filter(goesAlong)] : [];
+}
+
+/** The file as it is now, if it is one and can be merged. */
+function fileOnDisk(path: string): { mode: number; bytes: Buffer } | undefined {
+  const stats = hasDetour(path) ? undefined : statOf(path);
+  if (!stats?.isFile() || stats.size > MAX_MERGED_BYTES) return undefined;
+  return { mode: stats.mode, bytes: readBytes(path, stats) };
+}
+
+/** False where that cannot be told: for what is not text, is large or cannot be read. */
+export function hasChangedSince(db: Database, { path, after }: NetFile): boolean {
+  try {
+    if (after.mode === 0) return statOf(path) !== undefined;
+    return isMergeable(db, after) && !fileOnDisk(path)?.bytes.equals(bytesOf(db, after));
+  } catch {
+    return false;
+  }
+}
+
+/** Takes one hunk out of the file as it is now, as a restore of its own. Whatever was done to the file since stays. */
+export async function revertHunk(
+  db: Database,
+  restorer: Restorer,
+  { path, before, after, ownVersion }: NetFile,
+  hunk: HunkRange,
+  project: string,
+): Promise<RestoreResult> {
+  const now = fileOnDisk(path);
+  if (!now || !isMergeable(db, before) || !isMergeable(db, after)) {
+    throw new Problem(
+      'The file is gone or is no longer a text file, so a hunk of it cannot be reverted.',
+      '该文件已不存在或不再是文本文件，无法还原其中的一段。',
+    );
+  }
+  const left = bytesOf(db, after);
+  const reverted = withoutHunk(bytesOf(db, before), left, hunk);
+  const bytes = now.bytes.equals(left) ? reverted : mergeText(left, now.bytes, reverted);
+  if (!bytes) {
+    throw new Problem(
+      'These lines were edited since, and both cannot be kept. Nothing was changed. Edit them by hand, or revert the whole file.',
+      '这些行之后又被编辑过，两者无法同时保留。未做任何更改。请手动编辑，或还原整个文件。',
+    );
+  }
+  if (bytes.equals(now.bytes)) return { callId: null, restored: [], failed: [] };
+  const result = await restorer.write([{ path, after: { mode: now.mode, content: null, bytes } }], project);
+  db.run(
+    'INSERT INTO reverted_hunks SELECT id, ?, ?, ? FROM changes WHERE call_id = ? AND path = ?',
+    ownVersion,
+    hunk.oldStart,
+    hunk.oldEnd,
+    result.callId,
+    path,
+  );
+  return result;
+}
