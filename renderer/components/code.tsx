@@ -3,7 +3,7 @@ import { useText } from '../shell/appearance';
 import { Button } from './button';
 import { markStretches, type Stretch } from './changed-words';
 import { classes } from './classes';
-import { highlight } from './highlight';
+import { highlight, type Token } from './highlight';
 import { commonText } from './texts';
 import { VisibleText } from './visible-text';
 
@@ -14,12 +14,14 @@ interface CodeProps {
   language?: string;
   /** The parts that a diff points out. */
   changed?: Stretch[];
+  /** The text's colours, where they depend on what stands around it. */
+  tokens?: Token[];
   children: string;
 }
 
 export const Highlighted = memo(
-  ({ language, changed = [], children }: CodeProps): ReactNode =>
-    markStretches(highlight(children, language), changed).map(({ text, className }, index) => (
+  ({ language, changed = [], tokens, children }: CodeProps): ReactNode =>
+    markStretches(tokens ?? highlight(children, language), changed).map(({ text, className }, index) => (
       // biome-ignore lint/suspicious/noArrayIndexKey: tokens have no identity but their place
       <span key={index} className={className}>
         <VisibleText>{text}</VisibleText>

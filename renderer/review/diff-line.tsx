@@ -7,6 +7,7 @@ import { GROUNDS, SIGNS } from '../components/diff-view';
 import { commonText } from '../components/texts';
 import { useText } from '../shell/appearance';
 import type { Cell } from './diff-rows';
+import type { LineColours } from './use-line-colours';
 
 interface LineProps {
   /** Undefined for the empty half of a row. */
@@ -15,11 +16,12 @@ interface LineProps {
   path: string;
   /** Gives a line as it may be shown. */
   shown(line: DiffLine): DiffLine;
+  colours: LineColours;
 }
 
 const NUMBER = 'w-(--number-width) shrink-0 select-none text-right text-muted';
 
-export const Line = memo(({ cell, numbers, path, shown }: LineProps): ReactElement => {
+export const Line = memo(({ cell, numbers, path, shown, colours }: LineProps): ReactElement => {
   const text = useText(commonText);
   const frame = classes('flex min-w-0 flex-1 basis-0', numbers === 'new' && 'border-l');
   if (!cell) return <div className={classes(frame, 'bg-panel')} />;
@@ -38,7 +40,7 @@ export const Line = memo(({ cell, numbers, path, shown }: LineProps): ReactEleme
       {numbers !== 'old' && <span className={NUMBER}>{line.newNumber}</span>}
       <span className="w-5 shrink-0 select-none text-center text-muted">{SIGNS[line.kind]}</span>
       <span className="min-w-0 flex-1 whitespace-break-spaces pr-2 [overflow-wrap:anywhere] [tab-size:4]">
-        <LongText language={path} changed={changed}>
+        <LongText language={path} changed={changed} tokens={colours(line)}>
           {line.text}
         </LongText>
       </span>

@@ -16,12 +16,8 @@ export type Row =
   | { kind: 'line'; cell: Cell }
   | { kind: 'pair'; left?: Cell; right?: Cell };
 
-/** Lines are counterparts only where some are replaced by as many others. */
-function cellsOf(lines: DiffLine[], others: DiffLine[]): Cell[] {
-  const isReal = ({ kind }: DiffLine): boolean => kind !== 'no-newline';
-  const isEven = lines.filter(isReal).length === others.filter(isReal).length;
-  return lines.map((line, at) => ({ line, counterpart: isEven && isReal(line) ? others[at] : undefined }));
-}
+const cellsOf = (lines: DiffLine[], others: DiffLine[]): Cell[] =>
+  lines.map((line, at) => ({ line, counterpart: others[at] }));
 
 function addRows(rows: Row[], lines: DiffLine[], layout: Layout): void {
   let [removed, added]: [DiffLine[], DiffLine[]] = [[], []];

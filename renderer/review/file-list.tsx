@@ -21,10 +21,12 @@ const FileRow = memo(({ file, shortPath }: { file: ReviewFile; shortPath: string
       <ActionMark action={file.action} />
       <span className="min-w-0 flex-1 truncate">
         <bdi className={classes(file.isSeen ? 'text-muted' : 'font-medium')}>{shortPath.slice(cut)}</bdi>{' '}
-        <bdi className="text-muted text-xs">{shortPath.slice(0, Math.max(0, cut - 1))}</bdi>
+        <bdi className="ml-1 text-muted text-xs">{shortPath.slice(0, Math.max(0, cut - 1))}</bdi>
       </span>
       {file.doubt ? <Badge tone="warning">{text.uncertain}</Badge> : <LineCountMarks lines={file.lines} />}
-      {file.isSeen && <Check role="img" aria-label={text.seen} className="text-accent" />}
+      <span className="-mr-2 w-4 shrink-0">
+        {file.isSeen && <Check role="img" aria-label={text.seen} className="text-accent" />}
+      </span>
     </div>
   );
 });

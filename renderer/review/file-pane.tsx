@@ -2,6 +2,7 @@ import { CheckCheck, ChevronDown, ChevronRight, Ellipsis, Eraser, Eye, EyeOff, H
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import type { FileReview, ReviewFile, ReviewScope } from '../../src/features/backups/review/types';
+import type { Turn } from '../../src/features/backups/types';
 import { DOUBTS } from '../../src/features/backups/wording';
 import type { Hunk } from '../../src/lib/text/line-edits';
 import { permissionsOf, textIn, useSideName } from '../backups/comparison-view';
@@ -87,13 +88,14 @@ function Contents({
 interface FilePaneProps {
   scope: ReviewScope;
   project: string;
+  turns: Turn[];
   file: ReviewFile;
   onMark(isSeen: boolean): void;
   onMarkAll(isSeen: boolean): void;
 }
 
 /** Give it the file's path as its key: secrets that were shown in one file are hidden again in the next. */
-export function FilePane({ scope, project, file, onMark, onMarkAll }: FilePaneProps): ReactElement {
+export function FilePane({ scope, project, turns, file, onMark, onMarkAll }: FilePaneProps): ReactElement {
   const text = useText(reviewText);
   const common = useText(commonText);
   const language = useLanguage();
@@ -111,8 +113,8 @@ export function FilePane({ scope, project, file, onMark, onMarkAll }: FilePanePr
   });
   return (
     <>
-      <div className="flex shrink-0 flex-wrap items-center justify-end gap-2 border-b py-2 pr-2 pl-4">
-        <h2 className="flex h-7 min-w-0 flex-1 basis-56 items-center gap-2">
+      <div className="flex shrink-0 flex-wrap items-center justify-end gap-x-2 border-b py-2 pr-2 pl-4">
+        <h2 className="flex h-7 min-w-0 flex-1 basis-44 items-center gap-2">
           <ActionMark action={file.action} />
           <Path path={path} root={project} className="font-semibold" />
           <LineCountMarks lines={file.lines} />
@@ -158,7 +160,7 @@ export function FilePane({ scope, project, file, onMark, onMarkAll }: FilePanePr
           </Menu>
         </div>
       </div>
-      {showsCalls && data && <FileCalls calls={data.calls} sessionId={scope.sessionId} />}
+      {showsCalls && data && <FileCalls calls={data.calls} turns={turns} sessionId={scope.sessionId} />}
       {oldPath && (
         <Note>
           <span className="shrink-0">{text.renamedFrom}</span>

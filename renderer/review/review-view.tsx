@@ -20,12 +20,22 @@ import { FilePane } from './file-pane';
 import { reviewText } from './texts';
 import { useKeys } from './use-keys';
 
-const KEYS = { file: 'J K', hunk: 'N P', seen: 'V', revert: 'R', layout: 'U', secrets: 'S', calls: 'C', filter: '/' };
+const KEYS = {
+  file: 'J K',
+  hunk: 'N P',
+  seen: 'V',
+  revert: 'R',
+  revertFile: '⇧R',
+  layout: 'U',
+  secrets: 'S',
+  calls: 'C',
+  filter: '/',
+};
 
 function Footer({ files }: { files: ReviewFile[] }): ReactElement {
   const text = useText(reviewText);
   return (
-    <footer className="flex h-7 shrink-0 items-center gap-3 overflow-hidden whitespace-nowrap border-t px-4 text-muted text-xs">
+    <footer className="flex shrink-0 flex-wrap items-center gap-x-3 whitespace-nowrap border-t px-4 py-1 text-muted text-xs">
       <span role="status" className="flex-1">
         {text.seenOf(files.filter(({ isSeen }) => isSeen).length, files.length)}
       </span>
@@ -38,7 +48,13 @@ function Footer({ files }: { files: ReviewFile[] }): ReactElement {
   );
 }
 
-function Files({ scope, review: { files: all, project } }: { scope: ReviewScope; review: Review }): ReactElement {
+function Files({
+  scope,
+  review: { files: all, project, turns },
+}: {
+  scope: ReviewScope;
+  review: Review;
+}): ReactElement {
   const text = useText(reviewText);
   const wanted = usePlace((place) => place.params.file);
   const [query, setQuery] = useState('');
@@ -75,7 +91,7 @@ function Files({ scope, review: { files: all, project } }: { scope: ReviewScope;
         {selected ? (
           <FilePane
             key={selected.path}
-            {...{ scope, project }}
+            {...{ scope, project, turns }}
             file={selected}
             onMark={(isSeen) => mark([selected], isSeen)}
             onMarkAll={(isSeen) => mark(files, isSeen)}

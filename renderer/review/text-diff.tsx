@@ -10,6 +10,7 @@ import { Line } from './diff-line';
 import { type Layout, type Row, rowsOf } from './diff-rows';
 import { reviewText } from './texts';
 import { useKeys } from './use-keys';
+import { useLineColours } from './use-line-colours';
 
 const LINE_HEIGHT = 18;
 const HEADING_HEIGHT = 28;
@@ -46,6 +47,7 @@ export function TextDiff({
   const diff = useMemo(() => diffTexts(before, after), [before, after]);
   const rows = useMemo(() => rowsOf(diff, layout, opened), [diff, layout, opened]);
   const hide = useSecretHider(before, after, secrets);
+  const colours = useLineColours(before, after, path);
   const shown = showsSecrets ? asItIs : hide;
 
   const scroller = useRef<HTMLElement>(null);
@@ -77,12 +79,12 @@ export function TextDiff({
   });
 
   const draw = (row: Row): ReactElement => {
-    if (row.kind === 'line') return <Line cell={row.cell} numbers="both" {...{ path, shown }} />;
+    if (row.kind === 'line') return <Line cell={row.cell} numbers="both" {...{ path, shown, colours }} />;
     if (row.kind === 'pair')
       return (
         <>
-          <Line cell={row.left} numbers="old" {...{ path, shown }} />
-          <Line cell={row.right} numbers="new" {...{ path, shown }} />
+          <Line cell={row.left} numbers="old" {...{ path, shown, colours }} />
+          <Line cell={row.right} numbers="new" {...{ path, shown, colours }} />
         </>
       );
     const { hunk, from, hidden } = row;

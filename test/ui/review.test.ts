@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { backupRig, commitAll, hookedSession } from '../support/backups';
+import { commitAll, hookedSession } from '../support/backups';
 import { accessibilityViolations, openUi, screenshot } from '../support/browser';
 import { expectFocusKept, tabTo } from '../support/keyboard';
 import { createSandbox, ROOT } from '../support/sandbox';
@@ -34,18 +34,20 @@ async function afterASession(options = {}) {
     'logo.png': picture('undo.png'),
     '.env': 'DB_PASSWORD=tulip42\nHOST=localhost\n',
   };
-  const rig = backupRig('once', files, createSandbox({ projectName: 'shop' }));
-  const { sandbox, claude } = rig;
+  const sandbox = await createSandbox({ projectName: 'shop' }).install();
+  for (const [path, content] of Object.entries(files)) sandbox.write(path, content);
+  const app = await startApp(sandbox);
+  const claude = hookedSession(sandbox);
   commitAll(sandbox);
-  await claude.prompt();
+  await claude.prompt('Count quantities in the total');
   await claude.write('src/cart.ts', WITH_QUANTITY);
-  await claude.prompt();
+  await claude.prompt('Tidy up, and mend the label');
   await claude.write('src/cart.ts', withLabel(WITH_QUANTITY));
   await claude.write('src/db.ts', "connect('localhost', 'tulip42');\n");
   await claude.write('logo.png', picture('backups.png'));
   await claude.bash('mv src/util.ts src/units.ts && rm -r docs');
   await claude.run('mcp__x__y', {}, () => sandbox.write('report.json', '{}\n'));
-  const page = await openUi(sandbox, await startApp(sandbox), {
+  const page = await openUi(sandbox, app, {
     view: 'review',
     params: { session: claude.id },
     ...options,
@@ -96,6 +98,7 @@ test('a whole review by keyboard: read, mark, revert a hunk and a file, and take
   expect((await added('item.quantity').locator('.changed').allInnerTexts()).join('')).toBe(' * item.quantity');
   await press('c', 'n', 'n');
   expect(await page.getByRole('list', { name: 'Calls that changed this file' }).getByRole('button').count()).toBe(2);
+  await page.locator('.hljs-comment', { hasText: 'and are never rounded' }).waitFor();
   await look('unified');
   await press('c', 'u');
   await look('split');
@@ -130,7 +133,7 @@ test('a whole review by keyboard: read, mark, revert a hunk and a file, and take
 });
 
 test('in Chinese, dark and narrow; one prompt; a later change clears a mark', async () => {
-  const { sandbox, page, look, row, added } = await afterASession({
+  const { claude, page, look, row, added } = await afterASession({
     locale: 'zh-CN',
     colorScheme: 'dark',
     viewport: { width: 760, height: 480 },
@@ -144,9 +147,7 @@ test('in Chinese, dark and narrow; one prompt; a later change clears a mark', as
   await page.getByRole('radio', { name: '并排' }).click();
   await look('narrow-zh');
 
-  await sandbox.install();
-  const live = hookedSession(sandbox);
-  await live.write('src/cart.ts', `// later\n${withLabel(WITH_QUANTITY)}`);
+  await claude.write('src/cart.ts', `// later\n${withLabel(WITH_QUANTITY)}`);
   await added('// later').waitFor();
   await page.getByText('已看 0 / 6').waitFor();
 

@@ -3,8 +3,8 @@ import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync }
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { backupRig, commitAll, shell, treeOf } from '../../support/backups';
-import { CLI } from '../../support/sandbox';
+import { backupRig, commitAll, hookedSession, shell, treeOf } from '../../support/backups';
+import { CLI, createSandbox } from '../../support/sandbox';
 
 const PATHS = [
   'a.txt',
@@ -173,4 +173,23 @@ test('it finds the session from a subfolder, counts as git does, and says what i
   );
   expect(diff(sandbox, ['--session', 'earl']).stdout).toContain('+++ b/early.txt');
   expect(diff(sandbox, ['--session', 'none']).status).toBe(1);
+});
+
+test('a terminal gets no secrets and no control codes, and a last prompt that changed nothing gives no patch', async () => {
+  const sandbox = await createSandbox().install();
+  sandbox.write('.env', 'DB_PASSWORD=tulip42\n');
+  const claude = hookedSession(sandbox);
+  await claude.prompt();
+  await claude.write('a.js', 'use("tulip42"); // 中文 \u001b[2J\n');
+  await claude.prompt();
+  const onTerminal = (flags) =>
+    shell(
+      sandbox,
+      `python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' '${process.execPath}' '${CLI}' diff ${flags} </dev/null`,
+    );
+
+  expect(diff(sandbox).stdout).toContain('+use("tulip42"); // 中文 \u001b[2J\n');
+  expect(onTerminal('')).toContain('+use("[masked]"); // 中文 ⟨U+001B⟩[2J');
+  expect(onTerminal('--show-secrets')).toContain('+use("tulip42"); // 中文 ⟨U+001B⟩[2J');
+  expect(diff(sandbox, ['--last-prompt'])).toMatchObject({ stdout: '', stderr: 'There are no changes.\n', status: 0 });
 });

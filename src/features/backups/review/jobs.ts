@@ -120,7 +120,7 @@ export function createReviewJobs({ vault, capture }: Pick<CaptureService, 'vault
       const imageOf = (name: string, side: Version): string | undefined =>
         typeOf(side.mode) === 'file' ? imageUrlOf(name, () => savedBytes(db, side, MAX_IMAGE_BYTES)) : undefined;
       const calls = db.all<FileCall>(
-        `SELECT id AS callId, use_id AS toolUseId, tool, summary, at FROM calls
+        `SELECT id AS callId, turn_id AS turnId, use_id AS toolUseId, tool, summary, at FROM calls
          WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`,
         JSON.stringify(callIds),
       );

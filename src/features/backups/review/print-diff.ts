@@ -48,9 +48,16 @@ function latestTurn(turns: Omit<Turn, 'prompt'>[], session: string | undefined):
 async function chooseScope(engine: Engine, { session, lastPrompt }: Options): Promise<ReviewScope> {
   await runBackupJob(engine, 'closeAbandoned');
   const turns = (await runBackupJob(engine, 'turns', { limit: TURNS_SEARCHED })).filter((turn) => turn.sessionId);
-  const { sessionId, promptId } = latestTurn(turns, session);
+  const { sessionId, promptId, at } = latestTurn(turns, session);
   if (process.stderr.isTTY) console.error(revealHidden(`Session ${sessionId}`));
-  return { sessionId, promptId: lastPrompt ? promptId : undefined };
+  if (!lastPrompt) return { sessionId };
+  // The backups know only the prompts that changed something.
+  const later = engine.store.db.get<{ id: string }>(
+    'SELECT id FROM prompts WHERE session_id = ? AND at > ? ORDER BY at DESC LIMIT 1',
+    sessionId,
+    at,
+  );
+  return { sessionId, promptId: later?.id ?? promptId };
 }
 
 function statOf(files: ReviewFile[], root: string): string {

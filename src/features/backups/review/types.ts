@@ -44,6 +44,7 @@ export interface Review {
 
 export interface FileCall {
   callId: number;
+  turnId: number;
   toolUseId: string;
   tool: string;
   summary: string;
