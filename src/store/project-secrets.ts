@@ -1,6 +1,7 @@
 // Teaches masking the secret values of a project's own .env files.
-import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { type Dir, type Dirent, opendirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isWithin } from '../lib/system/folders';
 import { isEnvFileName, secretsOfEnvFile } from '../lib/text/secrets/env-values';
 import { noteSecrets } from '../lib/text/secrets/known';
 import type { Project } from './project';
@@ -9,6 +10,10 @@ import { readConfigText } from './project-files';
 /** A search goes breadth first, as far as `apps/web/config/.env`, and takes a few milliseconds at most. */
 const MAX_DEPTH = 3;
 const MAX_SEARCHED_FOLDERS = 200;
+const MAX_LISTED_NAMES = 5_000;
+const MAX_NAMES_IN_FOLDER = 500;
+/** Looked for in a folder that is not listed whole. */
+const USUAL_NAMES = ['.env', '.env.local'];
 const MAX_ENV_FILES = 50;
 const NOT_SEARCHED = /^(?:\..*|node_modules|vendor|venv|__pycache__|dist|build|out|target|tests?|fixtures)$/;
 
@@ -30,19 +35,28 @@ function stampOf(path: string): string {
   }
 }
 
-function entriesOf(folder: string): Dirent[] {
+/** The first `limit` of them. Listing all of a folder of photos would hold up the hook. */
+function entriesOf(folder: string, limit: number): Dirent[] {
+  const entries: Dirent[] = [];
+  let listing: Dir | undefined;
   try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+    listing = opendirSync(folder);
+    for (let entry = listing.readSync(); entry && entries.length < limit; entry = listing.readSync()) entries.push(entry);
+  } catch {}
+  listing?.closeSync();
+  return entries;
 }
 
 function findEnvFiles(root: string, maxDepth: number): string[] {
   const files: string[] = [];
   const folders = [{ path: root, depth: 0 }];
+  let room = MAX_LISTED_NAMES;
   for (const { path, depth } of folders) {
-    for (const entry of entriesOf(path)) {
+    const limit = Math.min(room, MAX_NAMES_IN_FOLDER);
+    const entries = limit > 0 ? entriesOf(path, limit) : [];
+    room -= entries.length;
+    if (entries.length === limit) files.push(...USUAL_NAMES.map((name) => join(path, name)).filter(stampOf));
+    for (const entry of entries) {
       const { name } = entry;
       if (!entry.isDirectory()) {
         if (isEnvFileName(name)) files.push(join(path, name));
@@ -77,5 +91,5 @@ function learnFrom(root: string, maxDepth: number, searchesAnew: boolean): void 
  */
 export function learnProjectSecrets({ root, repository }: Project, home: string, searchesAnew = false): void {
   // Listing Documents or Desktop would make macOS ask the person for access.
-  for (const folder of new Set([root, repository])) learnFrom(folder, folder === home ? 0 : MAX_DEPTH, searchesAnew);
+  for (const folder of new Set([root, repository])) learnFrom(folder, isWithin(home, folder) ? 0 : MAX_DEPTH, searchesAnew);
 }

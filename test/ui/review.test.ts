@@ -49,6 +49,8 @@ async function afterASession(options = {}) {
   await claude.run('mcp__x__y', {}, () => sandbox.write('report.json', '{}\n'));
   const page = await openUi(sandbox, app, {
     view: 'review',
+    // Without the banner that asks for it.
+    init: () => Object.defineProperty(Notification, 'permission', { value: 'granted' }),
     params: { session: claude.id },
     ...options,
   });
@@ -102,6 +104,8 @@ test('a whole review by keyboard: read, mark, revert a hunk and a file, and take
   await look('unified');
   await press('c', 'u');
   await look('split');
+  await page.setViewportSize({ width: 760, height: 480 });
+  await look('narrow');
   await press('r');
   await expect.poll(() => sandbox.read('src/cart.ts')).toBe(WITH_QUANTITY);
   await added('EMPTY').waitFor({ state: 'detached' });

@@ -44,6 +44,7 @@ test('new, changed and nested .env files count at once, and a replaced value sta
   expect(await logs('b')).toBe(ALL.replace('first11', '[masked]'));
   sandbox.write('.env.local', 'TOKEN=second22');
   sandbox.write('apps/api/.env', 'TOKEN=nested33');
+  for (let at = 0; at < 2_000; at++) sandbox.write(`apps/api/${at}.jpg`, '');
   sandbox.write('.env.example', 'TOKEN=sample44');
   sandbox.write('node_modules/x/.env', 'TOKEN=module55');
   await deliver(engine, payloadOf(sandbox, 'UserPromptSubmit', { prompt: 'go' }));
