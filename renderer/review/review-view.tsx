@@ -40,7 +40,7 @@ function Footer({ files }: { files: ReviewFile[] }): ReactElement {
         {text.seenOf(files.filter(({ isSeen }) => isSeen).length, files.length)}
       </span>
       {Object.entries(KEYS).map(([action, keys]) => (
-        <span key={action}>
+        <span key={action} className="max-[800px]:last:hidden">
           <kbd className="rounded bg-hover px-1 font-sans">{keys}</kbd> {text.keys[action as keyof typeof KEYS]}
         </span>
       ))}
@@ -73,7 +73,11 @@ function Files({
   const selected = withPath(wanted) ?? withPath(last.current.path) ?? files[last.current.place] ?? files.at(-1);
   if (selected) last.current = { path: selected.path, place: files.indexOf(selected) };
   const select = (file: ReviewFile): void => setParams({ file: file.path });
-  useEffect(() => document.querySelector<HTMLElement>('main [role=listbox]')?.focus(), []);
+  useEffect(() => {
+    // Unless the person is stepping through the prompts.
+    if (!document.activeElement?.closest('main header'))
+      document.querySelector<HTMLElement>('main [role=listbox]')?.focus();
+  }, []);
 
   const mark = (chosen: ReviewFile[], isSeen: boolean): unknown =>
     attempt(call('backups.markSeen', { scope, files: chosen.map(({ path, version }) => ({ path, version })), isSeen }));

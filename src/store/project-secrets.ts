@@ -41,7 +41,8 @@ function entriesOf(folder: string, limit: number): Dirent[] {
   let listing: Dir | undefined;
   try {
     listing = opendirSync(folder);
-    for (let entry = listing.readSync(); entry && entries.length < limit; entry = listing.readSync()) entries.push(entry);
+    for (let entry = listing.readSync(); entry && entries.length < limit; entry = listing.readSync())
+      entries.push(entry);
   } catch {}
   listing?.closeSync();
   return entries;
@@ -91,5 +92,6 @@ function learnFrom(root: string, maxDepth: number, searchesAnew: boolean): void 
  */
 export function learnProjectSecrets({ root, repository }: Project, home: string, searchesAnew = false): void {
   // Listing Documents or Desktop would make macOS ask the person for access.
-  for (const folder of new Set([root, repository])) learnFrom(folder, isWithin(home, folder) ? 0 : MAX_DEPTH, searchesAnew);
+  for (const folder of new Set([root, repository]))
+    learnFrom(folder, isWithin(home, folder) ? 0 : MAX_DEPTH, searchesAnew);
 }
