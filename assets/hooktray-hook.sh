@@ -59,9 +59,11 @@ if { read -r port our_secret their_secret && { read -r pid kind _ || pid=0; }; }
   read -r -t 2 proof <&3 && [ "$proof" = "$their_secret" ]; then
   if [ "$event" = PermissionRequest ]; then
     send 5 >&3 && finish_with_reply <&3
-    exit 0
+    # The person may have seen the request, so it is sent again only when its engine asks for that.
+    [ "$status" = again ] || exit 0
+  else
+    send 5 >&3 && finish_with_reply -t @WAIT_SECONDS@ <&3
   fi
-  send 5 >&3 && finish_with_reply -t @WAIT_SECONDS@ <&3
 fi
 exec 3>&-
 

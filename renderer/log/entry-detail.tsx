@@ -25,7 +25,7 @@ function permissionOf({ answer, answeredBy, outcome, permissionMode, verdict }: 
   const hasRun = outcome === 'succeeded' || outcome === 'failed' || outcome === 'background';
   // The first answer wins, so a call that ran after a no in Hooktray had a yes in the terminal.
   if (answer && answeredBy && answeredBy !== 'terminal' && !(answer === 'deny' && hasRun)) {
-    return text.answers[answer] + text.answerers[answeredBy];
+    return answeredBy === 'timeout' ? text.unanswered : text.answers[answer] + text.answerers[answeredBy];
   }
   if (answeredBy === null && verdict !== 'ask') return hasRun && permissionMode ? text.notAsked(permissionMode) : null;
   if (hasRun) return text.allowedOutside;
@@ -125,7 +125,7 @@ export function EntryDetail({
               <VisibleText>{description}</VisibleText>
             </p>
           )}
-          <CodeBlock language={kind === 'shell' ? tool.toLowerCase() : undefined}>{command}</CodeBlock>
+          <CodeBlock language={kind !== 'shell' ? undefined : tool === 'PowerShell' ? 'powershell' : 'bash'}>{command}</CodeBlock>
           {entry.stopReasons.map((stopReason) => (
             <StopReasonNote
               key={stopReason.title.en + stopReason.matched}

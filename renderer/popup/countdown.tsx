@@ -1,25 +1,24 @@
 import { Timer } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ReactNode } from 'react';
+import type { PendingRequest } from '../../src/features/requests/types';
 import { Button } from '../components/button';
 import { useNow } from '../components/time';
 import { useText } from '../shell/appearance';
 import { popupText } from './texts';
 
-interface CountdownProps {
-  until: number;
-  isHeadless: boolean;
-  onStop(): void;
-}
+const clock = (seconds: number): string => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 
-export function Countdown({ until, isHeadless, onStop }: CountdownProps): ReactElement {
+export function Countdown({ request, onStop }: { request: PendingRequest; onStop(): void }): ReactNode {
   const text = useText(popupText);
-  const seconds = Math.max(0, Math.ceil((until - useNow(250)) / 1000));
+  const { denyAt, handBackAt, isHeadless } = request;
+  const seconds = Math.max(0, Math.ceil(((denyAt ?? handBackAt ?? 0) - useNow(250)) / 1000));
+  const handBack = isHeadless ? text.countdownHeadless : text.countdown;
   return (
-    <div role="timer" className="flex items-center gap-2 bg-warning-soft py-1 pr-2 pl-4 text-xs tabular-nums">
+    <div role="timer" className="flex items-center gap-2 border-t py-0.5 pr-2 pl-4 text-muted text-xs tabular-nums">
       <Timer className="text-warning" />
-      <span className="flex-1">{isHeadless ? text.countdownHeadless(seconds) : text.countdown(seconds)}</span>
+      <span className="flex-1">{denyAt === null ? handBack(seconds) : text.countdownDeny(clock(seconds))}</span>
       <Button variant="ghost" onClick={onStop}>
-        {text.keepOpen}
+        {denyAt === null ? text.keepOpen : text.moreTime}
       </Button>
     </div>
   );

@@ -6,29 +6,29 @@ import { isSubmitKey, TextInput } from '../components/fields';
 import { Badge } from '../components/status';
 import { VisibleText } from '../components/visible-text';
 import { useText } from '../shell/appearance';
+import type { Choice } from './drafts';
+import { KeyHint } from './keys';
 import { popupText } from './texts';
-
-export interface Choice {
-  picked: number[];
-  typed: string;
-}
 
 export const NO_CHOICE: Choice = { picked: [], typed: '' };
 
-/** In the client's own form: labels and free text, joined by commas. */
-export function answerOf({ options }: Question, { picked, typed }: Choice = NO_CHOICE): string {
+/** Labels and free text. Empty while there is no answer. */
+export function answerOf({ options, multiSelect }: Question, { picked, typed }: Choice = NO_CHOICE): string | string[] {
   const labels = options.filter((_, index) => picked.includes(index)).map(({ label }) => label);
-  return [...labels, typed.trim()].filter(Boolean).join(', ');
+  const given = [...labels, typed.trim()].filter(Boolean);
+  return multiSelect ? given : (given[0] ?? '');
 }
 
 interface QuestionProps {
   question: Question;
   choice: Choice;
+  /** The number keys choose among this question's options. */
+  hasKeys: boolean;
   onChange(choice: Choice): void;
   onSubmit(): void;
 }
 
-export function QuestionFields({ question, choice, onChange, onSubmit }: QuestionProps): ReactElement {
+export function QuestionFields({ question, choice, hasKeys, onChange, onSubmit }: QuestionProps): ReactElement {
   const text = useText(popupText);
   const name = useId();
   const { multiSelect, options, header } = question;
@@ -56,13 +56,14 @@ export function QuestionFields({ question, choice, onChange, onSubmit }: Questio
         <label
           key={label}
           className={classes(
-            'flex gap-2 rounded-md border px-2.5 py-1.5',
+            'relative flex gap-2 rounded-md border px-2.5 py-1.5',
             picked.includes(index) ? 'border-accent bg-accent-soft' : 'hover:bg-panel',
           )}
         >
           <input
             type={multiSelect ? 'checkbox' : 'radio'}
             name={name}
+            aria-keyshortcuts={hasKeys ? String(index + 1) : undefined}
             className="mt-1 shrink-0 self-start"
             checked={picked.includes(index)}
             onChange={() => pick(index)}
@@ -77,6 +78,7 @@ export function QuestionFields({ question, choice, onChange, onSubmit }: Questio
             </span>
             {preview && <CodeBlock className="mt-1">{preview}</CodeBlock>}
           </span>
+          {hasKeys && <KeyHint>{String(index + 1)}</KeyHint>}
         </label>
       ))}
       <TextInput

@@ -19,7 +19,7 @@ export interface Pager {
 function headingOf({ content, tool }: PendingRequest, text: PopupText): string {
   if (content.type === 'arguments') return text.askTool(content.mcp?.tool || tool);
   if (content.type !== 'change') return text.headings[content.type];
-  return text.headings[!content.isWhole ? 'edit' : content.basis === 'new' ? 'create' : 'overwrite'];
+  return text.headings[content.basis === 'new' ? 'create' : content.isWhole ? 'overwrite' : 'edit'];
 }
 
 interface HeaderProps {
@@ -30,13 +30,14 @@ interface HeaderProps {
 
 export function RequestHeader({ request, session, pager }: HeaderProps): ReactElement {
   const text = useText(popupText);
+  const project = projectName(session?.repository ?? request.project);
   const server = request.content.type === 'arguments' && request.content.mcp?.server;
   return (
     <header className="flex flex-col gap-1 px-4 pt-3 pb-2 [-webkit-app-region:drag]">
       <div className="flex h-6 items-center gap-2 text-muted text-xs">
         <img src={icon} alt="" className="size-4" />
-        <span title={request.project} className="max-w-[40%] shrink-0 truncate font-semibold text-ink text-sm">
-          {revealHidden(projectName(request.project))}
+        <span title={request.project} className="max-w-[45%] shrink-0 truncate font-semibold text-ink text-sm">
+          {revealHidden(session?.name ?? project)}
         </span>
         {session?.branch && (
           <span className="flex min-w-0 max-w-[25%] shrink-0 items-center gap-0.5">
@@ -45,9 +46,7 @@ export function RequestHeader({ request, session, pager }: HeaderProps): ReactEl
           </span>
         )}
         <span className="min-w-0 flex-1 truncate">
-          {session?.firstPrompt
-            ? `“${revealHidden(session.firstPrompt)}”`
-            : text.session(request.sessionId.slice(0, 8))}
+          {session?.title ? revealHidden(project) : session?.prompt ? `“${revealHidden(session.prompt)}”` : text.session(request.sessionId.slice(0, 8))}
         </span>
         {pager.count > 1 && (
           <div className="-mr-2 flex shrink-0 items-center [-webkit-app-region:no-drag]">

@@ -1,13 +1,16 @@
-import { type ReactNode, useState } from 'react';
-import { call } from '../bridge/call';
+import { type ReactNode, useEffect, useState } from 'react';
+import { call, onPush } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { ErrorBoundary } from '../shell/error-boundary';
+import { keepDraftsOf } from './drafts';
 import { RequestCard } from './request-card';
 
 /** The oldest waiting request, or the one the person turned to. Nothing while none waits. */
 export function RequestQueue(): ReactNode {
   const [chosen, setChosen] = useState<string>();
   const { data, error } = useQuery('requests.queue', { chosen });
+  useEffect(() => onPush((push) => push.type === 'turn-to-request' && setChosen(push.id)), []);
+  useEffect(() => data && keepDraftsOf(data.ids), [data]);
   if (error || !data?.shown) return null;
   const { ids, shown, session } = data;
   const index = ids.indexOf(shown.id);

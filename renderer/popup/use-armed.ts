@@ -14,7 +14,7 @@ export interface Arming {
  * A request ignores input until it has been in sight for a moment. Input during that moment prolongs it, so that
  * neither a held key nor a run of clicks can carry over from one request into the next.
  */
-export function useArmed(): Arming {
+export function useArmed(revision: number): Arming {
   const [isArmed, setIsArmed] = useState(false);
   const state = useRef({ isArmed: false, timer: 0 });
 
@@ -46,6 +46,9 @@ export function useArmed(): Arming {
       clearTimeout(current.timer);
     };
   }, [wait, accepts]);
+
+  // What is shown has changed, so it has not been in sight yet.
+  useEffect(() => void (revision > 0 && wait()), [revision, wait]);
 
   return { isArmed, accepts };
 }

@@ -18,9 +18,12 @@ const sample = (content: RequestContent): PendingRequest => ({
   tool: '',
   content,
   otherArguments: {},
+  revision: 0,
   suggestions: [],
+  widerSuggestions: [],
   stopReasons: [],
   handBackAt: null,
+  denyAt: null,
   isHeadless: false,
 });
 

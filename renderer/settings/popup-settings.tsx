@@ -1,12 +1,13 @@
 import type { KeyboardEvent, ReactElement } from 'react';
 import type { HotkeyAction } from '../../src/features/alerts/settings';
-import { isDesktop } from '../bridge/call';
+import { guardSection } from '../../src/features/guard/settings';
+import { call, isDesktop } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { TextInput } from '../components/fields';
 import { Card, Row, Section } from '../components/layout';
 import { useText } from '../shell/appearance';
 import { acceleratorOf } from './accelerator';
-import { changePreferences, type PreferencesProps, SecondsRow, SwitchRow } from './preferences';
+import { afterSaves, changePreferences, DurationRow, type PreferencesProps, SecondsRow, SwitchRow } from './preferences';
 import { settingsText } from './texts';
 
 function HotkeySettings({ preferences: { hotkeys } }: PreferencesProps): ReactElement {
@@ -53,11 +54,15 @@ function HotkeySettings({ preferences: { hotkeys } }: PreferencesProps): ReactEl
 
 export function PopupSettings({ preferences }: PreferencesProps): ReactElement {
   const text = useText(settingsText);
+  const denyAfter = useQuery('requests.denyAfter').data;
   return (
     <>
       <Card>
         <SwitchRow preferences={preferences} name="popups" label={text.popups} hint={text.popupsHint} />
         <SecondsRow preferences={preferences} name="handBackSeconds" label={text.handBack} hint={text.handBackHint} />
+        {denyAfter !== undefined && (
+          <DurationRow label={text.denyAfter} hint={text.denyAfterHint} value={denyAfter} schema={guardSection.shape.denyAfterSeconds} onSave={(seconds) => afterSaves(() => call('requests.setDenyAfter', { seconds }))} />
+        )}
       </Card>
       {isDesktop && <HotkeySettings preferences={preferences} />}
     </>

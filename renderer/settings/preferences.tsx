@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import type { ZodMiniType } from 'zod/mini';
 import { type AlertPreferences, alertsSection } from '../../src/features/alerts/settings';
 import { createQueue } from '../../src/lib/async/queue';
 import { call } from '../bridge/call';
@@ -47,23 +48,31 @@ export function SwitchRow({ preferences, name, label, hint }: RowProps<boolean>)
   );
 }
 
-export function SecondsRow({ preferences, name, label, hint }: RowProps<number>): ReactElement {
+interface DurationProps {
+  label: string;
+  hint?: string;
+  value: number;
+  schema: ZodMiniType<number>;
+  onSave(seconds: number): void;
+}
+
+export function DurationRow({ label, hint, value, schema, onSave }: DurationProps): ReactElement {
   const text = useText(settingsText);
   const save = (typed: string): void => {
-    const seconds = alertsSection.shape[name].safeParse(typed.trim() === '' ? Number.NaN : Number(typed));
-    if (seconds.success) savePreferences({ [name]: seconds.data });
+    const seconds = schema.safeParse(typed.trim() === '' ? Number.NaN : Number(typed));
+    if (seconds.success) onSave(seconds.data);
     else toast(text.badSeconds, { isError: true });
   };
   return (
     <Row label={label} hint={hint}>
-      <CommitInput
-        aria-label={label}
-        inputMode="numeric"
-        className="w-16 text-right"
-        value={String(preferences[name])}
-        onChange={save}
-      />
+      <CommitInput aria-label={label} inputMode="numeric" className="w-16 text-right" value={String(value)} onChange={save} />
       <span className="text-muted">{text.seconds}</span>
     </Row>
+  );
+}
+
+export function SecondsRow({ preferences, name, ...texts }: RowProps<number>): ReactElement {
+  return (
+    <DurationRow {...texts} value={preferences[name]} schema={alertsSection.shape[name]} onSave={(seconds) => savePreferences({ [name]: seconds })} />
   );
 }

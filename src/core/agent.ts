@@ -2,7 +2,7 @@ import type { Variables } from '../lib/system/variables';
 import type { JsonObject } from '../lib/text/json-value';
 import type { Locations } from '../store/locations';
 import type { AgentSessions } from './agent-sessions';
-import type { AgentEvent, CallOutcome, Client, ShellAction } from './event';
+import type { AgentEvent, CallOutcome, Client, ShellAction, TextChange } from './event';
 import type { Reply } from './reply';
 
 /** A call that may have been refused. */
@@ -31,8 +31,13 @@ export interface Agent {
   hiddenCommands(event: AgentEvent<'call-start' | 'request'>, projectRoot: string): Promise<ShellAction> | undefined;
   /** Those of the calls that the agent refused or interrupted with no event, by their ids. */
   refusals(client: Client, calls: SoughtCall[]): Map<string, CallOutcome>;
-  /** Gives a check to repeat, true once the agent's own dialog has been answered. No event tells of that. */
-  watchDialog(client: Client): () => boolean;
+  /** A file's text after the agent has made this change, or undefined if it does not apply. Null stands for no file. */
+  changedText(current: string | null, change: TextChange): string | undefined;
+  /**
+   * Gives a check to repeat, true once the agent's own dialog has been answered. No event tells of that. `wasOpen` says
+   * that it opened before the watch began.
+   */
+  watchDialog(client: Client, wasOpen?: boolean): () => boolean;
   /** Gives a check to repeat, true once the call has a result. */
   watchResult(client: Client, call: SoughtCall): () => boolean;
 }

@@ -10,10 +10,12 @@ export interface ShellAction {
   description?: string;
 }
 
+export type TextChange = { content: string } | { from: string; to: string; everywhere: boolean };
+
 export interface FileEdit {
   path: string;
   /** Absent where the change is not one of text. */
-  change?: { content: string } | { from: string; to: string; everywhere: boolean };
+  change?: TextChange;
 }
 
 /** What a tool call does. */
@@ -85,8 +87,15 @@ interface EventDetails {
   /** An agent may use a prompt to tell the model of background commands that have ended. */
   prompt: { text: string; endedCalls: { id: string; outcome: CallOutcome }[] };
   'call-start': { call: ToolCall };
-  /** `showsOwnDialog`: the person can answer in the terminal while the hook waits. */
-  request: { call: ToolCall; suggestions: Suggestion[]; showsOwnDialog: boolean };
+  request: {
+    call: ToolCall;
+    /** What "always" does in the agent's own dialog. */
+    suggestions: Suggestion[];
+    /** All that the agent suggests, where that is more. Else empty. */
+    widerSuggestions: Suggestion[];
+    /** The person can answer in the agent's own dialog while the hook waits. */
+    showsOwnDialog: boolean;
+  };
   'call-end': { call: ToolCall; outcome: CallOutcome };
   /** The agent says that it waits for the person. With no reason, it says something else. */
   notification: {

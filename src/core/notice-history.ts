@@ -80,6 +80,10 @@ export function markRead(db: Database, id?: number): void {
   db.run('UPDATE notices SET unread = 0 WHERE unread AND id = coalesce(?, id)', id ?? null);
 }
 
+export function setUnread(db: Database, id: number, unread: boolean): void {
+  db.run('UPDATE notices SET unread = ? WHERE id = ?', Number(unread), id);
+}
+
 /** A request that the person dealt with needs no second look. */
 export function recordOutcome(db: Database, id: number, outcome: Outcome, seen: boolean): void {
   db.run('UPDATE notices SET outcome = ?, unread = unread AND NOT ? WHERE id = ?', outcome, Number(seen), id);

@@ -56,7 +56,7 @@ function ask(calls: Set<OpenCall>, request: Delivery<'request'>): void {
 /** Of identical calls, one that was allowed in Hooktray is the one that ended, whichever id it was matched to. */
 function finish(calls: Set<OpenCall>, end: Delivery<'call-end'>): void {
   end.call.id ??= likeliest([...calls], end)?.start.call.id;
-  const named = [...calls].find(({ start }) => start.call.id === end.call.id && start.sessionId === end.sessionId);
+  const named = [...calls].find(({ start }) => start.call.id === end.call.id && clientOf(start) === clientOf(end));
   const twin =
     named?.state === 'asked' &&
     [...calls].find(({ start, state }) => state === 'allowed' && isSameCall(start, named.start));

@@ -8,7 +8,7 @@ import { messageOf, Problem } from '../lib/text/problem';
 import { findProject } from '../store/projects';
 import type { Agent } from './agent';
 import type { Frame } from './channel/frame';
-import { MAX_PAYLOAD_BYTES } from './channel/frame';
+import { MAX_PAYLOAD_BYTES, SEND_AGAIN } from './channel/frame';
 import { ENGINE_DEADLINE_SECONDS } from './deadlines';
 import type { Delivery } from './delivery';
 import type { Engine } from './engine';

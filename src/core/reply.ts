@@ -2,21 +2,26 @@ import * as z from 'zod/mini';
 import type { Localized } from '../lib/text/localized';
 import type { ViewLink } from './views';
 
+/** What the person typed beside a yes. */
+const note = z.optional(z.string());
+const chosen = z.string().check(z.minLength(1));
+
 /** What the person can say to a permission request. `terminal` leaves it to the agent's own dialog. */
 export const answerSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('allow') }),
-  z.object({ type: z.literal('always') }),
+  /** With `waive`, the guard does not ask about the same thing again in this session. */
+  z.object({ type: z.literal('allow'), waive: z.optional(z.boolean()), note }),
+  z.object({ type: z.literal('always'), wider: z.optional(z.boolean()), note }),
   z.object({ type: z.literal('deny'), reason: z.optional(z.string()), stop: z.optional(z.boolean()) }),
-  /** One for each question, in order. */
-  z.object({ type: z.literal('answers'), answers: z.array(z.string().check(z.minLength(1))) }),
-  z.object({ type: z.literal('approve'), mode: z.enum(['default', 'acceptEdits']) }),
+  /** One for each question, in order: a list where it takes several choices. */
+  z.object({ type: z.literal('answers'), answers: z.array(z.union([chosen, z.array(chosen).check(z.minLength(1))])) }),
+  z.object({ type: z.literal('approve'), mode: z.enum(['default', 'acceptEdits']), note }),
   z.object({ type: z.literal('terminal') }),
 ]);
 
 export type Answer = z.output<typeof answerSchema>;
 
-/** `terminal` covers every way in which a request is left to the agent. */
-export type Answerer = 'popup' | 'hotkey' | 'terminal';
+/** `terminal` covers every way in which a request is left to the agent. `timeout` is a no for lack of an answer. */
+export type Answerer = 'popup' | 'hotkey' | 'terminal' | 'timeout';
 
 /** A file's text as it is, and as a call would leave it. Null stands for no file. */
 export interface LostWork {
@@ -52,6 +57,8 @@ export interface Reply {
   stop?: { decision: 'deny' | 'ask'; reason: string };
   /** To a request: what the person said. */
   answer?: Exclude<Answer, { type: 'terminal' }>;
+  /** To a request: this engine is stopping, and the helper should bring the request to the next one. */
+  isPassedOn?: boolean;
   /** Lines for the model. At a turn's end they make it continue. */
   context: string[];
   /** Lines shown to the person in the terminal. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bash, runHeadless, startHeadless } from '../support/claude-client';
+import { bash, runHeadless, startHeadless, startUnderSdkHost } from '../support/claude-client';
 import { attendedApp } from '../support/requests';
 import { createSandbox } from '../support/sandbox';
 
@@ -46,4 +46,17 @@ test('an API error is a failed alert', async () => {
   const { sandbox, alerts } = await attendedApp();
   await runHeadless(sandbox, { steps: Array(20).fill({ status: 400 }) });
   await expect.poll(alerts).toMatchObject([{ kind: 'failed', body: expect.stringContaining('scripted error') }]);
+});
+
+test("an SDK host's own dialog is treated like the terminal's: no countdown, and the first answer wins", async () => {
+  const { sandbox, app, nextRequest, shown, answerNext } = await attendedApp();
+  const host = await startUnderSdkHost(sandbox, { steps: [bash('touch one'), bash('touch two')] });
+  expect(await nextRequest()).toMatchObject({ isHeadless: false, handBackAt: null });
+  await answerNext({ type: 'terminal' });
+  expect(await app.call('requests.waiting')).toMatchObject([{ place: 'terminal' }]);
+  await expect.poll(() => host.asked).toHaveLength(1);
+  host.allow(host.asked[0]);
+  await answerNext({ type: 'allow', note: 'Then stop' });
+  await expect.poll(() => JSON.stringify(host.model.requests)).toContain('and added: Then stop');
+  expect([made(sandbox, 'one'), made(sandbox, 'two'), await shown()]).toEqual([true, true, undefined]);
 });

@@ -24,7 +24,7 @@ async function sessionInTerminal(steps) {
   return { sandbox, tray, client, terminal, touchKeyboard };
 }
 
-test('no alert and no popup while the person is at that very pane', async () => {
+test('no alert and no popup while the person is at that very pane, and both once they leave it', async () => {
   const { tray, client, touchKeyboard } = await sessionInTerminal([bash('touch x')]);
   touchKeyboard();
   await client.prompt('begin now');
@@ -34,6 +34,12 @@ test('no alert and no popup while the person is at that very pane', async () => 
     .toMatchObject([{ kind: 'permission', unread: false }]);
   await sleep(700);
   expect([tray.isPopupVisible(), notificationsOnScreen(), tray.speech.spoken()]).toEqual([false, 0, []]);
+
+  touchKeyboard();
+  client.tmux('new-window', 'sleep 30');
+  await expect.poll(tray.isPopupVisible, { timeout: 4_000 }).toBe(true);
+  await expect.poll(notificationsOnScreen).toBe(1);
+  expect(await tray.call('inbox.history', { limit: 9 })).toMatchObject([{ unread: true }]);
 });
 
 test('another pane of the same terminal alerts, and the notification jumps to the window and the pane', async () => {

@@ -1,6 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { isRunning } from '../../src/lib/system/processes';
@@ -73,6 +74,21 @@ export async function startHeadless(sandbox, { prompt = 'go', mode = 'default', 
 }
 
 export const runHeadless = async (sandbox, options) => (await startHeadless(sandbox, options)).done;
+
+/** The client as the SDK starts it for a host with a dialog of its own. `asked` holds what that dialog would show. */
+export async function startUnderSdkHost(sandbox, options) {
+  const { model, cwd, env } = await prepare(sandbox, options);
+  const flags = '--input-format stream-json --output-format stream-json --verbose --permission-mode default';
+  const child = spawn(CLIENT, [...flags.split(' '), '--permission-prompt-tool', 'stdio'], { cwd, env: { ...env, CLAUDE_CODE_ENTRYPOINT: 'sdk-ts' } });
+  sandbox.onCleanup(() => child.kill('SIGKILL'));
+  const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
+  const asked = [];
+  createInterface({ input: child.stdout }).on('line', (line) => line.includes('"can_use_tool"') && asked.push(JSON.parse(line)));
+  send({ type: 'user', message: { role: 'user', content: 'go' } });
+  const allow = ({ request_id, request }) =>
+    send({ type: 'control_response', response: { subtype: 'success', request_id, response: { behavior: 'allow', updatedInput: request.input } } });
+  return { model, asked, allow };
+}
 
 /** The interactive client in a tmux server of its own, ready for a prompt. */
 export async function startInteractive(sandbox, { mode = 'default', args = [], ...options }) {

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { bash, startInteractive } from '../support/claude-client';
 import { recorded } from '../support/hooks';
 import { attendedApp } from '../support/requests';
+import { startApp } from '../support/served-app';
 
 async function asking(steps, options = {}, config = {}) {
   const attended = await attendedApp(config);
@@ -116,10 +117,12 @@ test.each([
   );
   expect(request.content).toEqual({ type: 'plan', plan: '# Plan\n\n1. Do it\n' });
   await answerNext({ type: 'deny', reason: 'Add tests' });
-  await answerNext({ type: 'approve', mode });
+  await answerNext({ type: 'approve', mode, note: 'Keep it small' });
   if (mode === 'default') expect((await answerNext({ type: 'allow' })).tool).toBe('Write');
   await expect.poll(() => existsSync(join(sandbox.project, 'done'))).toBe(true);
   expect(client.model.results()[1].content).toContain('Add tests');
+  const afterApproval = client.model.requests.filter(({ main }) => main)[3].body.messages;
+  expect(JSON.stringify(afterApproval)).toContain('The user approved the plan and added: Keep it small');
 });
 
 test("a background subagent's request counts down and then reaches the terminal; the turn is not finished", async () => {
@@ -148,4 +151,16 @@ test("a background subagent's request counts down and then reaches the terminal;
   await client.waitFor(/Do you want to proceed/);
   expect(await shown()).toBeUndefined();
   expect(alerts().map(({ kind }) => kind)).toEqual(['permission']);
+});
+
+test('a request that is answered in the terminal after the app has quit no longer waits', async () => {
+  const { sandbox, app, client } = await asking(() => [bash('touch x; for i in $(seq 100); do test -e x && sleep 0.2; done')]);
+  await client.waitFor(/Do you want to proceed/);
+  await app.stop();
+  // The client's own dialog ignores keys at first.
+  await expect.poll(() => client.keys('1') || existsSync(join(sandbox.project, 'x')), { interval: 500 }).toBe(true);
+  const reopened = await startApp(sandbox);
+  await expect.poll(() => reopened.call('inbox.overview')).toMatchObject({ waiting: 0, sessions: [{ status: 'working' }] });
+  expect(await reopened.call('inbox.history', { limit: 9 })).toMatchObject([{ outcome: 'terminal' }]);
+  expect(client.model.results()[0].content).toBeUndefined();
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { accessibilityViolations, openUi, screenshot } from '../support/browser';
-import { recorded, startHook } from '../support/hooks';
+import { payloadOf, recorded, startHook } from '../support/hooks';
 import { createSandbox } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 
@@ -173,4 +173,67 @@ test('a Write of 20 MB is shown and can be answered', async () => {
   await card.getByRole('button', { name: 'Show more (369,800 lines left)' }).waitFor();
   await button('Deny').click();
   expect((await decision).behavior).toBe('deny');
+});
+
+test('typed words and choices survive a turn to another request, and one shown key answers', async () => {
+  const { page, card, button, ask } = await openPage();
+  const plan = await ask('ExitPlanMode', { tool_input: { plan: 'Add tax' } });
+  await card.getByRole('textbox').fill('Keep it small');
+  const questions = await ask('AskUserQuestion');
+  await button('Next request').click();
+  await button('Decline').click({ trial: true });
+  for (const key of ['2', '1', '2']) await page.keyboard.press(key);
+  await button('Next request').click();
+  expect(await card.getByRole('textbox').inputValue()).toBe('Keep it small');
+  await button('Approve').click({ trial: true });
+  expect(await button('Approve').locator('kbd').isVisible()).toBe(true);
+  await screenshot(page, 'popup-keys');
+  // The second press falls into the next request's deaf moment.
+  await page.keyboard.press('y');
+  await card.getByText('Which database?').waitFor();
+  await page.keyboard.press('n');
+  expect((await plan.decision).behavior).toBe('allow');
+  await button('Send answer').click({ trial: true });
+  await page.keyboard.press('y');
+  expect((await questions.decision).updatedInput.answers).toEqual({ 'Which database?': 'Postgres', 'Which extras?': 'Lint, Tests' });
+});
+
+test('a reload keeps the request of a -p run, and a change of line endings is said once', async () => {
+  const { sandbox, page, card, button, ask } = await openPage();
+  const tool_input = { file_path: sandbox.write('a.txt', 'one\r\ntwo\r\nthree\r\n'), content: 'one\n2\nthree\n' };
+  const { decision } = await ask('Write', { tool_input }, { env: { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' } });
+  const { href } = new URL(page.url());
+  await page.goto('about:blank');
+  // Longer than the engine takes to notice that a page has gone.
+  await page.waitForTimeout(600);
+  await page.goto(href);
+  await card.getByText('Line endings change from CRLF to LF.').waitFor();
+  expect(await card.locator('[data-kind=added], [data-kind=removed]').count()).toBe(2);
+  await button('Allow once').click();
+  expect(await decision).toEqual({ behavior: 'allow' });
+});
+
+test("the guard's ask prints the command once, speaks of backups only for a change, and can be waived", async () => {
+  const { sandbox, page, card, button, ask } = await openPage();
+  sandbox.write('.env', 'TOKEN=made-up-value-1234\n');
+  const start = async (command) =>
+    (await startHook(sandbox, payloadOf(sandbox, 'PreToolUse', { ...ids, tool_name: 'Bash', tool_input: { command }, tool_use_id: command })).done).reply;
+  const ids = { session_id: 'session-1' };
+  const askAbout = async (command) => {
+    await start(command);
+    return ask('Bash', { ...ids, tool_input: { command }, permission_suggestions: undefined });
+  };
+
+  const reading = await askAbout('cat .env');
+  expect((await card.innerText()).split('cat .env')).toHaveLength(2);
+  expect(await card.innerText()).not.toContain('backed up');
+  expect(await card.getByRole('timer').innerText()).toMatch(/Denied in [45]:\d\d/);
+  await button("Allow. Don't ask about this again in this session").click();
+  expect([await reading.decision, await start('cat .env')]).toEqual([{ behavior: 'allow' }, null]);
+
+  await askAbout('npm test && rm .env');
+  await card.getByText('are backed up').waitFor();
+  await button('Deny').click({ trial: true });
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await screenshot(page, 'popup-guard');
 });

@@ -16,8 +16,7 @@ function clientStatus(claudeFolder: string, pid: number): string | undefined {
  * file, which stops saying "waiting". Returns a check to repeat, true once that has happened. It must hold twice
  * in a row, because the status also flickers between one dialog and the next.
  */
-export function watchDialog({ configFolder, pid }: Client): () => boolean {
-  let wasOpen = false;
+export function watchDialog({ configFolder, pid }: Client, wasOpen = false): () => boolean {
   let timesClosed = 0;
   return () => {
     const status = pid && clientStatus(configFolder, pid);

@@ -1,5 +1,6 @@
 import type { Agent } from '../../core/agent';
 import { watchDialog } from './dialog-watch';
+import { changedText } from './file-change';
 import { CONNECTED_EVENTS } from './payload';
 import { readEvent } from './read-event';
 import { writeReply } from './reply';
@@ -18,6 +19,7 @@ export const claude: Agent = {
   hiddenCommands: ({ call, cwd, client }, root) =>
     call.name === 'Skill' ? skillCommands(call, cwd, root, client.configFolder) : undefined,
   refusals,
+  changedText,
   watchDialog,
   watchResult,
 };

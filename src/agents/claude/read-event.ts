@@ -4,13 +4,14 @@ import type { Variables } from '../../lib/system/variables';
 import type { JsonObject } from '../../lib/text/json-value';
 import { stringAt } from '../../lib/text/json-value';
 import type { Locations } from '../../store/locations';
+import { type DialogHost, dialogHostOf } from './dialog-host';
 import { endedCallsIn, failureOf, successOf, TASK_OUTCOMES } from './outcomes';
 import type { ConnectedEvent, Payload } from './payload';
 import { readPayload } from './payload';
 import { PROBE_TYPE } from './probe';
 import { readToolCall } from './tools';
 
-type Reader = (payload: Payload, env: Variables) => EventOfKind;
+type Reader = (payload: Payload, host: DialogHost) => EventOfKind;
 
 const callEnd =
   (outcomeOf: (payload: Payload, call: ToolCall) => CallOutcome): Reader =>
@@ -51,6 +52,22 @@ function notification({ notification_type: type = '', message = '' }: Payload): 
   return { kind: 'notification', reason: /^elicitation.*dialog$/.test(type) ? 'question' : undefined, message };
 }
 
+function request(payload: Payload, host: DialogHost): EventOfKind {
+  const call = readToolCall(payload);
+  const all = readSuggestions(payload.permission_suggestions);
+  // For a command, the terminal's "always" leaves out a change of mode that comes with other suggestions.
+  const narrow = all.filter(({ type }) => type !== 'setMode');
+  const isSplit = call.action.kind === 'shell' && narrow.length > 0 && narrow.length < all.length;
+  return {
+    kind: 'request',
+    call,
+    suggestions: isSplit ? narrow : all,
+    widerSuggestions: isSplit ? all : [],
+    // A subagent's dialog waits until the hook has returned.
+    showsOwnDialog: (host === 'terminal' || host === 'sdk-host') && !payload.agent_id,
+  };
+}
+
 const READERS: Record<ConnectedEvent, Reader> = {
   SessionStart: ({ source = 'startup' }) => ({ kind: 'session-start', cause: source }),
   UserPromptSubmit: ({ prompt = '' }) => ({ kind: 'prompt', text: prompt, endedCalls: endedCallsIn(prompt) }),
@@ -60,13 +77,7 @@ const READERS: Record<ConnectedEvent, Reader> = {
       throw new Error('it has no command');
     return { kind: 'call-start', call };
   },
-  PermissionRequest: (payload, env) => ({
-    kind: 'request',
-    call: readToolCall(payload),
-    suggestions: readSuggestions(payload.permission_suggestions),
-    // Only the interactive main conversation is known to show its own dialog while the hook waits.
-    showsOwnDialog: env.CLAUDE_CODE_ENTRYPOINT === 'cli' && !payload.agent_id,
-  }),
+  PermissionRequest: request,
   PermissionDenied: callEnd(({ reason }) => ({ how: 'denied', output: reason })),
   PostToolUse: callEnd(successOf),
   PostToolUseFailure: callEnd(failureOf),
@@ -83,8 +94,10 @@ const READERS: Record<ConnectedEvent, Reader> = {
 
 export function readEvent(hook: string, json: JsonObject, env: Variables, locations: Locations): AgentEvent {
   const payload = readPayload(json);
+  const pid = /^[1-9]\d{0,9}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined;
+  const host = dialogHostOf(env.CLAUDE_CODE_ENTRYPOINT ?? '', pid, payload.session_id);
   return {
-    ...READERS[hook as ConnectedEvent](payload, env),
+    ...READERS[hook as ConnectedEvent](payload, host),
     sessionId: payload.session_id,
     subagent: payload.agent_id ? { id: payload.agent_id, type: payload.agent_type } : undefined,
     sessionTitle: payload.session_title,
@@ -92,8 +105,8 @@ export function readEvent(hook: string, json: JsonObject, env: Variables, locati
     permissionMode: payload.permission_mode,
     cwd: payload.cwd ?? env.CLAUDE_PROJECT_DIR ?? locations.home,
     client: {
-      pid: /^[1-9]\d{0,9}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
-      isHeadless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') ?? false,
+      pid,
+      isHeadless: host === 'none',
       startFolder: env.CLAUDE_PROJECT_DIR,
       configFolder: env.CLAUDE_CONFIG_DIR ?? locations.claude,
       envFile: env.CLAUDE_ENV_FILE,

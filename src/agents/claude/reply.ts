@@ -2,12 +2,16 @@ import type { AgentEvent } from '../../core/event';
 import type { Reply } from '../../core/reply';
 import type { JsonObject } from '../../lib/text/json-value';
 
-function decisionFor(answer: NonNullable<Reply['answer']>, { call, suggestions }: AgentEvent<'request'>): JsonObject {
+/** Several choices as the terminal writes them: one that could be read as two is quoted. */
+const joined = (choices: string | string[] = ''): string =>
+  typeof choices === 'string' ? choices : choices.map((choice) => (/, |"/.test(choice) ? JSON.stringify(choice) : choice)).join(', ');
+
+function decisionFor(answer: NonNullable<Reply['answer']>, { call, suggestions, widerSuggestions }: AgentEvent<'request'>): JsonObject {
   switch (answer.type) {
     case 'allow':
       return { behavior: 'allow' };
     case 'always':
-      return { behavior: 'allow', updatedPermissions: suggestions };
+      return { behavior: 'allow', updatedPermissions: answer.wider ? widerSuggestions : suggestions };
     case 'deny':
       return { behavior: 'deny', message: answer.reason, ...(answer.stop && { interrupt: true }) };
     // The client ignores an allow without `updatedInput` for a plan and for questions.
@@ -17,7 +21,7 @@ function decisionFor(answer: NonNullable<Reply['answer']>, { call, suggestions }
     }
     case 'answers': {
       const questions = call.action.kind === 'questions' ? call.action.questions : [];
-      const answers = Object.fromEntries(questions.map(({ question }, index) => [question, answer.answers[index]]));
+      const answers = Object.fromEntries(questions.map(({ question }, index) => [question, joined(answer.answers[index])]));
       return { behavior: 'allow', updatedInput: { ...call.input, answers } };
     }
   }

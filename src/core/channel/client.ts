@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { HELPER_WAIT_SECONDS } from '../deadlines';
 import type { Endpoint } from './endpoint';
-import { encodeFrame, type Frame } from './frame';
+import { encodeFrame, type Frame, SEND_AGAIN } from './frame';
 
 const HANDSHAKE_TIMEOUT_MS = 2_000;
 
@@ -31,7 +31,10 @@ export function sendFrame(endpoint: Endpoint | undefined, frame: Frame): Promise
       socket.write(encodeFrame(frame));
     });
     socket.on('timeout', () => socket.destroy()).on('error', () => {});
-    socket.on('close', () => resolve({ reached, reply: reached ? /^ *ok (.*)\n$/s.exec(received)?.[1] : undefined }));
+    socket.on('close', () => {
+      const reply = received.trim() === SEND_AGAIN ? SEND_AGAIN : /^ *ok (.*)\n$/s.exec(received)?.[1];
+      resolve({ reached, reply: reached ? reply : undefined });
+    });
   });
 }
 

@@ -52,6 +52,9 @@ function toFrame([event = '', deliveryId = '', ...variables]: string[], payload:
   return { event, deliveryId, env, payload: payload === TOO_LARGE ? null : payload };
 }
 
+/** In place of a reply: the helper is to bring the same event to the next engine. */
+export const SEND_AGAIN = 'again';
+
 export function encodeReply(reply: string): string {
-  return `ok ${reply}\n`;
+  return reply === SEND_AGAIN ? `${SEND_AGAIN}\n` : `ok ${reply}\n`;
 }

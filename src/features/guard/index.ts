@@ -8,3 +8,5 @@ export const guard: Feature = {
 };
 
 export { isProtectedFile, stopReasonsOf, verdictOnEvent } from './verdicts';
+export { pausedUntil } from './pause';
+export { waive, withoutWaived } from './waivers';

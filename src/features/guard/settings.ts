@@ -34,8 +34,10 @@ export const guardSection = configSection(
     projectLevels: z.record(z.string(), z.record(z.string(), levelSchema)),
     rules: z.array(z.unknown()),
     exceptions: z.array(z.unknown()),
+    /** An ask that nobody answers is denied after this long. Zero lets it wait. */
+    denyAfterSeconds: z.int().check(z.gte(0), z.lte(86_400)),
   },
-  { levels: {}, projectLevels: {}, rules: [], exceptions: [] },
+  { levels: {}, projectLevels: {}, rules: [], exceptions: [], denyAfterSeconds: 300 },
 );
 
 export const idOf = ({ kind, pattern }: Pick<OwnRule, 'kind' | 'pattern'>): string => `${kind}:${pattern}`;

@@ -6,13 +6,15 @@ import { pausedUntil } from './pause';
 import { readRulebook } from './policy';
 import { recordVerdict, reportDamagedRules } from './records';
 import { stopReasonsOf, verdictOnEvent } from './verdicts';
+import { endWaivers, withoutWaived } from './waivers';
 
 export const step: Step = {
   on: {
+    'session-end': endWaivers,
     async 'call-start'(delivery, engine) {
       const { problems } = readRulebook(engine.store.config);
       if (problems.length > 0) reportDamagedRules(delivery, engine, problems);
-      const verdict = await verdictOnEvent(delivery, engine);
+      const verdict = withoutWaived(await verdictOnEvent(delivery, engine), delivery, engine);
       if (verdict.decision === null || pausedUntil(engine.store.locations.data) !== null) return;
       stopCall(delivery.reply, verdict.decision, reasonOf(verdict));
       delivery.stopReasons.push(...stopReasonsOf(verdict, delivery.call.id));

@@ -66,7 +66,7 @@ export interface LogEntry extends Omit<LogLine, 'preview' | 'project'> {
   verdict: 'deny' | 'ask' | null;
   stopReasons: LoggedStopReason[];
   /** Null when nobody was asked. */
-  answeredBy: 'popup' | 'hotkey' | 'terminal' | null;
+  answeredBy: 'popup' | 'hotkey' | 'terminal' | 'timeout' | null;
   /** The answer given in Hooktray. One given in the terminal shows only in the outcome. */
   answer: 'allow' | 'always' | 'deny' | null;
 }

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { call, noInput } from '../../core/api/call';
 import { answerSchema } from '../../core/reply';
+import { guardSection } from '../guard/settings';
 import type { LiveSession } from '../sessions/types';
-import type { PendingRequest } from './types';
+import type { PendingRequest, WaitingRequest } from './types';
 
 export interface RequestQueue {
   ids: string[];
@@ -17,10 +18,19 @@ export const requestsCalls = {
     z.object({ id: z.string(), answer: answerSchema, via: z._default(z.enum(['popup', 'hotkey']), 'popup') }),
   ).returns<void>(),
   'requests.stopCountdown': call(z.object({ id: z.string() })).returns<void>(),
+  /** Every request that nobody has answered yet, oldest first. */
+  'requests.waiting': call(noInput).returns<WaitingRequest[]>(),
+  /** Turns the popup to a session's request. False if only the terminal can answer it. */
+  'requests.bringUp': call(z.object({ sessionId: z.string() })).returns<boolean>(),
+  'requests.denyAfter': call(noInput).returns<number>(),
+  'requests.setDenyAfter': call(z.object({ seconds: guardSection.shape.denyAfterSeconds })).returns<void>(),
   'requests.handBackAll': call(noInput).returns<void>(),
 };
 
 declare module '../../core/api/contract' {
+  interface Pushes {
+    'turn-to-request': { id: string };
+  }
   interface Contracts {
     requests: typeof requestsCalls;
   }

@@ -1,4 +1,5 @@
 import { apiOf } from '../../core/api/handlers';
+import { guardSection } from '../guard/settings';
 import { listLiveSessions } from '../sessions';
 import { requestsCalls } from './calls';
 import { requestDesk } from './request-desk';
@@ -12,5 +13,16 @@ export const api = apiOf(requestsCalls, {
   },
   'requests.answer': (engine, { id, answer, via }) => requestDesk(engine).answer(id, answer, via),
   'requests.stopCountdown': (engine, { id }) => requestDesk(engine).stopCountdown(id),
+  'requests.waiting': (engine) => requestDesk(engine).waiting,
+  'requests.bringUp': (engine, { sessionId }) => {
+    const id = requestDesk(engine).bringUp(sessionId);
+    if (id) engine.push({ type: 'turn-to-request', id });
+    return id !== undefined;
+  },
+  'requests.denyAfter': ({ store }) => store.config.read(guardSection).denyAfterSeconds,
+  'requests.setDenyAfter': async (engine, { seconds }) => {
+    await engine.store.config.update(guardSection, { denyAfterSeconds: seconds });
+    engine.changed('requests');
+  },
   'requests.handBackAll': (engine) => requestDesk(engine).handBackAll(),
 });

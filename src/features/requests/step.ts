@@ -3,18 +3,27 @@ import type { Delivery } from '../../core/delivery';
 import type { Engine } from '../../core/engine';
 import type { Step } from '../../core/feature';
 import { isSameCall } from '../../core/open-calls';
-import { endedBy } from '../../core/turns';
+import { clientOf, endedBy } from '../../core/turns';
 import { endsWithin } from '../../lib/async/ends-within';
 import { backUpForAnswer } from '../backups';
 import { askPerson } from './ask-person';
+import { passNotes } from './notes';
 import { requestDesk } from './request-desk';
 
 function closeEnded(end: Delivery<'turn-end' | 'session-end'>, engine: Engine): void {
   requestDesk(engine).closeWhere(endedBy(end, engine));
+  if (end.kind === 'turn-end') passNotes(end, engine);
+}
+
+function isEndOf(request: Delivery<'request'>, end: Delivery<'call-end'>): boolean {
+  if (request.openCall || end.openCall) return request.openCall === end.openCall;
+  // An earlier engine saw the call start. Ids are unique only within one client.
+  return request.call.id ? request.call.id === end.call.id && clientOf(request) === clientOf(end) : isSameCall(request, end);
 }
 
 export const step: Step = {
   waits: true,
+  start: (engine) => requestDesk(engine).adopt(),
   on: {
     async request(delivery, engine) {
       delivery.answeredBy = 'terminal';
@@ -29,10 +38,11 @@ export const step: Step = {
         throw new Error('backing up took too long');
       reply.answer = answer;
     },
-    'call-end': (end, engine) =>
-      requestDesk(engine).closeWhere((request) =>
-        request.openCall ? request.openCall === end.openCall : !end.openCall && isSameCall(request, end),
-      ),
+    'call-start': passNotes,
+    'call-end'(end, engine) {
+      requestDesk(engine).closeWhere((request) => isEndOf(request, end));
+      passNotes(end, engine);
+    },
     'turn-end': closeEnded,
     'session-end': closeEnded,
   },

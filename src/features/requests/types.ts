@@ -30,14 +30,33 @@ export interface PendingRequest {
   content: RequestContent;
   /** Every argument that `content` does not show. */
   otherArguments: JsonObject;
+  /** Counts the times that a file has changed under the request, and with it what is shown. */
+  revision: number;
   suggestions: Suggestion[];
+  widerSuggestions: Suggestion[];
   stopReasons: StopReason[];
   backedUp?: 'all' | 'some' | 'none';
   /** When it goes back to the client unanswered, where the terminal cannot take over meanwhile. */
   handBackAt: number | null;
+  /** When Hooktray's own ask is denied for lack of an answer. */
+  denyAt: number | null;
   /** A `-p` run has no dialog of its own, so it treats a request that is handed back as denied. */
   isHeadless: boolean;
 }
+
+/** Where a request that nobody has answered can be answered now. */
+export interface WaitingRequest {
+  sessionId: string;
+  since: number;
+  place: 'popup' | 'terminal';
+  /** Its hook still waits, so `requests.bringUp` can show it in the popup. */
+  canBringUp: boolean;
+  denyAt: number | null;
+}
+
+/** Only the guard's rules can be waived, and not an ask that comes of a failure. */
+export const isWaivable = ({ stopReasons }: PendingRequest): boolean =>
+  stopReasons.length > 0 && stopReasons.every(({ ruleId, subject }) => ruleId !== undefined && subject !== undefined);
 
 /** The global hotkey allows only a plain request, never one that Hooktray itself raised. */
 export function isHotkeyAllowable({ content, stopReasons }: PendingRequest): boolean {

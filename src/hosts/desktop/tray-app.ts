@@ -87,7 +87,7 @@ export function startTrayApp(data: string): void {
   engine.on('push', (push: Push) => {
     if (push.type === 'alert') showNotification(push.alert, () => openAlert(push.alert));
     else if (push.type === 'withdraw') withdrawNotification(push.id);
-    else if (push.type === 'sound') popup.push(push);
+    else if (push.type === 'sound' || push.type === 'turn-to-request') popup.push(push);
     else pushToAll(push);
     if (push.type !== 'changed') return;
     if (TRAY_TOPICS.includes(push.topic)) tray.refresh();

@@ -1,6 +1,6 @@
 import { sendFrame } from '../../core/channel/client';
 import { readEndpoint, thisContainer } from '../../core/channel/endpoint';
-import type { Frame } from '../../core/channel/frame';
+import { type Frame, SEND_AGAIN } from '../../core/channel/frame';
 import { HELPER_WAIT_SECONDS } from '../../core/deadlines';
 import type { HelperShell } from '../../core/helper-names';
 import { endsWithin } from '../../lib/async/ends-within';
@@ -26,8 +26,9 @@ async function sendToEngine({ shell, frame, failedPort }: Attempt, locations: Lo
     // An engine that a hook started in another container would judge and back up that container's files.
     const isUsable = endpoint?.port !== failedPort && (endpoint?.hasUi || endpoint?.container === thisContainer());
     const { reached, reply } = await sendFrame(isUsable ? endpoint : undefined, frame);
-    // The person may have seen the request, so it is never sent twice.
-    if (reply !== undefined || (reached && frame.event === 'PermissionRequest')) return reply ?? '';
+    // The person may have seen the request, so it is sent again only when its engine asks for that.
+    if (reply === SEND_AGAIN) tries = 0;
+    else if (reply !== undefined || (reached && frame.event === 'PermissionRequest')) return reply ?? '';
     endpoint = await startEngine(locations, shell, endpoint?.port).catch(() => undefined);
     if (!endpoint) break;
   }

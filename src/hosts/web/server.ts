@@ -13,15 +13,17 @@ import { hasToken, isSameSite } from './access';
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
 /** Lets both ends notice a tunnel that died without closing. */
 const HEARTBEAT_MS = 15_000;
+/** A page that has gone still counts as attached for this long, so that a reload hands no request back. */
+const RELOAD_GRACE_MS = 10_000;
 const API_HEADERS = { ...SECURITY_HEADERS, 'content-type': 'application/json', 'cache-control': 'no-store' };
 
 function streamPushes(engine: Engine, response: ServerResponse): void {
-  const unsubscribe = engine.subscribe((push) => response.write(`${JSON.stringify(push)}\n`));
+  const unsubscribe = engine.subscribe((push) => response.destroyed || response.write(`${JSON.stringify(push)}\n`));
   const heartbeat = setInterval(() => response.write('\n'), HEARTBEAT_MS);
   response.writeHead(200, API_HEADERS).write('\n');
   response.on('close', () => {
     clearInterval(heartbeat);
-    unsubscribe();
+    setTimeout(unsubscribe, RELOAD_GRACE_MS).unref();
   });
 }
 

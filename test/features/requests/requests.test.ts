@@ -127,7 +127,7 @@ test('an edit is shown against the real file, and no argument is left out', asyn
     (await shownFor('Edit', { file_path, old_string: 'one\n', new_string: '$&\n', replace_all: true })).content,
   ).toMatchObject({
     basis: 'file',
-    after: '$&\ntwo\n$&\n',
+    after: '$&\r\ntwo\r\n$&\r\n',
   });
   expect((await shownFor('Write', { file_path: `${file_path}.new`, content: 'x' })).content.basis).toBe('new');
   expect((await shownFor('Write', { file_path: live.sandbox.write('b.bin', '\0'), content: 'x' })).content.basis).toBe(
@@ -165,4 +165,49 @@ test.each([
   const request = await ask(live, { tool_name: 'Bash', tool_input: { command: 'touch a' }, tool_use_id: 'one' });
   await request.answer({ type });
   expect(await decisionOf(request.reply)).toEqual(decision);
+});
+
+test('a file that changes while its request waits updates the diff', async () => {
+  const live = liveEngine();
+  const file_path = live.sandbox.write('a.txt', 'one\n');
+  await ask(live, { tool_name: 'Edit', tool_input: { file_path, old_string: 'one', new_string: 'two' } });
+  live.sandbox.write('a.txt', 'zero\none\n');
+  await expect
+    .poll(async () => (await live.call('requests.queue', {})).shown)
+    .toMatchObject({ revision: 1, content: { before: 'zero\none\n', after: 'zero\ntwo\n' } });
+});
+
+test.each([
+  ['two sessions', { session_id: 'session-2' }, {}],
+  ['two clients of one session', {}, { env: { CLAUDE_PID: String(process.ppid) } }],
+])("%s that use the same tool id leave each other's popups alone", async (_name, fields, options) => {
+  const live = liveEngine();
+  const call = { ...FETCH, tool_use_id: 'same' };
+  await live.send('PreToolUse', call);
+  await live.send('PreToolUse', { ...call, ...fields }, options);
+  const [first, second] = [await ask(live), await ask(live, { ...FETCH, ...fields }, options)];
+  await live.send('PostToolUse', { ...call, ...fields }, options);
+  expect([await second.reply, await live.queue()]).toEqual([null, [first.id]]);
+});
+
+test('for a command, "always" does what the terminal does, and accepting edits is a choice of its own', async () => {
+  const live = liveEngine();
+  const fields = { ...fieldsOf(live, 'PermissionRequest.Bash.subagent'), agent_id: undefined };
+  for (const [wider, types] of [[false, ['addDirectories']], [true, ['addDirectories', 'setMode']]]) {
+    const request = await ask(live, fields);
+    await request.answer({ type: 'always', wider });
+    expect((await decisionOf(request.reply)).updatedPermissions.map(({ type }) => type)).toEqual(types);
+  }
+});
+
+test('several choices are joined as the terminal joins them', async () => {
+  const live = liveEngine();
+  const request = await ask(live, fieldsOf(live, 'PermissionRequest.AskUserQuestion'));
+  await request.answer({ type: 'answers', answers: ['a, b', ['Lint, format', 'Say "hi"', 'a,b', 'Tests']] });
+  expect(Object.values((await decisionOf(request.reply)).updatedInput.answers)).toEqual(['a, b', '"Lint, format", "Say \\"hi\\"", a,b, Tests']);
+});
+
+test("Monitor's command is shown as bash", async () => {
+  const { shown } = await ask(liveEngine(), { tool_name: 'Monitor', tool_input: { command: 'tail -f log' } });
+  expect(shown.content).toMatchObject({ type: 'command', shell: 'bash' });
 });

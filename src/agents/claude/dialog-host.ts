@@ -1,0 +1,38 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+
+/** Who asks the person: the terminal, a program that runs the client through the SDK, or nobody. */
+export type DialogHost = 'terminal' | 'sdk-host' | 'none' | 'unknown';
+
+const MAX_REMEMBERED_CLIENTS = 256;
+const PROMPT_TOOL = '--permission-prompt-tool';
+
+const remembered = new Map<string, DialogHost>();
+
+function argumentsOf(pid: number): string[] | undefined {
+  try {
+    if (process.platform === 'linux') return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+    if (process.platform === 'win32') return undefined;
+    return execFileSync('/bin/ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8', timeout: 1_000 }).split(/\s+/);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A host with a dialog has the client send requests to its standard output. Only the client's arguments show that. */
+function hostOfSdkClient(entrypoint: string, pid: number | undefined): DialogHost {
+  const words = pid === undefined ? undefined : argumentsOf(pid)?.flatMap((word) => (word.startsWith(`${PROMPT_TOOL}=`) ? word.split('=') : word));
+  if (!words) return entrypoint === 'sdk-cli' ? 'none' : 'unknown';
+  if (!words.includes(PROMPT_TOOL)) return 'none';
+  return words[words.indexOf(PROMPT_TOOL) + 1] === 'stdio' ? 'sdk-host' : 'unknown';
+}
+
+export function dialogHostOf(entrypoint: string, pid: number | undefined, sessionId: string): DialogHost {
+  if (entrypoint === 'cli') return 'terminal';
+  if (!entrypoint.startsWith('sdk')) return 'unknown';
+  const key = `${entrypoint} ${pid} ${sessionId}`;
+  const host = remembered.get(key) ?? hostOfSdkClient(entrypoint, pid);
+  if (remembered.size >= MAX_REMEMBERED_CLIENTS) remembered.clear();
+  remembered.set(key, host);
+  return host;
+}

@@ -1,0 +1,62 @@
+// What the client's Edit and Write leave in a file. test/client/file-change.test.ts holds this against the real client.
+import type { TextChange } from '../../core/event';
+
+const BOM = '\uFEFF';
+/** The client chooses the ending of the lines that it writes by this much of the file's start. */
+const SAMPLED_CHARACTERS = 4_096;
+
+const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
+const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+const straightened = (text: string): string => text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+
+/** The client finds a text whatever the style of its quotation marks. Gives it as the file spells it. */
+function find(text: string, sought: string): string | undefined {
+  if (text.includes(sought)) return sought;
+  const at = straightened(text).indexOf(straightened(sought));
+  return at < 0 ? undefined : text.slice(at, at + sought.length);
+}
+
+/** Gives the new text the kinds of curly quotation marks that the replaced one had. */
+function curledLike(found: string, text: string): string {
+  const opens = (at: number): boolean => at === 0 || /[ \t\n\r([{—–]/.test(text.charAt(at - 1));
+  return text.replace(/["']/g, (mark, at: number) => {
+    const curly = mark === '"' ? '“”' : '‘’';
+    return [...curly].some((kind) => found.includes(kind)) ? curly.charAt(opens(at) ? 0 : 1) : mark;
+  });
+}
+
+/** Lines before the first change and after the last keep their endings. Those between get the file's usual one. */
+function withEndingsOf(current: string, edited: string): string {
+  if (!current.includes('\r\n')) return edited;
+  const sample = current.slice(0, SAMPLED_CHARACTERS);
+  const usesCrlf = (sample.split('\r\n').length - 1) * 2 > sample.split('\n').length - 1;
+  const [old, lines] = [linesOf(current), linesOf(edited)];
+  const shared = Math.min(old.length, lines.length);
+  let [head, tail] = [0, 0];
+  while (head < shared && withLf(old[head] as string) === lines[head]) head++;
+  while (head + tail < shared && withLf(old.at(-1 - tail) as string) === lines.at(-1 - tail)) tail++;
+  const changed = lines.slice(head, lines.length - tail).join('');
+  return (
+    old.slice(0, head).join('') +
+    (usesCrlf ? changed.replace(/\r?\n/g, '\r\n') : changed) +
+    old.slice(old.length - tail).join('')
+  );
+}
+
+function edited(current: string, { from, to, everywhere }: Exclude<TextChange, { content: string }>): string | undefined {
+  const text = withLf(current);
+  if (from === '') return text.trim() === '' ? withEndingsOf(current, to) : undefined;
+  const found = find(text, from);
+  if (found === undefined) return undefined;
+  const replacement = found === from ? to : curledLike(found, to);
+  // Deleting a text also deletes the line break after it, even where the line had more before it.
+  const takesBreak = to === '' && !found.endsWith('\n') && text.includes(`${found}\n`);
+  const taken = takesBreak ? `${found}\n` : found;
+  return withEndingsOf(current, everywhere ? text.replaceAll(taken, () => replacement) : text.replace(taken, () => replacement));
+}
+
+export function changedText(current: string | null, change: TextChange): string | undefined {
+  const text = 'content' in change ? change.content : edited(current ?? '', change);
+  // A Write keeps the file's byte order mark, but not its line endings.
+  return text !== undefined && current?.startsWith(BOM) && !text.startsWith(BOM) ? BOM + text : text;
+}
