@@ -125,7 +125,9 @@ export function EntryDetail({
               <VisibleText>{description}</VisibleText>
             </p>
           )}
-          <CodeBlock language={kind !== 'shell' ? undefined : tool === 'PowerShell' ? 'powershell' : 'bash'}>{command}</CodeBlock>
+          <CodeBlock language={kind !== 'shell' ? undefined : tool === 'PowerShell' ? 'powershell' : 'bash'}>
+            {command}
+          </CodeBlock>
           {entry.stopReasons.map((stopReason) => (
             <StopReasonNote
               key={stopReason.title.en + stopReason.matched}

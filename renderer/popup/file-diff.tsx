@@ -19,7 +19,9 @@ export function FileDiff({ path, before, after }: { path: string; before: string
   const isOnlyEndings = before !== after && withLf(before) === withLf(after);
   return (
     <>
-      {from && to && (from !== to || isOnlyEndings) && <Callout>{text.endingsChange(text.endings[from], text.endings[to])}</Callout>}
+      {from && to && (from !== to || isOnlyEndings) && (
+        <Callout>{text.endingsChange(text.endings[from], text.endings[to])}</Callout>
+      )}
       {!isOnlyEndings && <DiffView before={withLf(before)} after={withLf(after)} path={path} />}
     </>
   );

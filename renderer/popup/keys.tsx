@@ -46,7 +46,10 @@ export function useCardFocus(card: RefObject<HTMLElement | null>): void {
     return () => {
       removeEventListener('focus', take);
       const focused = document.activeElement;
-      left = focused && element.contains(focused) ? { at: performance.now(), from: focused.matches(TEXT_FIELD) ? 'text' : 'card' } : undefined;
+      left =
+        focused && element.contains(focused)
+          ? { at: performance.now(), from: focused.matches(TEXT_FIELD) ? 'text' : 'card' }
+          : undefined;
     };
   }, [card]);
 }

@@ -30,7 +30,12 @@ export function RequestActions({ request, answers, note, onNote, onAnswer }: Act
   const deny: Answer = { type: 'deny', reason: note };
   const noteLabel = type === 'plan' ? text.feedback : text.reason;
 
-  const button = (key: string, label: string, answer: Answer | undefined, variant?: 'primary' | 'ghost'): ReactElement => (
+  const button = (
+    key: string,
+    label: string,
+    answer: Answer | undefined,
+    variant?: 'primary' | 'ghost',
+  ): ReactElement => (
     <Button
       variant={variant}
       className={classes('relative', variant === 'ghost' && 'mr-auto -ml-2.5')}

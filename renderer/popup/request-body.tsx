@@ -5,8 +5,8 @@ import type { PendingRequest } from '../../src/features/requests/types';
 import { hasHidden } from '../../src/lib/text/hidden-characters';
 import { call, isDesktop } from '../bridge/call';
 import { Button } from '../components/button';
-import { CodeBlock } from '../components/code';
 import type { Stretch } from '../components/changed-words';
+import { CodeBlock } from '../components/code';
 import { useShortPath } from '../components/path';
 import { Badge, Callout } from '../components/status';
 import { VisibleText } from '../components/visible-text';
@@ -49,7 +49,9 @@ function StopReasons({ request }: { request: PendingRequest }): ReactNode {
             <VisibleText>{matched}</VisibleText>
           </div>
         )}
-        {index === stopReasons.length - 1 && changesFiles && backedUp && <div className="text-xs">{text.backedUp[backedUp]}</div>}
+        {index === stopReasons.length - 1 && changesFiles && backedUp && (
+          <div className="text-xs">{text.backedUp[backedUp]}</div>
+        )}
       </Callout>
     );
   });
@@ -91,7 +93,9 @@ function Content({ request: { content, cwd, project, stopReasons } }: { request:
     case 'command':
       return (
         <>
-          <CodeBlock language={content.shell} changed={matchesIn(content.command, stopReasons)}>{content.command}</CodeBlock>
+          <CodeBlock language={content.shell} changed={matchesIn(content.command, stopReasons)}>
+            {content.command}
+          </CodeBlock>
           <div className="text-muted text-xs [overflow-wrap:anywhere]">
             {content.description && <VisibleText>{`${content.description} · `}</VisibleText>}
             {text.inFolder} <span className="font-mono">{shortPath(cwd)}</span>

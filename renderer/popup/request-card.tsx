@@ -34,7 +34,9 @@ export function RequestCard({ request, session, pager }: RequestCardProps): Reac
   const [{ note, choices }, changeDraft] = useDraft(id);
   const questions = content.type === 'questions' ? content.questions : [];
   const given = questions.map((question, index) => answerOf(question, choices[index]));
-  const answers: Answer | undefined = given.every(({ length }) => length > 0) ? { type: 'answers', answers: given } : undefined;
+  const answers: Answer | undefined = given.every(({ length }) => length > 0)
+    ? { type: 'answers', answers: given }
+    : undefined;
   // The number keys stay with a question of several choices until a later one is begun.
   const keyed = questions.findIndex(
     ({ multiSelect }, index) =>
@@ -92,7 +94,13 @@ export function RequestCard({ request, session, pager }: RequestCardProps): Reac
       </Scroller>
       {isCounting && <Countdown request={request} onStop={stopCountdown} />}
       <fieldset disabled={!isArmed} className="flex min-w-0 flex-col gap-2 border-t bg-panel px-4 py-3">
-        <RequestActions request={request} answers={answers} note={note} onNote={(typed) => changeDraft({ note: typed })} onAnswer={send} />
+        <RequestActions
+          request={request}
+          answers={answers}
+          note={note}
+          onNote={(typed) => changeDraft({ note: typed })}
+          onAnswer={send}
+        />
       </fieldset>
     </section>
   );

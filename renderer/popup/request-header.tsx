@@ -46,7 +46,11 @@ export function RequestHeader({ request, session, pager }: HeaderProps): ReactEl
           </span>
         )}
         <span className="min-w-0 flex-1 truncate">
-          {session?.title ? revealHidden(project) : session?.prompt ? `“${revealHidden(session.prompt)}”` : text.session(request.sessionId.slice(0, 8))}
+          {session?.title
+            ? revealHidden(project)
+            : session?.prompt
+              ? `“${revealHidden(session.prompt)}”`
+              : text.session(request.sessionId.slice(0, 8))}
         </span>
         {pager.count > 1 && (
           <div className="-mr-2 flex shrink-0 items-center [-webkit-app-region:no-drag]">

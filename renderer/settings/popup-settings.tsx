@@ -7,7 +7,14 @@ import { TextInput } from '../components/fields';
 import { Card, Row, Section } from '../components/layout';
 import { useText } from '../shell/appearance';
 import { acceleratorOf } from './accelerator';
-import { afterSaves, changePreferences, DurationRow, type PreferencesProps, SecondsRow, SwitchRow } from './preferences';
+import {
+  afterSaves,
+  changePreferences,
+  DurationRow,
+  type PreferencesProps,
+  SecondsRow,
+  SwitchRow,
+} from './preferences';
 import { settingsText } from './texts';
 
 function HotkeySettings({ preferences: { hotkeys } }: PreferencesProps): ReactElement {
@@ -61,7 +68,13 @@ export function PopupSettings({ preferences }: PreferencesProps): ReactElement {
         <SwitchRow preferences={preferences} name="popups" label={text.popups} hint={text.popupsHint} />
         <SecondsRow preferences={preferences} name="handBackSeconds" label={text.handBack} hint={text.handBackHint} />
         {denyAfter !== undefined && (
-          <DurationRow label={text.denyAfter} hint={text.denyAfterHint} value={denyAfter} schema={guardSection.shape.denyAfterSeconds} onSave={(seconds) => afterSaves(() => call('requests.setDenyAfter', { seconds }))} />
+          <DurationRow
+            label={text.denyAfter}
+            hint={text.denyAfterHint}
+            value={denyAfter}
+            schema={guardSection.shape.denyAfterSeconds}
+            onSave={(seconds) => afterSaves(() => call('requests.setDenyAfter', { seconds }))}
+          />
         )}
       </Card>
       {isDesktop && <HotkeySettings preferences={preferences} />}

@@ -65,7 +65,13 @@ export function DurationRow({ label, hint, value, schema, onSave }: DurationProp
   };
   return (
     <Row label={label} hint={hint}>
-      <CommitInput aria-label={label} inputMode="numeric" className="w-16 text-right" value={String(value)} onChange={save} />
+      <CommitInput
+        aria-label={label}
+        inputMode="numeric"
+        className="w-16 text-right"
+        value={String(value)}
+        onChange={save}
+      />
       <span className="text-muted">{text.seconds}</span>
     </Row>
   );
@@ -73,6 +79,11 @@ export function DurationRow({ label, hint, value, schema, onSave }: DurationProp
 
 export function SecondsRow({ preferences, name, ...texts }: RowProps<number>): ReactElement {
   return (
-    <DurationRow {...texts} value={preferences[name]} schema={alertsSection.shape[name]} onSave={(seconds) => savePreferences({ [name]: seconds })} />
+    <DurationRow
+      {...texts}
+      value={preferences[name]}
+      schema={alertsSection.shape[name]}
+      onSave={(seconds) => savePreferences({ [name]: seconds })}
+    />
   );
 }

@@ -126,7 +126,8 @@ async function runSteps(engine: Engine, delivery: Delivery, options: PipelineOpt
     else await run(step);
   }
   await Promise.all([...alongside, engine.writes.caughtUp()]);
-  const output = delivery.agent.writeReply(delivery.hook.name, delivery.reply, delivery);
+  const { agent, hook, reply } = delivery;
+  const output = reply.isPassedOn ? SEND_AGAIN : agent.writeReply(hook.name, reply, delivery);
   options.onReply?.(output);
   for (const step of afterReply) await run(step);
   return output;

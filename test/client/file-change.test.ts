@@ -9,19 +9,61 @@ import { attendedApp } from '../support/requests';
 const SEED = Number(process.env.SEED ?? 15);
 const CASES = Number(process.env.CASES ?? 120);
 
-const pieces = ['a', 'b', 'DEBUG', ' ', ' ', '\t', '\n', '\n', '\n', '"', "'", '“', '”', '‘', '’', '(', '—', '$&', '中', 'é', '😀', '\\n'];
-const text = (maxLength) => fc.array(fc.constantFrom(...pieces), { maxLength, size: 'max' }).map((parts) => parts.join(''));
+const pieces = [
+  'a',
+  'b',
+  'DEBUG',
+  ' ',
+  ' ',
+  '\t',
+  '\n',
+  '\n',
+  '\n',
+  '"',
+  "'",
+  '“',
+  '”',
+  '‘',
+  '’',
+  '(',
+  '—',
+  '$&',
+  '中',
+  'é',
+  '😀',
+  '\\n',
+];
+const text = (maxLength) =>
+  fc.array(fc.constantFrom(...pieces), { maxLength, size: 'max' }).map((parts) => parts.join(''));
 
 const file = fc
-  .tuple(text(30), fc.constantFrom('lf', 'lf', 'crlf', 'crlf', 'mixed'), fc.nat(), fc.constantFrom('utf8', 'utf8', 'utf8', 'bom', 'utf16le'))
+  .tuple(
+    text(30),
+    fc.constantFrom('lf', 'lf', 'crlf', 'crlf', 'mixed'),
+    fc.nat(),
+    fc.constantFrom('utf8', 'utf8', 'utf8', 'bom', 'utf16le'),
+  )
   .map(([lf, endings, bits, encoding]) => {
     let line = 0;
-    const body = lf.replace(/\n/g, () => (endings === 'crlf' || (endings === 'mixed' && (bits >> line++) & 1) ? '\r\n' : '\n'));
-    return { lf, before: (encoding === 'utf8' ? '' : '\uFEFF') + body, encoding: encoding === 'bom' ? 'utf8' : encoding };
+    const body = lf.replace(/\n/g, () =>
+      endings === 'crlf' || (endings === 'mixed' && (bits >> line++) & 1) ? '\r\n' : '\n',
+    );
+    return {
+      lf,
+      before: (encoding === 'utf8' ? '' : '\uFEFF') + body,
+      encoding: encoding === 'bom' ? 'utf8' : encoding,
+    };
   });
 
 const edit = fc
-  .tuple(file, fc.nat(), fc.integer({ min: 1, max: 6 }), fc.oneof(fc.constant(''), text(6), text(6)), fc.boolean(), fc.boolean())
+  .tuple(
+    file,
+    fc.nat(),
+    fc.integer({ min: 1, max: 6 }),
+    fc.oneof(fc.constant(''), text(6), text(6)),
+    fc.boolean(),
+    fc.boolean(),
+  )
   .map(([target, at, length, new_string, replace_all, straightens]) => {
     const characters = [...target.lf];
     const from = at % (characters.length || 1);
@@ -30,9 +72,11 @@ const edit = fc
     return { ...target, name: 'Edit', input: { old_string, new_string, replace_all } };
   });
 
-const write = fc
-  .tuple(file, text(12), fc.boolean())
-  .map(([target, content, crlf]) => ({ ...target, name: 'Write', input: { content: crlf ? content.replaceAll('\n', '\r\n') : content } }));
+const write = fc.tuple(file, text(12), fc.boolean()).map(([target, content, crlf]) => ({
+  ...target,
+  name: 'Write',
+  input: { content: crlf ? content.replaceAll('\n', '\r\n') : content },
+}));
 
 const KNOWN = [
   { before: 'DEBUG = False # old\nALLOWED = ["a"]\n', name: 'Edit', input: { old_string: ' # old', new_string: '' } },
@@ -71,7 +115,9 @@ test('for random edits and writes, the popup shows the very text that the client
   const differences = asked.flatMap(({ before, encoding, input }) => {
     const written = existsSync(input.file_path) ? readFileSync(input.file_path).toString(encoding) : null;
     const shown = shownFor.get(input.file_path);
-    return shown.before === (before ?? '') && shown.after === written ? [] : JSON.stringify({ before, ...input, file_path: undefined, shown: shown.after, written });
+    return shown.before === (before ?? '') && shown.after === written
+      ? []
+      : JSON.stringify({ before, ...input, file_path: undefined, shown: shown.after, written });
   });
   expect(differences).toEqual([]);
 }, 280_000);

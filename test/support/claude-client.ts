@@ -79,14 +79,23 @@ export const runHeadless = async (sandbox, options) => (await startHeadless(sand
 export async function startUnderSdkHost(sandbox, options) {
   const { model, cwd, env } = await prepare(sandbox, options);
   const flags = '--input-format stream-json --output-format stream-json --verbose --permission-mode default';
-  const child = spawn(CLIENT, [...flags.split(' '), '--permission-prompt-tool', 'stdio'], { cwd, env: { ...env, CLAUDE_CODE_ENTRYPOINT: 'sdk-ts' } });
+  const child = spawn(CLIENT, [...flags.split(' '), '--permission-prompt-tool', 'stdio'], {
+    cwd,
+    env: { ...env, CLAUDE_CODE_ENTRYPOINT: 'sdk-ts' },
+  });
   sandbox.onCleanup(() => child.kill('SIGKILL'));
   const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
   const asked = [];
-  createInterface({ input: child.stdout }).on('line', (line) => line.includes('"can_use_tool"') && asked.push(JSON.parse(line)));
+  createInterface({ input: child.stdout }).on(
+    'line',
+    (line) => line.includes('"can_use_tool"') && asked.push(JSON.parse(line)),
+  );
   send({ type: 'user', message: { role: 'user', content: 'go' } });
   const allow = ({ request_id, request }) =>
-    send({ type: 'control_response', response: { subtype: 'success', request_id, response: { behavior: 'allow', updatedInput: request.input } } });
+    send({
+      type: 'control_response',
+      response: { subtype: 'success', request_id, response: { behavior: 'allow', updatedInput: request.input } },
+    });
   return { model, asked, allow };
 }
 

@@ -33,7 +33,8 @@ test('an unanswered ask is denied in time although the app opens and quits meanw
   await client.prompt('tidy up');
   await client.waitFor(/guard asks first/);
   const { db } = sandbox.engine().store;
-  const history = () => db.all("SELECT kind, outcome, title_en AS title, link FROM notices WHERE kind != 'finished' ORDER BY id");
+  const history = () =>
+    db.all("SELECT kind, outcome, title_en AS title, link FROM notices WHERE kind != 'finished' ORDER BY id");
   await expect.poll(history).toHaveLength(1);
 
   const app = await startApp(sandbox);

@@ -154,13 +154,17 @@ test("a background subagent's request counts down and then reaches the terminal;
 });
 
 test('a request that is answered in the terminal after the app has quit no longer waits', async () => {
-  const { sandbox, app, client } = await asking(() => [bash('touch x; for i in $(seq 100); do test -e x && sleep 0.2; done')]);
+  const { sandbox, app, client } = await asking(() => [
+    bash('touch x; for i in $(seq 100); do test -e x && sleep 0.2; done'),
+  ]);
   await client.waitFor(/Do you want to proceed/);
   await app.stop();
   // The client's own dialog ignores keys at first.
   await expect.poll(() => client.keys('1') || existsSync(join(sandbox.project, 'x')), { interval: 500 }).toBe(true);
   const reopened = await startApp(sandbox);
-  await expect.poll(() => reopened.call('inbox.overview')).toMatchObject({ waiting: 0, sessions: [{ status: 'working' }] });
+  await expect
+    .poll(() => reopened.call('inbox.overview'))
+    .toMatchObject({ waiting: 0, sessions: [{ status: 'working' }] });
   expect(await reopened.call('inbox.history', { limit: 9 })).toMatchObject([{ outcome: 'terminal' }]);
   expect(client.model.results()[0].content).toBeUndefined();
 });

@@ -195,7 +195,10 @@ test('typed words and choices survive a turn to another request, and one shown k
   expect((await plan.decision).behavior).toBe('allow');
   await button('Send answer').click({ trial: true });
   await page.keyboard.press('y');
-  expect((await questions.decision).updatedInput.answers).toEqual({ 'Which database?': 'Postgres', 'Which extras?': 'Lint, Tests' });
+  expect((await questions.decision).updatedInput.answers).toEqual({
+    'Which database?': 'Postgres',
+    'Which extras?': 'Lint, Tests',
+  });
 });
 
 test('a reload keeps the request of a -p run, and a change of line endings is said once', async () => {
@@ -217,7 +220,12 @@ test("the guard's ask prints the command once, speaks of backups only for a chan
   const { sandbox, page, card, button, ask } = await openPage();
   sandbox.write('.env', 'TOKEN=made-up-value-1234\n');
   const start = async (command) =>
-    (await startHook(sandbox, payloadOf(sandbox, 'PreToolUse', { ...ids, tool_name: 'Bash', tool_input: { command }, tool_use_id: command })).done).reply;
+    (
+      await startHook(
+        sandbox,
+        payloadOf(sandbox, 'PreToolUse', { ...ids, tool_name: 'Bash', tool_input: { command }, tool_use_id: command }),
+      ).done
+    ).reply;
   const ids = { session_id: 'session-1' };
   const askAbout = async (command) => {
     await start(command);

@@ -13,7 +13,10 @@ function argumentsOf(pid: number): string[] | undefined {
   try {
     if (process.platform === 'linux') return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
     if (process.platform === 'win32') return undefined;
-    return execFileSync('/bin/ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8', timeout: 1_000 }).split(/\s+/);
+    return execFileSync('/bin/ps', ['-ww', '-o', 'args=', '-p', String(pid)], {
+      encoding: 'utf8',
+      timeout: 1_000,
+    }).split(/\s+/);
   } catch {
     return undefined;
   }
@@ -21,7 +24,10 @@ function argumentsOf(pid: number): string[] | undefined {
 
 /** A host with a dialog has the client send requests to its standard output. Only the client's arguments show that. */
 function hostOfSdkClient(entrypoint: string, pid: number | undefined): DialogHost {
-  const words = pid === undefined ? undefined : argumentsOf(pid)?.flatMap((word) => (word.startsWith(`${PROMPT_TOOL}=`) ? word.split('=') : word));
+  const words =
+    pid === undefined
+      ? undefined
+      : argumentsOf(pid)?.flatMap((word) => (word.startsWith(`${PROMPT_TOOL}=`) ? word.split('=') : word));
   if (!words) return entrypoint === 'sdk-cli' ? 'none' : 'unknown';
   if (!words.includes(PROMPT_TOOL)) return 'none';
   return words[words.indexOf(PROMPT_TOOL) + 1] === 'stdio' ? 'sdk-host' : 'unknown';

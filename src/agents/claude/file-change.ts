@@ -1,9 +1,11 @@
 // What the client's Edit and Write leave in a file. test/client/file-change.test.ts holds this against the real client.
+import { diffArrays } from 'diff';
 import type { TextChange } from '../../core/event';
 
 const BOM = '\uFEFF';
 /** The client chooses the ending of the lines that it writes by this much of the file's start. */
 const SAMPLED_CHARACTERS = 4_096;
+const DIFF_TIMEOUT_MS = 100;
 
 const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
 const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
@@ -25,25 +27,29 @@ function curledLike(found: string, text: string): string {
   });
 }
 
-/** Lines before the first change and after the last keep their endings. Those between get the file's usual one. */
+/** Lines that stay keep their endings. The others get the file's usual one. */
 function withEndingsOf(current: string, edited: string): string {
   if (!current.includes('\r\n')) return edited;
   const sample = current.slice(0, SAMPLED_CHARACTERS);
   const usesCrlf = (sample.split('\r\n').length - 1) * 2 > sample.split('\n').length - 1;
-  const [old, lines] = [linesOf(current), linesOf(edited)];
-  const shared = Math.min(old.length, lines.length);
-  let [head, tail] = [0, 0];
-  while (head < shared && withLf(old[head] as string) === lines[head]) head++;
-  while (head + tail < shared && withLf(old.at(-1 - tail) as string) === lines.at(-1 - tail)) tail++;
-  const changed = lines.slice(head, lines.length - tail).join('');
-  return (
-    old.slice(0, head).join('') +
-    (usesCrlf ? changed.replace(/\r?\n/g, '\r\n') : changed) +
-    old.slice(old.length - tail).join('')
-  );
+  const usual = (text: string): string => (usesCrlf ? text.replace(/\r?\n/g, '\r\n') : text);
+  const isMixed = /(?<!\r)\n/.test(current);
+  const old = linesOf(current);
+  const parts = isMixed && diffArrays(old.map(withLf), linesOf(edited), { timeout: DIFF_TIMEOUT_MS });
+  if (!parts) return usual(edited);
+  let at = 0;
+  const written = parts.map(({ added, removed, value }) => {
+    if (added) return usual(value.join(''));
+    at += value.length;
+    return removed ? '' : old.slice(at - value.length, at).join('');
+  });
+  return written.join('');
 }
 
-function edited(current: string, { from, to, everywhere }: Exclude<TextChange, { content: string }>): string | undefined {
+function edited(
+  current: string,
+  { from, to, everywhere }: Exclude<TextChange, { content: string }>,
+): string | undefined {
   const text = withLf(current);
   if (from === '') return text.trim() === '' ? withEndingsOf(current, to) : undefined;
   const found = find(text, from);
@@ -52,11 +58,14 @@ function edited(current: string, { from, to, everywhere }: Exclude<TextChange, {
   // Deleting a text also deletes the line break after it, even where the line had more before it.
   const takesBreak = to === '' && !found.endsWith('\n') && text.includes(`${found}\n`);
   const taken = takesBreak ? `${found}\n` : found;
-  return withEndingsOf(current, everywhere ? text.replaceAll(taken, () => replacement) : text.replace(taken, () => replacement));
+  return withEndingsOf(
+    current,
+    everywhere ? text.replaceAll(taken, () => replacement) : text.replace(taken, () => replacement),
+  );
 }
 
 export function changedText(current: string | null, change: TextChange): string | undefined {
   const text = 'content' in change ? change.content : edited(current ?? '', change);
-  // A Write keeps the file's byte order mark, but not its line endings.
-  return text !== undefined && current?.startsWith(BOM) && !text.startsWith(BOM) ? BOM + text : text;
+  // A Write keeps the file's byte order mark, unless it empties the file, but not its line endings.
+  return text && current?.startsWith(BOM) && !text.startsWith(BOM) ? BOM + text : text;
 }

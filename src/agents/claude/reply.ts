@@ -4,9 +4,14 @@ import type { JsonObject } from '../../lib/text/json-value';
 
 /** Several choices as the terminal writes them: one that could be read as two is quoted. */
 const joined = (choices: string | string[] = ''): string =>
-  typeof choices === 'string' ? choices : choices.map((choice) => (/, |"/.test(choice) ? JSON.stringify(choice) : choice)).join(', ');
+  typeof choices === 'string'
+    ? choices
+    : choices.map((choice) => (/, |"/.test(choice) ? JSON.stringify(choice) : choice)).join(', ');
 
-function decisionFor(answer: NonNullable<Reply['answer']>, { call, suggestions, widerSuggestions }: AgentEvent<'request'>): JsonObject {
+function decisionFor(
+  answer: NonNullable<Reply['answer']>,
+  { call, suggestions, widerSuggestions }: AgentEvent<'request'>,
+): JsonObject {
   switch (answer.type) {
     case 'allow':
       return { behavior: 'allow' };
@@ -21,7 +26,9 @@ function decisionFor(answer: NonNullable<Reply['answer']>, { call, suggestions, 
     }
     case 'answers': {
       const questions = call.action.kind === 'questions' ? call.action.questions : [];
-      const answers = Object.fromEntries(questions.map(({ question }, index) => [question, joined(answer.answers[index])]));
+      const answers = Object.fromEntries(
+        questions.map(({ question }, index) => [question, joined(answer.answers[index])]),
+      );
       return { behavior: 'allow', updatedInput: { ...call.input, answers } };
     }
   }

@@ -7,6 +7,6 @@ export const guard: Feature = {
   commands: () => import('./command'),
 };
 
-export { isProtectedFile, stopReasonsOf, verdictOnEvent } from './verdicts';
 export { pausedUntil } from './pause';
+export { isProtectedFile, stopReasonsOf, verdictOnEvent } from './verdicts';
 export { waive, withoutWaived } from './waivers';

@@ -18,19 +18,19 @@ type Waived = Pick<StopReason, 'ruleId' | 'subject' | 'changesFiles' | 'lostWork
 function marksOf({ ruleId, subject = '', changesFiles = false, lostWork = [] }: Waived, cwd: string): string[] {
   const what = [ruleId, subject, changesFiles, isAbsolute(subject) && !/\s/.test(subject) ? '' : cwd];
   return ['', ...lostWork.map(({ path }) => path)].map((path) =>
-    createHash('sha256').update(JSON.stringify([...what, path])).digest('base64url'),
+    createHash('sha256')
+      .update(JSON.stringify([...what, path]))
+      .digest('base64url'),
   );
 }
 
-const readMarks = ({ store }: Engine, sessionId: string): string[] => readState<string[]>(store.db, PREFIX + sessionId) ?? [];
+const readMarks = ({ store }: Engine, sessionId: string): string[] =>
+  readState<string[]>(store.db, PREFIX + sessionId) ?? [];
 
 export function waive({ sessionId, cwd }: Delivery, engine: Engine, reasons: StopReason[]): void {
   engine.writes.add(() => {
     const { db } = engine.store;
-    db.run(
-      'DELETE FROM state WHERE key IN (SELECT ? || id FROM sessions WHERE ended_at IS NOT NULL)',
-      PREFIX,
-    );
+    db.run('DELETE FROM state WHERE key IN (SELECT ? || id FROM sessions WHERE ended_at IS NOT NULL)', PREFIX);
     const marks = [...readMarks(engine, sessionId), ...reasons.flatMap((reason) => marksOf(reason, cwd))];
     writeState(db, PREFIX + sessionId, [...new Set(marks)]);
   });

@@ -7,7 +7,9 @@ import { formatDuration } from '../../lib/text/duration';
 import { localized } from '../../lib/text/localized';
 
 const adviceOf = (reasons: StopReason[]): string[] => [
-  ...new Set(reasons.map(({ title, advice }) => `Hooktray asked because of this: ${title.en}.${advice ? ` ${advice}` : ''}`)),
+  ...new Set(
+    reasons.map(({ title, advice }) => `Hooktray asked because of this: ${title.en}.${advice ? ` ${advice}` : ''}`),
+  ),
 ];
 
 /** The person's own words come first, since they may overrule a rule's advice. */
@@ -22,7 +24,12 @@ export const deniedForSilence = (reasons: StopReason[]): string =>
   ].join('\n');
 
 /** The line links to the guard's record of the stop, which offers the exception. */
-export function recordSilence(delivery: Delivery<'request'>, engine: Engine, [reason]: StopReason[], waitedMs: number): void {
+export function recordSilence(
+  delivery: Delivery<'request'>,
+  engine: Engine,
+  [reason]: StopReason[],
+  waitedMs: number,
+): void {
   if (!reason) return;
   const key = `unanswered ${delivery.id}`;
   delivery.noticeKeys.push(key);

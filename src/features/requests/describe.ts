@@ -23,10 +23,16 @@ async function judge(request: Delivery<'request'>, engine: Engine): Promise<Stop
 /** The guard is asked again about a call that this engine did not see, such as one from just before it started. */
 export async function stopReasonsFor(request: Delivery<'request'>, engine: Engine): Promise<StopReason[]> {
   const start = request.openCall?.start;
-  return start && (start.stopReasons.length > 0 || isSameCall(start, request)) ? start.stopReasons : judge(request, engine);
+  return start && (start.stopReasons.length > 0 || isSameCall(start, request))
+    ? start.stopReasons
+    : judge(request, engine);
 }
 
-export async function describe(delivery: Delivery<'request'>, stopReasons: StopReason[], denyAt: number | null): Promise<PendingRequest> {
+export async function describe(
+  delivery: Delivery<'request'>,
+  stopReasons: StopReason[],
+  denyAt: number | null,
+): Promise<PendingRequest> {
   const { sessionId, subagent, call, client, suggestions, widerSuggestions, project, cwd, at } = delivery;
   const content = await readContent(delivery);
   return {
@@ -53,10 +59,17 @@ export async function describe(delivery: Delivery<'request'>, stopReasons: StopR
 const lostWorkOf = (reasons: StopReason[]) => reasons.flatMap(({ lostWork = [] }) => lostWork);
 
 const stampOf = (path: string): Promise<string> =>
-  stat(path).then(({ ino, size, ctimeMs }) => `${ino} ${size} ${ctimeMs}`, () => '');
+  stat(path).then(
+    ({ ino, size, ctimeMs }) => `${ino} ${size} ${ctimeMs}`,
+    () => '',
+  );
 
 /** Gives a check to repeat. It reads the request's files again if they were touched, and is true if that changed it. */
-export function followFiles(request: PendingRequest, delivery: Delivery<'request'>, engine: Engine): () => Promise<boolean> {
+export function followFiles(
+  request: PendingRequest,
+  delivery: Delivery<'request'>,
+  engine: Engine,
+): () => Promise<boolean> {
   const lost = lostWorkOf(request.stopReasons).map(({ path }) => path);
   const paths = request.content.type === 'change' ? [request.content.path, ...lost] : lost;
   let stamps = '';
@@ -69,9 +82,12 @@ export function followFiles(request: PendingRequest, delivery: Delivery<'request
     // The ask stands even when nothing would be lost any more.
     const stopReasons = request.stopReasons.map((reason) => ({
       ...reason,
-      lostWork: reason.lostWork && judged.find(({ ruleId, subject }) => ruleId === reason.ruleId && subject === reason.subject)?.lostWork,
+      lostWork:
+        reason.lostWork &&
+        judged.find(({ ruleId, subject }) => ruleId === reason.ruleId && subject === reason.subject)?.lostWork,
     }));
-    if (isDeepStrictEqual([content, lostWorkOf(stopReasons)], [request.content, lostWorkOf(request.stopReasons)])) return false;
+    if (isDeepStrictEqual([content, lostWorkOf(stopReasons)], [request.content, lostWorkOf(request.stopReasons)]))
+      return false;
     Object.assign(request, { content, stopReasons, revision: request.revision + 1 });
     return true;
   };

@@ -26,7 +26,14 @@ export function storeRequest(
 ): void {
   const stored: StoredRequest = {
     ...state,
-    id, at, project, sessionId, subagent, promptId, cwd, client,
+    id,
+    at,
+    project,
+    sessionId,
+    subagent,
+    promptId,
+    cwd,
+    client,
     // The session's terminal is known already, and its other variables do not belong on disk.
     env: {},
     hook: hook.name,
@@ -36,12 +43,15 @@ export function storeRequest(
   writeState(engine.store.db, PREFIX + id, stored);
 }
 
-export const readRequest = ({ store }: Engine, id: string): StoredRequest | undefined => readState(store.db, PREFIX + id);
+export const readRequest = ({ store }: Engine, id: string): StoredRequest | undefined =>
+  readState(store.db, PREFIX + id);
 
 export const forgetRequest = ({ store }: Engine, id: string): void => writeState(store.db, PREFIX + id, undefined);
 
 export const storedRequests = ({ store }: Engine): StoredRequest[] =>
-  store.db.all<{ value: string }>('SELECT value FROM state WHERE key GLOB ?', `${PREFIX}*`).map(({ value }) => JSON.parse(value));
+  store.db
+    .all<{ value: string }>('SELECT value FROM state WHERE key GLOB ?', `${PREFIX}*`)
+    .map(({ value }) => JSON.parse(value));
 
 /** Stands for the delivery that the earlier engine had. No hook waits for its reply. */
 export function deliveryOf(stored: StoredRequest): Delivery<'request'> | undefined {

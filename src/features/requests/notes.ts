@@ -18,6 +18,7 @@ export function keepNote(request: Delivery<'request'>, engine: Engine, typed: st
 export function passNotes(delivery: Delivery<'call-start' | 'call-end' | 'turn-end'>, engine: Engine): void {
   if (delivery.kind === 'call-end' && delivery.outcome.how === 'denied') return;
   const key = conversationOf(delivery);
-  if (delivery.kind !== 'turn-end' || delivery.how === 'finished') delivery.reply.context.push(...(notes(engine).get(key) ?? []));
+  if (delivery.kind !== 'turn-end' || delivery.how === 'finished')
+    delivery.reply.context.push(...(notes(engine).get(key) ?? []));
   notes(engine).delete(key);
 }

@@ -109,7 +109,11 @@ class RequestDesk {
       const isWaiting = readActivity(this.engine.store.db, stored.sessionId)?.status === 'waiting';
       if (isWaiting) beginWait(delivery, this.engine);
       // With no text to remind of.
-      Object.assign(ask, { alert: stored.alert && { ...stored.alert, body: '' }, denyAt: stored.denyAt, wasReminded: true });
+      Object.assign(ask, {
+        alert: stored.alert && { ...stored.alert, body: '' },
+        denyAt: stored.denyAt,
+        wasReminded: true,
+      });
       if (!isWaiting && !stored.subagent) this.close(ask);
     }
   }
@@ -353,7 +357,8 @@ class RequestDesk {
     const { pid } = delivery.client;
     // While a subagent's hook is held, any dialog in the terminal is another request's.
     const mayBeInTerminal = !(held && delivery.subagent);
-    if ((pid && !isRunning(pid)) || (mayBeInTerminal && ask.wasAnsweredInTerminal()) || ask.hasResult()) this.close(ask);
+    if ((pid && !isRunning(pid)) || (mayBeInTerminal && ask.wasAnsweredInTerminal()) || ask.hasResult())
+      this.close(ask);
     else if (held && denyAt !== null && now >= denyAt) this.denyForSilence(ask, held.request, denyAt - delivery.at);
     else if (now >= (held?.request.handBackAt ?? Infinity)) this.handBack(ask);
     else this.keepInformed(ask, now);

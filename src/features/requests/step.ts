@@ -18,7 +18,9 @@ function closeEnded(end: Delivery<'turn-end' | 'session-end'>, engine: Engine): 
 function isEndOf(request: Delivery<'request'>, end: Delivery<'call-end'>): boolean {
   if (request.openCall || end.openCall) return request.openCall === end.openCall;
   // An earlier engine saw the call start. Ids are unique only within one client.
-  return request.call.id ? request.call.id === end.call.id && clientOf(request) === clientOf(end) : isSameCall(request, end);
+  return request.call.id
+    ? request.call.id === end.call.id && clientOf(request) === clientOf(end)
+    : isSameCall(request, end);
 }
 
 export const step: Step = {

@@ -10,8 +10,14 @@ function guarded(guard = {}) {
   const configure = (more) => live.sandbox.configure({ guard: { rules: [RULE], ...guard, ...more } });
   configure({});
   const start = async (command, fields = {}) =>
-    (await live.send('PreToolUse', { tool_name: 'Bash', tool_input: { command }, tool_use_id: `call-${++calls}`, ...fields }))
-      ?.hookSpecificOutput.permissionDecision;
+    (
+      await live.send('PreToolUse', {
+        tool_name: 'Bash',
+        tool_input: { command },
+        tool_use_id: `call-${++calls}`,
+        ...fields,
+      })
+    )?.hookSpecificOutput.permissionDecision;
   return {
     ...live,
     configure,
@@ -43,17 +49,29 @@ test.each([
   ['of a subagent', () => {}, { agent_id: 'a1' }],
   ['with nobody attached', (live) => live.leave(), {}],
   ['under Do Not Disturb', (live) => live.call('inbox.setQuietUntil', { until: Date.now() + 60_000 }), {}],
-])('an unanswered ask %s is denied with the advice, and the history links to its stop', async (_name, prepare, fields) => {
-  const live = guarded({ denyAfterSeconds: 1 });
-  await prepare(live);
-  const { decision } = await live.ask('make deploy', fields);
-  expect(await decision).toEqual({ behavior: 'deny', message: expect.stringMatching(/did not answer.*Use make preview/s) });
-  expect(await live.call('inbox.history', { limit: 9 })).toMatchObject([
-    { title: { en: expect.stringMatching(/^Denied after 1 s without an answer/) }, link: { view: 'guard', params: { call: `call-${calls}` } }, unread: true },
-    { kind: 'permission', outcome: 'denied' },
-  ]);
-  expect(live.engine.store.db.all('SELECT outcome, answered_by FROM log_entries')).toEqual([{ outcome: 'denied', answered_by: 'timeout' }]);
-});
+])(
+  'an unanswered ask %s is denied with the advice, and the history links to its stop',
+  async (_name, prepare, fields) => {
+    const live = guarded({ denyAfterSeconds: 1 });
+    await prepare(live);
+    const { decision } = await live.ask('make deploy', fields);
+    expect(await decision).toEqual({
+      behavior: 'deny',
+      message: expect.stringMatching(/did not answer.*Use make preview/s),
+    });
+    expect(await live.call('inbox.history', { limit: 9 })).toMatchObject([
+      {
+        title: { en: expect.stringMatching(/^Denied after 1 s without an answer/) },
+        link: { view: 'guard', params: { call: `call-${calls}` } },
+        unread: true,
+      },
+      { kind: 'permission', outcome: 'denied' },
+    ]);
+    expect(live.engine.store.db.all('SELECT outcome, answered_by FROM log_entries')).toEqual([
+      { outcome: 'denied', answered_by: 'timeout' },
+    ]);
+  },
+);
 
 test('the wait is five minutes, goes on in the terminal, and zero switches it off', async () => {
   const live = guarded();

@@ -193,7 +193,10 @@ test.each([
 test('for a command, "always" does what the terminal does, and accepting edits is a choice of its own', async () => {
   const live = liveEngine();
   const fields = { ...fieldsOf(live, 'PermissionRequest.Bash.subagent'), agent_id: undefined };
-  for (const [wider, types] of [[false, ['addDirectories']], [true, ['addDirectories', 'setMode']]]) {
+  for (const [wider, types] of [
+    [false, ['addDirectories']],
+    [true, ['addDirectories', 'setMode']],
+  ]) {
     const request = await ask(live, fields);
     await request.answer({ type: 'always', wider });
     expect((await decisionOf(request.reply)).updatedPermissions.map(({ type }) => type)).toEqual(types);
@@ -204,7 +207,10 @@ test('several choices are joined as the terminal joins them', async () => {
   const live = liveEngine();
   const request = await ask(live, fieldsOf(live, 'PermissionRequest.AskUserQuestion'));
   await request.answer({ type: 'answers', answers: ['a, b', ['Lint, format', 'Say "hi"', 'a,b', 'Tests']] });
-  expect(Object.values((await decisionOf(request.reply)).updatedInput.answers)).toEqual(['a, b', '"Lint, format", "Say \\"hi\\"", a,b, Tests']);
+  expect(Object.values((await decisionOf(request.reply)).updatedInput.answers)).toEqual([
+    'a, b',
+    '"Lint, format", "Say \\"hi\\"", a,b, Tests',
+  ]);
 });
 
 test("Monitor's command is shown as bash", async () => {
