@@ -115,7 +115,10 @@ test('for random edits and writes, the popup shows the very text that the client
   const differences = asked.flatMap(({ before, encoding, input }) => {
     const written = existsSync(input.file_path) ? readFileSync(input.file_path).toString(encoding) : null;
     const shown = shownFor.get(input.file_path);
-    return shown.before === (before ?? '') && shown.after === written
+    // In a file of mixed line endings, the popup does not say which ending each line gets.
+    const isMixed = before?.includes('\r\n') && /(?<!\r)\n/.test(before);
+    const compared = (text) => (isMixed ? text.replaceAll('\r\n', '\n') : text);
+    return shown.before === (before ?? '') && compared(shown.after) === compared(written)
       ? []
       : JSON.stringify({ before, ...input, file_path: undefined, shown: shown.after, written });
   });

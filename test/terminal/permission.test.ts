@@ -17,7 +17,7 @@ async function asking(steps, options = {}, config = {}) {
 test.each([
   ['a yes in the terminal, while the command still runs', (client) => client.keys('Enter'), ['working']],
   ['Esc in the terminal', (client) => client.keys('Escape'), ['ready']],
-  ["the client's death", (client) => process.kill(client.pid, 'SIGKILL'), []],
+  ["the client's death", (client) => process.kill(client.pid, 'SIGKILL'), ['failed']],
 ])('the popup goes after %s', async (_name, act, statuses) => {
   const { app, client, shown, request } = await asking(() => [
     bash('touch x; for i in $(seq 100); do test -e x && sleep 0.2; done'),

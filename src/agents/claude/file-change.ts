@@ -27,7 +27,7 @@ function curledLike(found: string, text: string): string {
   });
 }
 
-/** Lines that stay keep their endings. The others get the file's usual one. */
+/** Lines that stay keep their endings, and the others get the usual one. Where endings are mixed, that is a close guess. */
 function withEndingsOf(current: string, edited: string): string {
   if (!current.includes('\r\n')) return edited;
   const sample = current.slice(0, SAMPLED_CHARACTERS);
