@@ -3,6 +3,7 @@ import icon from '../../assets/icons/notification.png';
 import type { WindowPush } from '../../src/core/api/bridge';
 import { call, onPush } from '../bridge/call';
 import { useLink } from '../bridge/http-bridge';
+import { attempt } from '../components/toast';
 import { useLanguage } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
 import { shellText } from '../shell/texts';
@@ -41,8 +42,9 @@ function present(push: WindowPush): void {
   if (push.type === 'speak') speakInBrowser(push.utterance);
   if (push.type === 'withdraw') shown.get(push.id)?.close();
   if (push.type === 'alert') {
-    const { id, title, body, sessionId } = push.alert;
-    notify(id, title, body, () => navigate({ view: 'inbox', params: { session: sessionId } }));
+    const { id, kind, title, body, sessionId, promptId } = push.alert;
+    const turn = { sessionId, promptId: kind === 'finished' ? promptId : undefined };
+    notify(id, title, body, () => attempt(call('board.placeOf', turn).then(navigate)));
   }
 }
 

@@ -86,7 +86,7 @@ function Item({ item, scope, root, isChosen, onChoose }: ItemProps): ReactElemen
 }
 
 /** The preview is fetched once, so that rows cannot move while the person ticks them. */
-function UndoDialog({ label, onClose, ...given }: Undoable & { onClose(): void }): ReactElement {
+export function UndoDialog({ label, onClose, ...given }: Undoable & { onClose(): void }): ReactElement {
   const text = useText(backupsText);
   const headMoved = useText(HEAD_MOVED);
   const [{ scope, subject }] = useState(given);

@@ -1,8 +1,8 @@
-import { Ellipsis, Inbox, MousePointerClick, Search, X } from 'lucide-react';
+import { Ellipsis, Inbox, Search, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Notice } from '../../src/core/notice-types';
 import { previewOf } from '../../src/features/alerts/preview';
-import type { LiveSession } from '../../src/features/sessions/types';
+import type { Session } from '../../src/features/sessions/types';
 import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
@@ -25,7 +25,7 @@ import { inboxText } from './texts';
 
 const PAGE_SIZE = 100;
 
-function NoticeRow({ notice }: { notice: Notice }): ReactElement {
+function NoticeRow({ notice, session }: { notice: Notice; session: Session | undefined }): ReactElement {
   const text = useText(inboxText);
   const { icon: Icon, tone } = NOTICE_LOOK[notice.kind];
   return (
@@ -39,7 +39,10 @@ function NoticeRow({ notice }: { notice: Notice }): ReactElement {
           <Time at={notice.at} className="shrink-0 text-muted text-xs" />
         </div>
         <div className="flex items-center gap-2">
-          <span className="flex-1 truncate text-muted text-xs">{previewOf(notice.kind, notice.body)}</span>
+          <span className="flex-1 truncate text-muted text-xs">
+            {session?.title && <span className="text-ink">{revealHidden(session.name)} · </span>}
+            {previewOf(notice.kind, notice.body)}
+          </span>
           {notice.unread && (
             <span role="img" aria-label={text.unread} className="size-2 shrink-0 rounded-full bg-accent-fill" />
           )}
@@ -49,11 +52,13 @@ function NoticeRow({ notice }: { notice: Notice }): ReactElement {
   );
 }
 
-export function History({ sessions }: { sessions: LiveSession[] }): ReactElement {
+export function History(): ReactElement {
   const text = useText(inboxText);
   const sessionId = usePlace(({ params }) => params.session);
   const [query, setQuery] = useParam('q');
-  const [which, setWhich] = useState<'all' | 'unread'>('all');
+  const [unread, setUnread] = useParam('unread');
+  const [entry, setEntry] = useParam('entry');
+  const which = unread ? 'unread' : 'all';
   const [limit, setLimit] = useState(PAGE_SIZE);
   const [opened, setOpened] = useState<Notice>();
   const [isClearing, setIsClearing] = useState(false);
@@ -64,11 +69,16 @@ export function History({ sessions }: { sessions: LiveSession[] }): ReactElement
     limit,
   });
   // Reading an entry takes it out of the unread list, but not from under the reader.
-  const selected = notices?.find(({ id }) => id === opened?.id) ?? opened;
+  const kept = unread && String(opened?.id) === entry ? opened : undefined;
+  const selected = notices?.find(({ id }) => String(id) === entry) ?? kept ?? notices?.[0];
+  const ids = [...new Set(notices?.flatMap((notice) => notice.sessionId ?? []))];
+  const sessions = useQuery('board.sessions', { ids }).data;
+  const sessionOf = (notice: Notice): Session | undefined => sessions?.find(({ id }) => id === notice.sessionId);
   const isFiltered = query !== '' || which === 'unread' || sessionId !== undefined;
 
   const open = (notice: Notice): void => {
     setOpened(notice);
+    setEntry(String(notice.id));
     if (notice.unread) attempt(call('inbox.markRead', { id: notice.id }));
   };
   const clear = (): void => {
@@ -78,12 +88,12 @@ export function History({ sessions }: { sessions: LiveSession[] }): ReactElement
 
   return (
     <>
-      <div className="flex items-center gap-2 border-b bg-panel py-2 pr-3 pl-4">
+      <div className="flex items-center gap-2 border-b py-2 pr-3 pl-4">
         <SearchInput label={text.search} className="max-w-80 flex-1" value={query} onChange={setQuery} />
         <Segmented
           label={text.filter}
           value={which}
-          onChange={setWhich}
+          onChange={(next) => setUnread(next === 'unread' ? '1' : '')}
           options={[
             { value: 'all', label: text.all },
             { value: 'unread', label: text.unread },
@@ -122,19 +132,12 @@ export function History({ sessions }: { sessions: LiveSession[] }): ReactElement
                 onSelect={open}
                 onEndReached={() => notices.length === limit && setLimit(limit * 2)}
               >
-                {(notice) => <NoticeRow notice={notice} />}
+                {(notice) => <NoticeRow notice={notice} session={sessionOf(notice)} />}
               </VirtualList>
             )
           }
         >
-          {selected ? (
-            <NoticeDetail
-              notice={selected}
-              canJump={sessions.some(({ id, canJump }) => canJump && id === selected.sessionId)}
-            />
-          ) : (
-            notices && <EmptyState icon={MousePointerClick} title={text.select} />
-          )}
+          {selected && <NoticeDetail notice={selected} session={sessionOf(selected)} />}
         </Panes>
       )}
       {isClearing && (

@@ -1,42 +1,52 @@
-import { lazy, type ReactElement, useEffect, useState } from 'react';
-import { refreshQueries, useQuery } from '../bridge/use-query';
+import { lazy, type ReactElement, useState } from 'react';
+import { useQuery } from '../bridge/use-query';
 import { ViewFrame } from '../components/layout';
-import { ErrorNote } from '../components/status';
+import { Segmented } from '../components/segmented';
 import { useText } from '../shell/appearance';
+import { navigate, usePlace } from '../shell/navigation';
 import { shellText } from '../shell/texts';
+import { Board } from './board';
+import { boardText } from './board-texts';
+import { EndedSessions } from './ended-sessions';
 import { History } from './history';
 import { QuietControls } from './quiet-controls';
-import { SessionList } from './session-list';
+import { SessionPage } from './session-page';
+import { usePresence } from './use-board';
 
 const Welcome = lazy(() => import('../connection/welcome'));
 
-/** A client that is killed says nothing, so the list is asked for again while someone can see it. */
-const RECHECK_MS = 3_000;
+const TABS = { sessions: Board, ended: EndedSessions, history: History };
+const TAB_NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
 
 export default function InboxView(): ReactElement {
   const { views } = useText(shellText);
-  const { data: overview, error } = useQuery('inbox.overview');
+  const text = useText(boardText);
+  const { params } = usePlace();
+  const overview = useQuery('inbox.overview').data;
   const status = useQuery('connection.status').data;
   const [isConnecting, setIsConnecting] = useState(false);
-  const hasSessions = Boolean(overview?.sessions.length);
-  useEffect(() => {
-    if (!hasSessions) return;
-    const timer = setInterval(() => document.hidden || refreshQueries('inbox.overview'), RECHECK_MS);
-    return () => clearInterval(timer);
-  }, [hasSessions]);
+  usePresence();
 
   if (status && (status.state === 'new' || isConnecting)) {
     return <Welcome status={status} onConnect={() => setIsConnecting(true)} onDone={() => setIsConnecting(false)} />;
   }
+  const tab = TAB_NAMES.find((name) => name === params.tab) ?? 'sessions';
+  if (params.session && tab === 'sessions') return <SessionPage key={params.session} sessionId={params.session} />;
+  const Tab = TABS[tab];
+  const toolbar = (
+    <>
+      <Segmented
+        label={text.tabsLabel}
+        value={tab}
+        options={TAB_NAMES.map((value) => ({ value, label: text.tabs[value] }))}
+        onChange={(next) => navigate({ view: 'inbox', params: next === 'sessions' ? {} : { tab: next } })}
+      />
+      {overview && <QuietControls overview={overview} />}
+    </>
+  );
   return (
-    <ViewFrame title={views.inbox} toolbar={overview && <QuietControls overview={overview} />}>
-      <ErrorNote error={error} className="m-4" />
-      {overview && status && (
-        <>
-          <SessionList sessions={overview.sessions} />
-          <History sessions={overview.sessions} />
-        </>
-      )}
+    <ViewFrame title={views.inbox} toolbar={toolbar}>
+      <Tab />
     </ViewFrame>
   );
 }

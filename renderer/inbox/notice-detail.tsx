@@ -1,24 +1,23 @@
 import { lazy, type ReactElement, Suspense } from 'react';
-import type { Notice } from '../../src/core/notice-types';
-import { isMarkdown } from '../../src/features/alerts/preview';
-import { call } from '../bridge/call';
+import { isMarkdown, type Notice } from '../../src/core/notice-types';
+import type { Session } from '../../src/features/sessions/types';
 import { Button } from '../components/button';
 import { CodeBlock } from '../components/code';
 import { Facts, Scroller } from '../components/layout';
 import { Path } from '../components/path';
 import { Badge } from '../components/status';
 import { Time } from '../components/time';
-import { attempt } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
 import { useText } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
 import { shellText } from '../shell/texts';
 import { OUTCOME_TONES } from './notice-look';
+import { jump, openSession } from './session-actions';
 import { inboxText } from './texts';
 
 const Markdown = lazy(async () => ({ default: (await import('../components/markdown')).Markdown }));
 
-function Body({ notice: { kind, body } }: { notice: Notice }): ReactElement {
+export function NoticeBody({ notice: { kind, body } }: { notice: Notice }): ReactElement {
   if (kind === 'permission' || kind === 'blocked') return <CodeBlock>{body}</CodeBlock>;
   const plain = (
     <p className="whitespace-pre-wrap [overflow-wrap:anywhere]">
@@ -33,20 +32,22 @@ function Body({ notice: { kind, body } }: { notice: Notice }): ReactElement {
   );
 }
 
-export function NoticeDetail({ notice, canJump }: { notice: Notice; canJump: boolean }): ReactElement {
+export function NoticeDetail({ notice, session }: { notice: Notice; session: Session | undefined }): ReactElement {
   const text = useText(inboxText);
   const { views } = useText(shellText);
   const title = useText(notice.title);
-  const { link, outcome, project, sessionId } = notice;
+  const { link, outcome, project, answer } = notice;
   return (
     <Scroller label={title} className="gap-3!">
       <h2 className="font-semibold text-[15px] [overflow-wrap:anywhere]">
         <VisibleText>{title}</VisibleText>
       </h2>
-      {notice.body && <Body notice={notice} />}
+      {notice.body && <NoticeBody notice={notice} />}
       <Facts
         facts={[
           [text.when, <Time key="when" at={notice.at} exact />],
+          [text.session, session && <VisibleText key="session">{session.name}</VisibleText>],
+          [text.answer, answer && <VisibleText key="answer">{answer}</VisibleText>],
           [text.project, project && <Path key="project" path={project} className="block leading-5" />],
           [
             text.outcome,
@@ -64,9 +65,8 @@ export function NoticeDetail({ notice, canJump }: { notice: Notice; canJump: boo
             {text.open(views[link.view])}
           </Button>
         )}
-        {canJump && sessionId && (
-          <Button onClick={() => attempt(call('inbox.jump', { sessionId }))}>{text.jump}</Button>
-        )}
+        {session && <Button onClick={() => openSession(session.id)}>{text.openSession}</Button>}
+        {session?.canJump && <Button onClick={() => jump(session.id)}>{text.jump}</Button>}
       </div>
     </Scroller>
   );

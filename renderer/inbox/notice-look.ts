@@ -7,6 +7,7 @@ import {
   Lightbulb,
   type LucideIcon,
   MessageCircleQuestion,
+  MessageSquare,
   ShieldX,
   TriangleAlert,
 } from 'lucide-react';
@@ -17,6 +18,7 @@ export const NOTICE_LOOK: Record<NoticeKind, { icon: LucideIcon; tone: Tone }> =
   permission: { icon: Hand, tone: 'warning' },
   question: { icon: MessageCircleQuestion, tone: 'accent' },
   finished: { icon: CircleCheck, tone: 'success' },
+  reply: { icon: MessageSquare, tone: 'neutral' },
   failed: { icon: CircleX, tone: 'danger' },
   idle: { icon: Clock, tone: 'neutral' },
   blocked: { icon: ShieldX, tone: 'danger' },

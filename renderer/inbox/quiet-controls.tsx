@@ -31,11 +31,12 @@ export function QuietControls({ overview: { quiet, muted } }: { overview: Overvi
         ]}
       >
         <Button variant={quiet.reason ? 'primary' : 'ghost'} icon={Moon}>
-          {label}
+          <span className="max-sm:sr-only">{label}</span>
         </Button>
       </Menu>
       <IconButton
         icon={muted ? VolumeX : Volume2}
+        className="max-sm:hidden"
         variant={muted ? 'primary' : 'ghost'}
         label={text.mute}
         aria-pressed={muted}

@@ -39,6 +39,7 @@ export function TimingSettings({ preferences }: PreferencesProps): ReactElement 
         {isDesktop && (
           <SwitchRow preferences={preferences} name="holdBackInFront" label={text.holdBack} hint={text.holdBackHint} />
         )}
+        <SecondsRow preferences={preferences} name="notifyTurnsOverSeconds" label={text.notifyOver} />
         <SecondsRow preferences={preferences} name="remindAfterSeconds" label={text.remind} hint={text.remindHint} />
         <SwitchRow preferences={preferences} name="idleAfterFinished" label={text.idleAfterFinished} />
       </Card>

@@ -24,7 +24,7 @@ export default function BrowserExtras(): ReactElement {
   const permission = useNotificationPermission();
   const [isDismissed, setIsDismissed] = useState(false);
   const { close } = useText(commonText);
-  const waiting = useQuery('inbox.overview').data?.waiting ?? 0;
+  const waiting = useQuery('inbox.overview').data?.needed ?? 0;
   useEffect(() => {
     document.title = link !== 'up' ? `⚠ ${text.linkDown}` : waiting > 0 ? `(${waiting}) Hooktray` : 'Hooktray';
   }, [link, waiting, text]);

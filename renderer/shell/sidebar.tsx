@@ -1,61 +1,79 @@
-import { type ReactElement, useEffect } from 'react';
+import { Search } from 'lucide-react';
+import type { ReactElement } from 'react';
 import icon from '../../assets/icon.svg';
 import { SIDEBAR_VIEWS } from '../../src/core/views';
-import { isDesktop } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { classes } from '../components/classes';
 import { useText } from './appearance';
+import { PALETTE_KEYS, usePalette, viewKeys } from './keys';
 import { openView, usePlace } from './navigation';
 import { shellText } from './texts';
 import { VIEW_TABLE } from './views';
 
+const ITEM =
+  'group relative flex h-7 shrink-0 items-center gap-2 rounded-md px-2 font-medium max-sm:h-10 max-sm:flex-1 max-sm:justify-center max-[900px]:h-8';
+const QUIET = 'text-muted hover:bg-hover hover:text-ink';
+const LABEL = 'max-[900px]:sr-only';
+const KEYS = 'ml-auto font-normal font-sans text-[11px] text-muted max-[900px]:hidden';
+const CORNER = 'max-[900px]:absolute max-[900px]:-top-0.5 max-[900px]:left-1/2 max-[900px]:ml-1';
+
+/** With its names in a wide window, as icons in a narrow one, and along the bottom of a phone. */
 export function Sidebar(): ReactElement {
   const text = useText(shellText);
-  const current = usePlace((place) => place.view);
-  const unread = useQuery('inbox.overview').data?.unread ?? 0;
+  // A review is of a session, and so belongs to the Inbox.
+  const current = usePlace(({ view }) => (view === 'review' ? 'inbox' : view));
+  const needed = useQuery('inbox.overview').data?.needed ?? 0;
   const hasDrafts = useQuery('hooks.hasDrafts').data;
-  useEffect(() => {
-    // A browser keeps these keys for its tabs.
-    if (!isDesktop) return;
-    const onKey = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent): void => {
-      const view = (ctrlKey || metaKey) && !altKey ? SIDEBAR_VIEWS[Number(key) - 1] : undefined;
-      if (view) openView(view);
-    };
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  }, []);
   return (
     <nav
       aria-label={text.navigation}
-      className="flex w-40 shrink-0 flex-col gap-0.5 border-r bg-panel p-2 max-[900px]:w-12"
+      className="flex shrink-0 gap-0.5 p-1 max-sm:order-last max-sm:border-t sm:w-12 sm:flex-col sm:p-2 min-[56.3125rem]:w-40"
     >
-      <div className="mb-1 flex h-9 items-center gap-2 px-1.5 font-semibold">
+      <div className="flex h-10 items-center gap-2 px-1.5 font-semibold max-sm:hidden">
         <img src={icon} alt="" className="size-5" />
         <span className="max-[900px]:hidden">Hooktray</span>
       </div>
+      <button
+        type="button"
+        title={`${text.palette.open} (${PALETTE_KEYS})`}
+        aria-keyshortcuts="Control+K Meta+K"
+        onClick={() => usePalette.setState({ isOpen: true })}
+        className={classes(ITEM, QUIET, 'max-sm:order-last sm:mb-2')}
+      >
+        <Search />
+        <span className={LABEL}>{text.palette.open}</span>
+        <kbd aria-hidden className={KEYS}>
+          {PALETTE_KEYS}
+        </kbd>
+      </button>
       {SIDEBAR_VIEWS.map((view) => {
         const Icon = VIEW_TABLE[view].icon;
+        const keys = viewKeys(view);
         return (
           <button
             key={view}
             type="button"
-            title={text.views[view]}
+            title={keys ? `${text.views[view]} (${keys})` : text.views[view]}
             aria-current={view === current ? 'page' : undefined}
             onClick={() => openView(view)}
             className={classes(
-              'relative flex h-8 items-center gap-2 rounded-md px-2 font-medium',
-              view === current ? 'bg-accent-soft text-accent' : 'text-muted hover:bg-hover hover:text-ink',
+              ITEM,
+              view === current ? 'bg-line/70 text-ink' : QUIET,
+              view === 'settings' && 'sm:mt-auto',
             )}
           >
-            <Icon />
-            <span className="max-[900px]:sr-only">{text.views[view]}</span>
-            {view === 'inbox' && unread > 0 && (
+            <Icon className={classes(view === current && 'text-accent')} />
+            <span className={LABEL}>{text.views[view]}</span>
+            {view === 'inbox' && needed > 0 && (
               <span
                 role="img"
-                aria-label={text.unread(unread)}
-                className="ml-auto rounded-full bg-accent-fill px-1.5 text-white text-xs max-[900px]:absolute max-[900px]:-top-1 max-[900px]:-right-1.5 max-[900px]:px-1 max-[900px]:text-[10px] max-[900px]:leading-3.5"
+                aria-label={text.needed(needed)}
+                className={classes(
+                  'ml-auto min-w-4 rounded-full bg-accent-fill px-1 text-center text-[11px] text-white leading-4 tabular-nums',
+                  CORNER,
+                )}
               >
-                {unread > 99 ? '99+' : unread}
+                {needed > 99 ? '99+' : needed}
               </span>
             )}
             {view === 'hooks' && view !== current && hasDrafts && (
@@ -63,7 +81,7 @@ export function Sidebar(): ReactElement {
                 role="img"
                 aria-label={text.unsaved}
                 title={text.unsaved}
-                className="ml-auto size-2 rounded-full bg-warning max-[900px]:absolute max-[900px]:top-0.5 max-[900px]:right-0.5"
+                className={classes('ml-auto size-2 rounded-full bg-warning', CORNER)}
               />
             )}
           </button>

@@ -2,6 +2,7 @@ import { claude } from '../agents/claude';
 import { registry } from '../core/feature';
 import { alerts } from '../features/alerts';
 import { backups } from '../features/backups';
+import { board } from '../features/board';
 import { connection } from '../features/connection';
 import { environment } from '../features/environment';
 import { format } from '../features/format';
@@ -26,6 +27,7 @@ registry.features = [
   hooks,
   sessions,
   alerts,
+  board,
   settings,
 ];
 registry.agents = [claude];

@@ -1,13 +1,16 @@
-import { maskedStart } from '../lib/text/secrets';
+import { MASKING_MARGIN, maskedStart, maskSecrets } from '../lib/text/secrets';
 import type { Database } from '../store/database';
-import type { NewNotice, Notice, NoticeKind, Outcome } from './notice-types';
+import { isMarkdown, type NewNotice, type Notice, type NoticeKind, type Outcome } from './notice-types';
 import type { ViewLink } from './views';
 
 const MAX_TEXT_LENGTH = 4_000;
+const MAX_REPLY_LENGTH = 100_000;
 export const MAX_NOTICES = 20_000;
 
-interface NoticeRow {
+export interface NoticeRow {
   id: number;
+  key: string;
+  answer: string | null;
   at: number;
   kind: NoticeKind;
   title_en: string;
@@ -22,6 +25,15 @@ interface NoticeRow {
 
 const storable = (text: string): string => maskedStart(text, MAX_TEXT_LENGTH);
 
+/** A reply's conclusion is at its end, so a very long one loses its middle. */
+function storableReply(text: string): string {
+  const half = MAX_REPLY_LENGTH / 2;
+  if (text.length <= MAX_REPLY_LENGTH) return maskSecrets(text);
+  // The margin lets a secret be seen whole, and is then left out.
+  const end = maskSecrets(text.slice(-half - MASKING_MARGIN)).slice(MASKING_MARGIN);
+  return `${maskedStart(text, half)}\n\n${end.replace(/^[\uDC00-\uDFFF]/, '')}`;
+}
+
 export function addNotice(db: Database, notice: NewNotice, at: number = Date.now()): number | null {
   const { changes, id } = db.run(
     `INSERT INTO notices (key, at, kind, title_en, title_zh, body, project, session_id, link)
@@ -31,7 +43,7 @@ export function addNotice(db: Database, notice: NewNotice, at: number = Date.now
     notice.kind,
     storable(notice.title.en),
     storable(notice.title.zh),
-    storable(notice.body ?? ''),
+    (isMarkdown(notice.kind) ? storableReply : storable)(notice.body ?? ''),
     notice.project ?? null,
     notice.sessionId ?? null,
     notice.link ? JSON.stringify(notice.link) : null,
@@ -57,18 +69,17 @@ export function listNotices(db: Database, { query = '', sessionId, unreadOnly, l
      ORDER BY id DESC LIMIT :limit`,
     { query, session: sessionId ?? null, unreadOnly: Number(unreadOnly ?? false), limit },
   );
-  return rows.map(({ title_en, title_zh, session_id, link, unread, id, at, kind, body, project, outcome }) => ({
-    id,
-    at,
-    kind,
-    body,
-    project,
-    outcome,
+  return rows.map(noticeOf);
+}
+
+export function noticeOf({ title_en, title_zh, session_id, link, unread, key: _, ...row }: NoticeRow): Notice {
+  return {
+    ...row,
     title: { en: title_en, zh: title_zh },
     sessionId: session_id,
     link: link === null ? null : (JSON.parse(link) as ViewLink),
     unread: unread === 1,
-  }));
+  };
 }
 
 export function countUnread(db: Database): number {

@@ -5,7 +5,11 @@ import type { ViewLink } from './views';
 export const ALERT_KINDS = ['permission', 'question', 'finished', 'failed', 'idle'] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
-export type NoticeKind = AlertKind | 'blocked' | 'offer' | 'problem' | 'info';
+/** `reply` is what the agent said in a turn that went on. */
+export type NoticeKind = AlertKind | 'reply' | 'blocked' | 'offer' | 'problem' | 'info';
+
+/** The kinds whose body the agent wrote. */
+export const isMarkdown = (kind: NoticeKind): boolean => kind === 'finished' || kind === 'reply' || kind === 'question';
 
 export interface NewNotice {
   /** Names the cause. A second notice with the same key is dropped. */
@@ -33,5 +37,7 @@ export interface Notice {
   sessionId: string | null;
   link: ViewLink | null;
   outcome: Outcome | null;
+  /** The person's choices, or their reason for a no. */
+  answer: string | null;
   unread: boolean;
 }

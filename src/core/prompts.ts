@@ -25,3 +25,15 @@ export const hasPromptsBefore = (db: Database, time: number): boolean =>
 
 export const deletePromptsBefore = (db: Database, time: number): void =>
   void db.run('DELETE FROM prompts WHERE at < ?', time);
+
+/** The latest ones, newest first. */
+export const promptsOfSession = (
+  db: Database,
+  sessionId: string,
+  limit: number,
+): { id: string; text: string; at: number }[] =>
+  db.all(
+    'SELECT id, text, at FROM prompts WHERE session_id = ? ORDER BY at DESC, rowid DESC LIMIT ?',
+    sessionId,
+    limit,
+  );

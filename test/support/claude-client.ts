@@ -100,12 +100,13 @@ export async function startUnderSdkHost(sandbox, options) {
 }
 
 /** The interactive client in a tmux server of its own, ready for a prompt. */
-export async function startInteractive(sandbox, { mode = 'default', args = [], ...options }) {
+export async function startInteractive(sandbox, { mode = 'default', args = [], inShell = false, ...options }) {
   const { model, cwd, env } = await prepare(sandbox, options);
   const socket = join(sandbox.root, `tmux-${new URL(model.url).port}`);
   const tmux = (...words) =>
     execFileSync('tmux', ['-u', '-S', socket, '-f', '/dev/null', ...words], { encoding: 'utf8', env }).trimEnd();
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const command = [CLIENT, '--permission-mode', mode, ...args];
   const [pid, pane] = tmux(
     'new-session',
     '-d',
@@ -120,11 +121,10 @@ export async function startInteractive(sandbox, { mode = 'default', args = [], .
     cwd,
     'env',
     ...variables,
-    CLIENT,
-    '--permission-mode',
-    mode,
-    ...args,
+    ...(inShell ? ['bash', '--norc'] : command),
   ).split(' ');
+  // As a job of a shell, which gets the pane when the client is suspended or ends. `pid` is then the shell's.
+  if (inShell) tmux('send-keys', '-t', pane, command.join(' '), 'Enter');
   sandbox.onCleanup(async () => {
     if (isRunning(Number(pid))) process.kill(Number(pid), 'SIGKILL');
     await sleep(100);

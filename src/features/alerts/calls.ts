@@ -12,6 +12,8 @@ export interface Overview {
   sessions: LiveSession[];
   /** Open requests, and sessions that wait for something else. */
   waiting: number;
+  /** What a badge counts: those, and failures that have not been seen. */
+  needed: number;
   unread: number;
   quiet: Quiet;
   muted: boolean;

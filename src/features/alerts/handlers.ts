@@ -12,8 +12,17 @@ function overview(engine: Engine): Overview {
   const sessions = listLiveSessions(engine);
   const waits = sessions.map(({ id, status }) => (status === 'waiting' ? countWaits(engine, id) || 1 : 0));
   const waiting = waits.reduce((sum, count) => sum + count, 0);
+  const needed = waiting + sessions.filter(({ status, isUnseen }) => status === 'failed' && isUnseen).length;
   const { muted } = config.read(alertsSection);
-  return { sessions, waiting, muted, unread: countUnread(db), quiet: quietOf(engine), language: languageOf(engine) };
+  return {
+    sessions,
+    waiting,
+    needed,
+    muted,
+    unread: countUnread(db),
+    quiet: quietOf(engine),
+    language: languageOf(engine),
+  };
 }
 
 const changing =

@@ -6,6 +6,8 @@ export const alerts: Feature = {
   api: () => import('./handlers'),
 };
 
+export { announceCutOff } from './cut-off';
 export { isReachable, isWatching, surroundings } from './person';
+export { previewOf } from './preview';
 export type { RecordedAlert } from './raise';
 export { raiseAlert, recordAlert, withdrawAlert } from './raise';

@@ -1,4 +1,4 @@
-import type { NoticeKind } from '../../core/notice-types';
+import { isMarkdown, type NoticeKind } from '../../core/notice-types';
 import { oneLine } from '../../lib/text/excerpt';
 import { revealHidden } from '../../lib/text/hidden-characters';
 
@@ -10,9 +10,6 @@ const BLOCK_MARKS = /^ *(?:```.*|#{1,6} |> |[-|: ]*---[-|: ]*$)/gm;
 /** Code comes first, so that what is inside it stays as it is. Each choice captures the text to keep. */
 const INLINE_MARKS =
   /`([^`\n]+)`|(?<![\w*/])(\*{1,3}|~~)(?=[^\s*/.])(.+?)(?<=\S)\2(?![\w*])|!?\[([^\]\n]+)\]\([^)\s]+\)/g;
-
-/** The kinds whose body Claude wrote. */
-export const isMarkdown = (kind: NoticeKind): boolean => kind === 'finished' || kind === 'question';
 
 function withoutInlineMarks(text: string): string {
   return text.replace(

@@ -1,9 +1,12 @@
+import { setImmediate } from 'node:timers/promises';
 import type { AlertCause, Delivery } from '../../core/delivery';
 import { type Engine, perEngine } from '../../core/engine';
 import { markRead } from '../../core/notice-history';
 import { postNotice } from '../../core/notices';
 import { revealHidden } from '../../lib/text/hidden-characters';
 import { maskedStart } from '../../lib/text/secrets';
+import { findSessions, markSeen } from '../sessions';
+import { isBusy } from '../sessions/types';
 import { isReachable, isWatching, languageOf } from './person';
 import { previewOf } from './preview';
 import { alertsSection } from './settings';
@@ -14,7 +17,9 @@ import { alertTitle } from './wording';
 const MIN_SOUND_GAP_MS = 1_000;
 const ENOUGH_FOR_A_PREVIEW = 4_000;
 
-export interface RecordedAlert extends Announcement {
+export interface RecordedAlert extends Omit<Announcement, 'session'> {
+  /** The prompt whose turn has finished. */
+  promptId?: string;
   sessionId: string;
   body: string;
 }
@@ -28,7 +33,7 @@ export function recordAlert(
   cause: AlertCause,
   whenRecorded: (recorded: RecordedAlert) => void,
 ): void {
-  const { sessionId, project } = delivery;
+  const { sessionId, promptId, project } = delivery;
   const { kind, body, durationMs } = cause;
   const key = `${kind}:${delivery.id}`;
   delivery.noticeKeys.push(key);
@@ -40,32 +45,45 @@ export function recordAlert(
     project: project.root,
     sessionId,
   };
-  postNotice(engine, notice, (id) => whenRecorded({ ...cause, id, sessionId, project: project.name }));
+  postNotice(engine, notice, (id) => whenRecorded({ ...cause, id, sessionId, promptId, project: project.name }));
 }
 
 /** Notifies, sounds and speaks, as far as the preferences for the kind say. */
 export function raiseAlert(engine: Engine, recorded: RecordedAlert): void {
-  const { id, kind, project, sessionId, durationMs } = recorded;
+  const { id, kind, project, sessionId, promptId, durationMs } = recorded;
   const preferences = engine.store.config.read(alertsSection);
   const { notify, sound, speak } = preferences[kind];
-  if (notify) {
-    const title = revealHidden(alertTitle(kind, project, durationMs)[languageOf(engine)]);
+  const isShorterThan = (seconds: number): boolean => kind === 'finished' && (durationMs ?? Infinity) < seconds * 1000;
+  const isNoticeable = !isShorterThan(preferences.notifyTurnsOverSeconds);
+  const [session] = findSessions(engine, [sessionId]);
+  const name = session?.name ?? project;
+  if (notify && isNoticeable) {
+    const subject = session?.title ? `${name} (${project})` : name;
+    const title = revealHidden(alertTitle(kind, subject, durationMs)[languageOf(engine)]);
     const body = previewOf(kind, maskedStart(recorded.body, ENOUGH_FOR_A_PREVIEW));
-    engine.push({ type: 'alert', alert: { id, kind, title, body, sessionId } });
+    const canReply = session?.canReply === true && !isBusy(session.status);
+    engine.push({ type: 'alert', alert: { id, kind, title, body, sessionId, promptId, canReply } });
   }
   if (preferences.muted) return;
-  if (sound !== 'none' && Date.now() - lastSound(engine).at > MIN_SOUND_GAP_MS) {
+  if (sound !== 'none' && isNoticeable && Date.now() - lastSound(engine).at > MIN_SOUND_GAP_MS) {
     lastSound(engine).at = Date.now();
     engine.push({ type: 'sound', sound });
   }
   const isShortTurn = kind === 'finished' && (durationMs ?? 0) < preferences.speakTurnsOverSeconds * 1000;
-  if (speak && !isShortTurn) speechQueue(engine).add(recorded);
+  if (speak && !isShortTurn) speechQueue(engine).add({ ...recorded, session: name });
 }
 
 export async function alertUnlessSeen(engine: Engine, recorded: RecordedAlert): Promise<void> {
   if (!isReachable(engine, recorded.sessionId)) return;
-  if (!(await isWatching(engine, recorded.sessionId))) return raiseAlert(engine, recorded);
-  engine.writes.add(() => markRead(engine.store.db, recorded.id));
+  // After the hook's reply has left, since the session's name is read from the client's files.
+  await setImmediate();
+  const isSeen = !engine.stopping.signal.aborted && (await isWatching(engine, recorded.sessionId));
+  if (engine.stopping.signal.aborted) return;
+  if (!isSeen) return raiseAlert(engine, recorded);
+  engine.writes.add(() => {
+    markRead(engine.store.db, recorded.id);
+    markSeen(engine.store.db, recorded.sessionId);
+  });
   engine.changed('inbox');
 }
 

@@ -25,6 +25,8 @@ const kind = (speak: boolean, sound: Sound): KindPreferences => ({
   phrase: { en: '', zh: '' },
 });
 
+const NEXT_HOTKEY = 'Control+Alt+Shift+N';
+
 export const alertsSection = configSection(
   'alerts',
   {
@@ -37,6 +39,8 @@ export const alertsSection = configSection(
     muted: z.boolean(),
     voice: perLanguage,
     rate: z.number().check(z.gte(0.5), z.lte(2)),
+    /** A shorter turn makes no notification and no sound. */
+    notifyTurnsOverSeconds: seconds(0),
     speakTurnsOverSeconds: seconds(0),
     idleAfterFinished: z.boolean(),
     /** Zero switches the reminder off. */
@@ -45,7 +49,12 @@ export const alertsSection = configSection(
     quietHours: z.nullable(z.object({ from: clockTime, to: clockTime })),
     popups: z.boolean(),
     handBackSeconds: seconds(1),
-    hotkeys: z.object({ focus: shortText, allow: shortText, deny: shortText }),
+    hotkeys: z.object({
+      focus: shortText,
+      allow: shortText,
+      deny: shortText,
+      next: z._default(shortText, NEXT_HOTKEY),
+    }),
   },
   {
     permission: kind(true, 'knock'),
@@ -56,6 +65,7 @@ export const alertsSection = configSection(
     muted: false,
     voice: { en: '', zh: '' },
     rate: 1,
+    notifyTurnsOverSeconds: 10,
     speakTurnsOverSeconds: 30,
     idleAfterFinished: false,
     remindAfterSeconds: 120,
@@ -63,7 +73,7 @@ export const alertsSection = configSection(
     quietHours: null,
     popups: true,
     handBackSeconds: 30,
-    hotkeys: { focus: 'Control+Alt+Shift+H', allow: '', deny: 'Control+Alt+Shift+D' },
+    hotkeys: { focus: 'Control+Alt+Shift+H', allow: '', deny: 'Control+Alt+Shift+D', next: NEXT_HOTKEY },
   },
 );
 

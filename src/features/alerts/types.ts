@@ -8,6 +8,9 @@ export interface Alert {
   title: string;
   body: string;
   sessionId: string;
+  promptId?: string;
+  /** A reply to it would be typed into the session's terminal. */
+  canReply: boolean;
 }
 
 export interface Utterance {

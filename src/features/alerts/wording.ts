@@ -2,27 +2,27 @@ import type { AlertKind } from '../../core/notice-types';
 import { formatDuration } from '../../lib/text/duration';
 import { type Localized, localized } from '../../lib/text/localized';
 
-/** `{project}` and `{duration}` are filled in. Nothing that Claude wrote is ever spoken. */
+/** `{session}`, `{project}` and `{duration}` are filled in. Of what Claude wrote, only a session's title is ever spoken. */
 export const DEFAULT_PHRASES = localized<Record<AlertKind, string>>(
   {
-    permission: '{project} needs your permission',
-    question: '{project} has a question for you',
-    finished: '{project} has finished',
-    failed: '{project} stopped with an error',
-    idle: '{project} is waiting for you',
+    permission: '{session} needs your permission',
+    question: '{session} has a question for you',
+    finished: '{session} has finished',
+    failed: '{session} stopped with an error',
+    idle: '{session} is waiting for you',
   },
   {
-    permission: '{project} 需要你的许可',
-    question: '{project} 有问题要问你',
-    finished: '{project} 已完成',
-    failed: '{project} 因错误而停止',
-    idle: '{project} 正在等你',
+    permission: '{session} 需要你的许可',
+    question: '{session} 有问题要问你',
+    finished: '{session} 已完成',
+    failed: '{session} 因错误而停止',
+    idle: '{session} 正在等你',
   },
 );
 
-export function alertTitle(kind: AlertKind, project: string, durationMs?: number): Localized {
+export function alertTitle(kind: AlertKind, session: string, durationMs?: number): Localized {
   const [en, zh] = [DEFAULT_PHRASES.en[kind], DEFAULT_PHRASES.zh[kind]].map((phrase) =>
-    phrase.replace('{project}', () => project),
+    phrase.replace('{session}', () => session),
   ) as [string, string];
   if (durationMs === undefined) return { en, zh };
   return {

@@ -8,3 +8,4 @@ export const log: Feature = {
 };
 
 export { recentCommands } from './recent-commands';
+export { callsOfSession, openCommands } from './session-calls';

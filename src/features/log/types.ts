@@ -42,6 +42,15 @@ export interface LogLine {
   preview: string;
 }
 
+/** An entry in its session's timeline. */
+export interface SessionCall extends Omit<LogLine, 'preview' | 'project'> {
+  /** Its start. */
+  command: string;
+  /** What the agent was told, if the call was denied. */
+  refusal: string | null;
+  noticeKeys: string[];
+}
+
 export interface LoggedStopReason {
   title: Localized;
   ruleId?: string;

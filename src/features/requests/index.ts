@@ -5,3 +5,5 @@ export const requests: Feature = {
   step: () => import('./step'),
   api: () => import('./handlers'),
 };
+
+export { requestDesk } from './request-desk';

@@ -52,6 +52,7 @@ export function describeSession(engine: Engine, row: SessionRow): Session {
   const client = clientStateOf(row);
   const facts = isLive || wasCutOff(row) ? currentFacts(engine, row, client) : storedFacts(row);
   const title = facts.givenTitle || facts.generatedTitle || null;
+  const state = stateOf(engine, row);
   return {
     id,
     agent: source.agent,
@@ -62,7 +63,8 @@ export function describeSession(engine: Engine, row: SessionRow): Session {
     branch: isLive ? branchOf(project) : row.branch,
     firstPrompt: personsPrompt(db, id, 'ASC', support),
     prompt: personsPrompt(db, id, 'DESC', support),
-    ...stateOf(engine, row),
+    ...state,
+    isCutOff: row.isLost === 1 && state.status === 'failed' && state.changedAt === endedAt,
     startedAt,
     endedAt,
     model: facts.model ?? null,

@@ -6,11 +6,14 @@ export const sessions: Feature = {
 };
 
 export { markSeen, readActivity, readTerminal, setMuted } from './activity';
+export { endedSessionIds } from './ended';
 export { saveFacts } from './facts';
+export { failCutOffSessions } from './fail-cut-off';
 export { findSessions, listLiveSessions } from './live-sessions';
-export { busyProcesses, failCutOffSessions } from './lost';
+export { busyProcesses } from './lost';
 export { sendReply } from './reply';
 export { unseenSince } from './rows';
 export { supportOf } from './source';
 export { beginWait, countWaits, endWait } from './status';
 export { isInFront, jumpTo } from './terminal/jump';
+export { cutOffMessage } from './wording';

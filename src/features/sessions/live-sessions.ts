@@ -26,7 +26,8 @@ export function listLiveSessions(engine: Engine): Session[] {
 }
 
 /** Live or ended, under the names that the board shows, in the order of the ids. Unknown ones are left out. */
-export function findSessions(engine: Engine, ids: string[]): Session[] {
-  const live = new Map(listLiveSessions(engine).map((session) => [session.id, session]));
-  return readRows(engine.store.db, ids).map((row) => live.get(row.id) ?? describeSession(engine, row));
+export function findSessions(engine: Engine, ids: string[], live: Session[] = listLiveSessions(engine)): Session[] {
+  return readRows(engine.store.db, ids).map(
+    (row) => live.find(({ id }) => id === row.id) ?? describeSession(engine, row),
+  );
 }

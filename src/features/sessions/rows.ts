@@ -48,10 +48,11 @@ export const busyIds = (db: Database): string[] =>
 export const unseenFailureIds = (db: Database): string[] =>
   idsOf(db, "SELECT session_id AS id FROM session_activity WHERE unseen AND status = 'failed'");
 
-/** Those that finished or failed since then and have not been seen, the latest first. */
-export const unseenSince = (db: Database, since: number): { id: string; status: SessionStatus }[] =>
+/** Those that finished or failed in that time and have not been seen, the latest first. */
+export const unseenSince = (db: Database, since: number, until: number): { id: string; status: SessionStatus }[] =>
   db.all(
     `SELECT session_id AS id, status FROM session_activity INDEXED BY activity_unseen
-     WHERE unseen AND changed_at >= ? ORDER BY changed_at DESC`,
+     WHERE unseen AND changed_at BETWEEN ? AND ? ORDER BY changed_at DESC`,
     since,
+    until,
   );

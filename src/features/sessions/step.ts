@@ -1,7 +1,8 @@
 import type { Delivery } from '../../core/delivery';
 import type { Engine } from '../../core/engine';
 import type { Step } from '../../core/feature';
-import { hasNoticeSince } from '../../core/notice-history';
+import { hasNoticeSince, markRead } from '../../core/notice-history';
+import { postNotice } from '../../core/notices';
 import { isOvertaken } from '../../core/turns';
 import { type Activity, markSeen } from './activity';
 import { noteGivenTitle } from './facts';
@@ -16,6 +17,15 @@ const isEcho = ({ sessionId, at }: Delivery, { status }: Activity, engine: Engin
   countWaits(engine, sessionId) > 0 ||
   hasNoticeSince(engine.store.db, sessionId, ['permission', 'question'], at - ECHO_WINDOW_MS);
 
+function keepReply({ id, sessionId, project }: Delivery, engine: Engine, body: string): void {
+  const title = {
+    en: `${project.name} replied, and its subagents go on`,
+    zh: `${project.name} 已回复，子代理仍在工作`,
+  };
+  const notice = { key: `reply:${id}`, title, body, sessionId, project: project.root };
+  postNotice(engine, { ...notice, kind: 'reply' }, (noticeId) => markRead(engine.store.db, noticeId));
+}
+
 export const step: Step = {
   timing: ({ kind }) => (kind === 'call-start' || kind === 'call-end' ? 'after-reply' : undefined),
   otherwise(delivery, engine) {
@@ -25,7 +35,7 @@ export const step: Step = {
     engine.writes.add(() => {
       if (kind === 'session-start' || kind === 'session-end') engine.changed('inbox');
       const activity = activityOf(delivery, engine);
-      const { status, background, alert } = transitionFor(delivery, activity);
+      const { status, background, alert, reply } = transitionFor(delivery, activity);
       // A hook that Esc cancelled can end here after the interruption.
       if (status === 'working' && signal.aborted) return;
       if (alert?.kind === 'permission' && isEcho(delivery, activity, engine)) return;
@@ -35,6 +45,7 @@ export const step: Step = {
         kind === 'turn-end' && status === 'working' && countWaits(engine, sessionId) > 0 ? 'waiting' : status;
       if (next && isNews) changeStatus(engine, sessionId, next, background);
       if (kind === 'session-end' && delivery.isDeliberate) markSeen(engine.store.db, sessionId);
+      if (reply) keepReply(delivery, engine, reply);
       delivery.alertCause = alert;
     });
   },

@@ -6,6 +6,8 @@ export interface Transition {
   status?: SessionStatus;
   background?: Background;
   alert?: AlertCause;
+  /** What the agent said in a turn that goes on. It is kept, and nobody is alerted. */
+  reply?: string;
 }
 
 function backgroundOf(tasks: Delivery<'turn-end'>['tasks']): Background | undefined {
@@ -18,7 +20,7 @@ function afterTurn({ how, message: body, tasks, at }: Delivery<'turn-end'>, { tu
   if (how === 'failed') return { status: 'failed', background, alert: { kind: 'failed', body } };
   if (how !== 'finished') return { status: 'ready', background };
   // Subagents report back, and the turn goes on. A command such as a dev server may never end.
-  if (background?.agents) return { status: 'working', background };
+  if (background?.agents) return { status: 'working', background, reply: body };
   const durationMs = turnStartedAt === null ? undefined : at - turnStartedAt;
   return { status: 'done', background, alert: { kind: 'finished', body, durationMs } };
 }

@@ -17,6 +17,8 @@ export interface Session {
   status: SessionStatus;
   /** It finished or failed, and the person has not looked at it since. */
   isUnseen: boolean;
+  /** It failed because its client was killed, or its terminal closed, in the middle of a turn. */
+  isCutOff: boolean;
   changedAt: number;
   startedAt: number;
   endedAt: number | null;
@@ -43,10 +45,9 @@ export type ReplyObstacle = 'no-tmux' | 'ended' | 'busy' | 'dialog' | 'draft' | 
 export const isBusy = (status: SessionStatus): boolean => status === 'working' || status === 'waiting';
 
 /** The board's groups, from the top. */
-export const GROUPS = ['waiting', 'failed', 'done', 'working', 'idle'] as const;
-export type Group = (typeof GROUPS)[number];
+const GROUPS = ['waiting', 'failed', 'done', 'working', 'idle'] as const;
 
-export const groupOf = ({ status, isUnseen }: Session): Group =>
+export const groupOf = ({ status, isUnseen }: Session): (typeof GROUPS)[number] =>
   status === 'ready' || (status === 'done' && !isUnseen) ? 'idle' : status;
 
 /** Within a group the longest wait comes first, but of idle sessions the latest. */

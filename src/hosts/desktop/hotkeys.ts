@@ -1,7 +1,10 @@
 import { globalShortcut } from 'electron';
 import type { AlertPreferences, HotkeyAction } from '../../features/alerts/settings';
 
-/** The global hotkeys. They are held only while the popup is up, so other apps have the keys the rest of the time. */
+/** The others are held only while the popup is up, so that other apps have those keys the rest of the time. */
+const ALWAYS_HELD: HotkeyAction[] = ['next'];
+
+/** The global hotkeys. */
 export class Hotkeys {
   /** Those that are malformed or taken by another app. */
   unusable: HotkeyAction[] = [];
@@ -17,14 +20,19 @@ export class Hotkeys {
     this.bindings = bindings;
     // Taken for an instant in any case, to find out whether they can be.
     this.register();
-    if (!this.isActive) globalShortcut.unregisterAll();
+    if (!this.isActive) this.release();
     return true;
   }
 
   setActive(isActive: boolean): void {
     this.isActive = isActive;
     if (isActive) this.register();
-    else globalShortcut.unregisterAll();
+    else this.release();
+  }
+
+  private release(): void {
+    for (const [action, keys] of this.bindings)
+      if (!ALWAYS_HELD.includes(action) && !this.unusable.includes(action)) globalShortcut.unregister(keys);
   }
 
   private register(): void {

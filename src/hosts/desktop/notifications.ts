@@ -14,7 +14,11 @@ export function withdrawNotification(id: number): void {
   shown.delete(id);
 }
 
-export function showNotification({ id, title, body }: Alert, onClick: () => void): void {
+export function showNotification(
+  { id, title, body, canReply }: Alert,
+  onClick: () => void,
+  onReply: (text: string) => void,
+): void {
   if (!Notification.isSupported()) return;
   withdrawNotification(id);
   const [oldest] = shown.keys();
@@ -24,9 +28,13 @@ export function showNotification({ id, title, body }: Alert, onClick: () => void
     body: notificationBody(body, process.platform),
     // Hooktray plays its own sound. macOS shows the app's icon by itself.
     silent: true,
+    hasReply: canReply,
     icon: process.platform === 'darwin' ? undefined : appFile('assets', 'icons', 'notification.png'),
   });
-  shown.set(id, notification.on('click', onClick));
+  shown.set(
+    id,
+    notification.on('click', onClick).on('reply', (_event, text) => onReply(text)),
+  );
   // macOS shows notifications only from a signed app, which one installed through npm is not.
   if (process.platform === 'darwin')
     notification.on('failed', () => outputOf('osascript', scriptedNotification(title, body)));

@@ -1,7 +1,6 @@
 import { app, BrowserWindow, dialog, Menu, nativeTheme, powerMonitor } from 'electron';
 import type { Push, Topic } from '../../core/api/contract';
 import { removeEndpoint } from '../../core/channel/endpoint';
-import type { Alert } from '../../features/alerts/types';
 import { type Localized, languageOfLocale } from '../../lib/text/localized';
 import { textOf } from '../../lib/text/problem';
 import { writeDiagnostic } from '../../store/diagnostics';
@@ -12,8 +11,9 @@ import { Hotkeys } from './hotkeys';
 import { answerWindows } from './ipc';
 import { setStartAtLogin } from './login-item';
 import { closeMainWindow, openMainWindow } from './main-window';
-import { showNotification, withdrawNotification } from './notifications';
+import { withdrawNotification } from './notifications';
 import { Popup } from './popup';
+import { SessionOpener } from './session-opener';
 import { TrayPresenter } from './tray';
 import { pushToAll } from './windows';
 
@@ -44,9 +44,12 @@ export function startTrayApp(data: string): void {
   // Windows shuts down with no `before-quit`, and is slow to refuse the port that every later hook would try first.
   app.on('browser-window-created', (_event, window) => window.on('session-end', () => removeEndpoint(data)));
 
-  const hotkeys = new Hotkeys((action) =>
-    action === 'focus' ? popup.focus() : popup.push({ type: 'hotkey', action }),
-  );
+  const opener = new SessionOpener(engine);
+  const hotkeys = new Hotkeys((action) => {
+    if (action === 'next') opener.goToNext();
+    else if (action === 'focus') popup.focus();
+    else popup.push({ type: 'hotkey', action });
+  });
   const popup = new Popup(
     () => engine.call('requests.handBackAll'),
     (isVisible) => hotkeys.setActive(isVisible),
@@ -55,13 +58,9 @@ export function startTrayApp(data: string): void {
     pushToAll({ type: 'changed', topic: 'desktop' });
     tray.refresh();
   };
-  const showSession = (sessionId: string): Promise<void> =>
-    engine
-      .call('inbox.jump', { sessionId })
-      .catch(() => openMainWindow({ view: 'inbox', params: { session: sessionId } }));
   const tray = new TrayPresenter(engine, {
     open: openMainWindow,
-    showSession,
+    showSession: (sessionId) => opener.goTo(sessionId),
     setQuietUntil: (until) => engine.call('inbox.setQuietUntil', { until }),
     setMuted: (muted) => engine.call('preferences.setAlerts', { muted }).catch((error) => showError(textOf(error))),
     resumeGuard: () => engine.call('guard.pause', { minutes: 0 }),
@@ -81,14 +80,12 @@ export function startTrayApp(data: string): void {
     nativeTheme.themeSource = (await engine.call('app.appearance')).theme;
     if (hotkeys.configure((await engine.call('preferences.alerts')).values.hotkeys)) changed();
   };
-  const openAlert = async ({ id, sessionId }: Alert): Promise<void> => {
-    await Promise.all([showSession(sessionId), engine.call('inbox.markRead', { id })]);
-  };
   engine.on('push', (push: Push) => {
-    if (push.type === 'alert') showNotification(push.alert, () => openAlert(push.alert));
+    if (push.type === 'alert') opener.notify(push.alert);
     else if (push.type === 'withdraw') withdrawNotification(push.id);
     else if (push.type === 'sound' || push.type === 'turn-to-request') popup.push(push);
     else pushToAll(push);
+    if (push.type === 'turn-to-request') popup.focus();
     if (push.type !== 'changed') return;
     if (TRAY_TOPICS.includes(push.topic)) tray.refresh();
     if (push.topic === 'app' || push.topic === 'preferences') applyPreferences();

@@ -4,14 +4,14 @@ import type { Overview } from '../../features/alerts/calls';
 import { FOREVER } from '../../features/alerts/quiet';
 import { QUIET_WORDS } from '../../features/alerts/wording';
 import type { ConnectionStatus } from '../../features/connection/types';
-import type { LiveSession } from '../../features/sessions/types';
-import { STATUS_WORDS } from '../../features/sessions/wording';
-import { oneLine } from '../../lib/text/excerpt';
+import { byUrgency, groupOf, type LiveSession } from '../../features/sessions/types';
+import { truncate } from '../../lib/text/excerpt';
+import { groupBy } from '../../lib/text/group-by';
 import { revealHidden } from '../../lib/text/hidden-characters';
-import { projectName } from '../../store/project';
+import { projectLabel } from '../../store/project';
 import { trayText } from './tray-text';
 
-const MAX_LISTED_SESSIONS = 20;
+const MAX_LISTED_SESSIONS = 12;
 
 export interface TrayState {
   overview: Overview;
@@ -33,13 +33,13 @@ export interface TrayActions {
 export type TrayIcon = 'idle' | 'working' | 'waiting' | 'quiet' | 'problem';
 
 export function trayIcon({ overview, connection, guardPausedUntil }: TrayState): TrayIcon {
-  if (overview.waiting > 0) return 'waiting';
+  if (overview.needed > 0) return 'waiting';
   if (connection !== 'connected' || guardPausedUntil !== null) return 'problem';
   if (overview.quiet.reason) return 'quiet';
   return overview.sessions.some(({ status }) => status === 'working') ? 'working' : 'idle';
 }
 
-export function trayTooltip({ overview: { sessions, waiting, language } }: TrayState): string {
+export function trayTooltip({ overview: { sessions, needed: waiting, language } }: TrayState): string {
   const text = trayText[language];
   const working = sessions.filter(({ status }) => status === 'working').length;
   return ['Hooktray', waiting > 0 && text.waiting(waiting), working > 0 && text.working(working)]
@@ -47,11 +47,30 @@ export function trayTooltip({ overview: { sessions, waiting, language } }: TrayS
     .join(' · ');
 }
 
-function sessionLabel({ project, branch, firstPrompt }: LiveSession, status: string): string {
-  const name = `${projectName(project)}${branch ? ` (${branch})` : ''}`;
-  const label = [status, name, oneLine(firstPrompt, 40)].filter(Boolean).join(' · ');
+const MAX_NAME_LENGTH = 36;
+const MAX_PLACE_LENGTH = 24;
+
+function sessionLabel({ name, title, project, repository, branch }: LiveSession): string {
+  // With no title, the name is the project's already.
+  const place = title ? projectLabel(project, repository) : branch;
+  const label = [truncate(name, MAX_NAME_LENGTH), place && truncate(place, MAX_PLACE_LENGTH)]
+    .filter(Boolean)
+    .join('  ·  ');
   // A single ampersand would mark a menu shortcut.
   return revealHidden(label).replaceAll('&', '&&');
+}
+
+/** In the board's order, under a heading for each state. */
+function sessionItems({ sessions, language }: Overview, actions: TrayActions): MenuItemConstructorOptions[] {
+  const text = trayText[language];
+  const sorted = [...sessions].sort(byUrgency);
+  const groups = groupBy(sorted.slice(0, MAX_LISTED_SESSIONS), groupOf);
+  const items = [...groups].flatMap(([group, own]): MenuItemConstructorOptions[] => [
+    { label: text.groups[group as keyof typeof text.groups], enabled: false },
+    ...own.map((session) => ({ label: `   ${sessionLabel(session)}`, click: () => actions.showSession(session.id) })),
+  ]);
+  const rest = sorted.length - MAX_LISTED_SESSIONS;
+  return rest > 0 ? [...items, { label: text.more(rest), click: () => actions.open({ view: 'inbox' }) }] : items;
 }
 
 export function trayMenu(state: TrayState, actions: TrayActions): MenuItemConstructorOptions[] {
@@ -69,10 +88,7 @@ export function trayMenu(state: TrayState, actions: TrayActions): MenuItemConstr
     guardPausedUntil !== null && { label: text.guardPaused(clock(guardPausedUntil)), click: actions.resumeGuard },
     { type: 'separator' },
     sessions.length === 0 && { label: text.noSessions, enabled: false },
-    ...sessions.slice(-MAX_LISTED_SESSIONS).map((session) => ({
-      label: sessionLabel(session, STATUS_WORDS[language][session.status]),
-      click: () => actions.showSession(session.id),
-    })),
+    ...sessionItems(overview, actions),
     { type: 'separator' },
     {
       label: quiet.reason && quiet.changesAt ? text.quietUntil(clock(quiet.changesAt)) : text.quiet,

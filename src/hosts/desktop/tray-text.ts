@@ -4,6 +4,8 @@ export const trayText = localized(
   {
     open: 'Open Hooktray',
     noSessions: 'No sessions',
+    groups: { waiting: 'Waiting for you', failed: 'Failed', done: 'Done', working: 'Working', idle: 'Idle' },
+    more: (count: number) => `${count} more…`,
     waiting: (count: number) => `${count} waiting for you`,
     working: (count: number) => `${count} working`,
     connect: 'Connect to Claude Code…',
@@ -21,6 +23,8 @@ export const trayText = localized(
   {
     open: '打开 Hooktray',
     noSessions: '没有会话',
+    groups: { waiting: '在等你', failed: '失败', done: '已完成', working: '工作中', idle: '空闲' },
+    more: (count) => `还有 ${count} 个…`,
     waiting: (count) => `${count} 项在等你`,
     working: (count) => `${count} 个正在工作`,
     connect: '连接到 Claude Code…',

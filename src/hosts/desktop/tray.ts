@@ -5,7 +5,7 @@ import { startsAtLogin } from './login-item';
 import { type TrayActions, type TrayIcon, type TrayState, trayIcon, trayMenu, trayTooltip } from './tray-model';
 
 const IS_MAC = process.platform === 'darwin';
-/** A killed client sends no event, so sessions are looked at again, but only while one is busy. */
+/** No event tells of a session's new title, so sessions are looked at again, but only while one is busy. */
 const BUSY_RECHECK_MS = 10_000;
 
 /** macOS tints a template image and writes the number beside it. Elsewhere the number is part of the picture. */
@@ -50,7 +50,7 @@ export class TrayPresenter {
   }
 
   private show(state: TrayState): void {
-    const { waiting } = state.overview;
+    const waiting = state.overview.needed;
     const [icon, tooltip, menu] = [
       iconFile(trayIcon(state), waiting),
       trayTooltip(state),

@@ -21,14 +21,49 @@ test('a long turn is notified with its length and last message, and spoken; no i
   expect(await live.statuses()).toEqual(['done']);
 });
 
-test('a short turn is notified but not spoken, and a failure is spoken', async () => {
-  const live = liveEngine();
+test.each([
+  [9_000, {}, []],
+  [10_000, {}, ['finished']],
+  [1_000, { notifyTurnsOverSeconds: 0 }, ['finished']],
+])('a turn of %i ms with %j notifies of %j and is not spoken, and a failure is spoken', async (ms, settings, kinds) => {
+  const live = liveEngine(settings);
   await live.send('UserPromptSubmit', { prompt: 'go' });
+  skipAhead(ms);
   await live.send('Stop');
   await live.send('StopFailure', { last_assistant_message: 'API Error: 529' });
   await expect.poll(live.spoken).toEqual(['shop stopped with an error']);
-  expect(live.alerts().map(({ kind }) => kind)).toEqual(['finished', 'failed']);
+  expect(live.alerts().map(({ kind }) => kind)).toEqual([...kinds, 'failed']);
+  expect(live.pushed('sound')[0].sound).toBe(kinds.length > 0 ? 'chime' : 'fall');
+  expect(await live.call('inbox.history', { limit: 9 })).toHaveLength(2);
   expect(await live.statuses()).toEqual(['failed']);
+});
+
+test("another agent's question and its end both alert, and only a busy session starts to wait", async () => {
+  const live = liveEngine();
+  await live.send('SessionStart');
+  await live.send('Notification', { notification_type: 'agent_needs_input', message: 'lint needs your input' });
+  await live.send('Notification', { notification_type: 'agent_completed', message: 'lint finished' });
+  await expect.poll(live.alerts).toMatchObject([
+    { kind: 'question', body: 'lint needs your input' },
+    { kind: 'finished', body: 'lint finished' },
+  ]);
+  expect(await live.statuses()).toEqual(['ready']);
+  await live.send('UserPromptSubmit', { prompt: 'go' });
+  await live.send('Notification', { notification_type: 'agent_needs_input', message: 'Choose a setup' });
+  expect(await live.statuses()).toEqual(['waiting']);
+});
+
+test('speech and notifications tell sessions in one folder apart, and an own phrase keeps its {project}', async () => {
+  const live = liveEngine({
+    question: { notify: true, speak: true, sound: 'none', phrase: { en: '{project} asks', zh: '' } },
+  });
+  for (const session_id of ['a', 'b']) await live.send('SessionStart', { session_id });
+  await live.send('SessionStart', { session_id: 'c', session_title: 'Cart rounding' });
+  for (const session_id of ['b', 'c']) await live.send('StopFailure', { session_id });
+  await expect.poll(live.spoken).toEqual(['shop 2 stopped with an error. Cart rounding stopped with an error']);
+  expect(live.alerts()[1].title).toBe('Cart rounding (shop) stopped with an error');
+  await live.send('Notification', { session_id: 'c', notification_type: 'elicitation_dialog' });
+  await expect.poll(() => live.spoken().at(-1)).toBe('shop asks');
 });
 
 test('a turn is not finished while subagents run, and its time includes them', async () => {
