@@ -24,19 +24,14 @@ export function AbsenceSummary({ absence: { groups } }: { absence: Absence }): R
         {groups.map(({ status, count, first }) => (
           <p key={status} className="flex min-w-0 gap-1.5">
             <span className={classes('shrink-0 font-medium', COLOURS[status])}>{text.awayCounts[status](count)}</span>
-            {first.map(({ id, name }, index) => (
-              <button
-                key={id}
-                type="button"
-                className={classes(
-                  'truncate text-muted hover:text-ink hover:underline max-sm:hidden',
-                  index > 0 && 'before:mr-1.5 before:content-["·"] max-lg:hidden',
-                )}
-                onClick={() => openSession(id)}
-              >
-                {revealHidden(name)}
-              </button>
-            ))}
+            <button
+              type="button"
+              className="truncate text-muted hover:text-ink hover:underline max-sm:hidden"
+              onClick={() => openSession(first.id)}
+            >
+              {revealHidden(first.name)}
+            </button>
+            {count > 1 && <span className="text-muted max-sm:hidden">+{count - 1}</span>}
           </p>
         ))}
       </div>

@@ -1,6 +1,7 @@
 import { Inbox, Lightbulb } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { useQuery } from '../bridge/use-query';
+import { classes } from '../components/classes';
 import { EmptyState, ErrorNote } from '../components/status';
 import { useText } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
@@ -14,7 +15,7 @@ const KEYS = { move: '↑ ↓', open: '↵', reply: 'R', terminal: 'T', seen: 'E
 function Footer({ hasRows, unreadNotes }: { hasRows: boolean; unreadNotes: number }): ReactElement {
   const text = useText(boardText);
   return (
-    <footer className="flex h-7 shrink-0 items-center gap-3 whitespace-nowrap border-t px-4 text-muted text-xs">
+    <footer className={classes('flex h-7 shrink-0 items-center gap-3 whitespace-nowrap border-t px-4 text-muted text-xs', unreadNotes === 0 && 'max-sm:hidden')}>
       {unreadNotes > 0 && (
         <button
           type="button"

@@ -21,6 +21,7 @@ import { useText } from '../shell/appearance';
 import { setParams, useParam, usePlace } from '../shell/navigation';
 import { NoticeDetail } from './notice-detail';
 import { NOTICE_LOOK } from './notice-look';
+import { useSessions } from './use-board';
 import { inboxText } from './texts';
 
 const PAGE_SIZE = 100;
@@ -71,9 +72,7 @@ export function History(): ReactElement {
   // Reading an entry takes it out of the unread list, but not from under the reader.
   const kept = unread && String(opened?.id) === entry ? opened : undefined;
   const selected = notices?.find(({ id }) => String(id) === entry) ?? kept ?? notices?.[0];
-  const ids = [...new Set(notices?.flatMap((notice) => notice.sessionId ?? []))];
-  const sessions = useQuery('board.sessions', { ids }).data;
-  const sessionOf = (notice: Notice): Session | undefined => sessions?.find(({ id }) => id === notice.sessionId);
+  const sessionOf = useSessions(notices?.flatMap((notice) => notice.sessionId ?? []) ?? []);
   const isFiltered = query !== '' || which === 'unread' || sessionId !== undefined;
 
   const open = (notice: Notice): void => {
@@ -132,12 +131,12 @@ export function History(): ReactElement {
                 onSelect={open}
                 onEndReached={() => notices.length === limit && setLimit(limit * 2)}
               >
-                {(notice) => <NoticeRow notice={notice} session={sessionOf(notice)} />}
+                {(notice) => <NoticeRow notice={notice} session={sessionOf(notice.sessionId)} />}
               </VirtualList>
             )
           }
         >
-          {selected && <NoticeDetail notice={selected} session={sessionOf(selected)} />}
+          {selected && <NoticeDetail notice={selected} session={sessionOf(selected.sessionId)} />}
         </Panes>
       )}
       {isClearing && (

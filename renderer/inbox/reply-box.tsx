@@ -1,5 +1,5 @@
 import { CornerDownLeft } from 'lucide-react';
-import { type ReactElement, useEffect, useRef } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import { MAX_REPLY_LENGTH, type ReplyObstacle, type Session } from '../../src/features/sessions/types';
 import { revealHidden } from '../../src/lib/text/hidden-characters';
@@ -9,7 +9,7 @@ import { isSubmitKey, TextArea } from '../components/fields';
 import { attempt, toast } from '../components/toast';
 import { useText } from '../shell/appearance';
 import { boardText } from './board-texts';
-import { jump, markSeen } from './session-actions';
+import { jump, markSeen, takesReply } from './session-actions';
 
 const MAX_ROWS = 8;
 
@@ -95,5 +95,17 @@ export function ReplyBox({ session, takesFocus, onClose }: ReplyBoxProps): React
         </div>
       )}
     </form>
+  );
+}
+
+/** For the foot of another view about a session. Nothing while that takes no reply. */
+export function ReplyBar({ session }: { session: Session | undefined }): ReactNode {
+  return (
+    session &&
+    takesReply(session) && (
+      <div className="mt-auto shrink-0 border-t px-4 py-1.5">
+        <ReplyBox session={session} />
+      </div>
+    )
   );
 }

@@ -108,8 +108,8 @@ export function Totals({ changes }: { changes: SessionChanges | undefined }): Re
     changes && (
       <span className="flex gap-1.5 whitespace-nowrap tabular-nums">
         <span className="text-muted">{text.files(changes.files)}</span>
-        <span className="text-success">+{shortCount(changes.added)}</span>
-        <span className="text-danger">−{shortCount(changes.removed)}</span>
+        {changes.added > 0 && <span className="text-success">+{shortCount(changes.added)}</span>}
+        {changes.removed > 0 && <span className="text-danger">−{shortCount(changes.removed)}</span>}
       </span>
     )
   );

@@ -57,6 +57,9 @@ function Footer({ row }: { row: BoardRow }): ReactElement {
   const text = useText(boardText);
   const { id, endedAt, resumeCommand, request } = row;
   const hasDraft = useHasDraft(id);
+  // Only as the page opens: later the person may be typing elsewhere. A phone would cover the timeline with its keyboard.
+  const [openedAt] = useState(row.changedAt);
+  const takesFocus = row.changedAt === openedAt && matchMedia('(hover)').matches;
   return (
     <footer className="shrink-0 border-t px-4 py-2">
       <div className="mx-auto flex max-w-3xl flex-col gap-2">
@@ -80,8 +83,7 @@ function Footer({ row }: { row: BoardRow }): ReactElement {
             )}
           </div>
         )}
-        {/* A phone would cover the timeline with its keyboard. */}
-        {(takesReply(row) || hasDraft) && <ReplyBox session={row} takesFocus={matchMedia('(hover)').matches} />}
+        {(takesReply(row) || hasDraft) && <ReplyBox session={row} takesFocus={takesFocus} />}
       </div>
     </footer>
   );

@@ -50,7 +50,7 @@ export function SessionRow({ row, changes }: { row: BoardRow; changes: SessionCh
 
   return (
     <li className={classes('border-b', isWaiting && 'bg-warning-soft/35')}>
-      <div className="relative grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 py-[3px] pr-2 pl-4 hover:bg-hover/50 max-sm:py-2 sm:grid-cols-[4.25rem_minmax(0,1fr)_minmax(0,17%)_7rem_auto]">
+      <div className="relative grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 py-[3px] pr-2 pl-4 hover:bg-hover/50 max-sm:py-2 sm:grid-cols-[4.25rem_minmax(0,1fr)_minmax(0,15%)_7rem_auto]">
         <div className="flex max-sm:items-center max-sm:gap-2 sm:flex-col">
           <StateMark session={row} />
           <Age session={row} className="leading-5 sm:pl-4" />

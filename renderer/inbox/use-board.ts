@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import type { Topic } from '../../src/core/api/contract';
 import type { SessionChanges } from '../../src/features/board/types';
+import type { Session } from '../../src/features/sessions/types';
 import { call, onPush } from '../bridge/call';
 import { refreshQueries, useQuery } from '../bridge/use-query';
 
@@ -51,4 +52,10 @@ export function usePresence(): void {
       for (const sign of SIGNS_OF_LIFE) removeEventListener(sign, tell);
     };
   }, []);
+}
+
+/** Finds sessions, live or ended, so that every view calls them by the board's names. */
+export function useSessions(ids: string[]): (id: string | null) => Session | undefined {
+  const { data } = useQuery('board.sessions', ids.length > 0 ? { ids: [...new Set(ids)].sort() } : null);
+  return (id) => data?.find((session) => session.id === id);
 }

@@ -12,6 +12,8 @@ import { Panes, ViewFrame } from '../components/layout';
 import { EmptyState, ErrorNote, Progress } from '../components/status';
 import { commonText } from '../components/texts';
 import { attempt } from '../components/toast';
+import { ReplyBar } from '../inbox/reply-box';
+import { useSessions } from '../inbox/use-board';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { FileList } from './file-list';
@@ -109,7 +111,7 @@ function Files({
   );
 }
 
-function Toolbar({ scope: { promptId }, review }: { scope: ReviewScope; review: Review }): ReactElement {
+function Toolbar({ scope: { promptId }, review, name }: { scope: ReviewScope; review: Review; name?: string }): ReactElement {
   const text = useText(reviewText);
   const { project, turns, files, undoScope } = review;
   const totals = totalsOf(files);
@@ -122,7 +124,7 @@ function Toolbar({ scope: { promptId }, review }: { scope: ReviewScope; review: 
     prompts.unshift({ value: promptId, label: text.emptyTitle });
   return (
     <>
-      <span className="max-w-32 truncate text-muted">{nameOf(project)}</span>
+      <span className="max-w-40 truncate text-muted">{name ? revealHidden(name) : nameOf(project)}</span>
       <Select
         aria-label={text.scope}
         className="min-w-0 max-w-80 flex-1 basis-32"
@@ -143,9 +145,10 @@ function Toolbar({ scope: { promptId }, review }: { scope: ReviewScope; review: 
 function SessionReview({ scope }: { scope: ReviewScope }): ReactElement {
   const text = useText(reviewText);
   const common = useText(commonText);
+  const session = useSessions([scope.sessionId])(scope.sessionId);
   const { data, error, isLoading } = useQuery('backups.review', { scope });
   return (
-    <ViewFrame title={text.title} toolbar={data && <Toolbar scope={scope} review={data} />}>
+    <ViewFrame title={text.title} toolbar={data && <Toolbar scope={scope} review={data} name={session?.name} />}>
       <ErrorNote error={error} className="m-4" />
       {isLoading && <Progress label={common.loading} />}
       {!isLoading && data && data.files.length > 0 && <Files key={scope.promptId} scope={scope} review={data} />}
@@ -154,6 +157,7 @@ function SessionReview({ scope }: { scope: ReviewScope }): ReactElement {
           {text.emptyHint}
         </EmptyState>
       )}
+      <ReplyBar session={session} />
     </ViewFrame>
   );
 }

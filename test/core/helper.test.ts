@@ -59,7 +59,7 @@ describe.each(['open', 'closed'])('with the app %s', (state) => {
       stop(sandbox, big),
     ];
     for (const payload of payloads) expect(await sendHook(sandbox, payload)).toMatchObject(SILENT);
-    expect(noticesOf(sandbox, 'finished')).toEqual([{ body: expect.stringMatching(/^(字x)+字?…$/) }]);
+    expect(noticesOf(sandbox, 'finished')).toEqual([{ body: expect.stringMatching(/^[字x]+…\n\n[字x]+$/) }]);
     expect(noticesOf(sandbox, 'problem')).toEqual([]);
   });
 

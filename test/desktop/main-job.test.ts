@@ -16,6 +16,7 @@ import { createSandbox } from '../support/sandbox';
 test('first start connects with one click; then a real request pops up, is spoken, and one click runs the tool', async () => {
   const sandbox = createSandbox({ projectName: 'shop' });
   sandbox.write(sandbox.settingsFile, '{\n  "model": "opus"\n}\n');
+  sandbox.configure({ alerts: { notifyTurnsOverSeconds: 0 } });
   const notifications = watchNotifications();
   const tray = await startTray(sandbox, { args: [] });
 

@@ -189,7 +189,8 @@ test('a first snapshot shows its progress, and the Inbox undoes the last prompt'
   await screenshot(page, 'backups-progress');
 
   await page.getByRole('navigation').getByText('Inbox').click();
-  await tabTo(button('Undo last prompt…'), 'Enter');
+  await page.getByRole('list', { name: 'Live sessions' }).getByRole('button', { name: 'More' }).click();
+  await page.getByRole('menuitem', { name: 'Undo last prompt…' }).press('Enter');
   await tabTo(button('Undo 1 change'), 'Enter');
   await expect.poll(() => sandbox.read('src/cart.ts')).toBe(CART);
   expect(existsSync(join(sandbox.project, 'logo.png'))).toBe(false);

@@ -38,24 +38,26 @@ test('the Inbox shows what happened while the app was closed, and is searched an
   const page = await openUi(sandbox, app);
 
   const sessions = page.getByRole('list', { name: 'Live sessions' });
-  expect(await sessions.innerText()).toMatch(/Done\s+shop\s+fix-cart.*Fix the rounding in the cart/s);
-  await page.getByRole('img', { name: '2 unread' }).waitFor();
-  await page.getByRole('listbox').press('ArrowDown');
+  expect(await sessions.innerText()).toMatch(/Done.*Fix the rounding in the cart.*shop\s+fix-cart/s);
+  await page.getByRole('radio', { name: 'History' }).click();
   await page.locator('strong', { hasText: 'fixed' }).waitFor();
-  await page.getByRole('img', { name: '1 unread' }).waitFor();
+  await page.getByRole('listbox').press('Home');
+  await expect.poll(() => page.getByRole('img', { name: 'Unread' }).count()).toBe(1);
   expect(await accessibilityViolations(page)).toEqual([]);
   await screenshot(page, 'inbox');
   expect(await page.getByRole('option').first().innerText()).toContain('Rounding is fixed in cart.ts.');
   await page.setViewportSize({ width: 760, height: 480 });
   expect((await page.getByRole('navigation').boundingBox()).width).toBe(48);
-  await page.getByRole('button', { name: 'Inbox 1 unread' }).waitFor();
+  await page.getByRole('button', { name: 'Inbox', exact: true }).waitFor();
   await screenshot(page, 'inbox-small');
 
   await page.getByRole('searchbox').fill('touch x');
   await expect
     .poll(() => page.getByRole('option').allInnerTexts())
     .toEqual([expect.stringContaining('needs your permission')]);
-  await sessions.getByRole('button', { name: 'Mute this session' }).click();
+  await page.getByRole('radio', { name: 'Sessions' }).click();
+  await sessions.getByRole('button', { name: 'More' }).click();
+  await page.getByRole('menuitem', { name: 'Mute this session' }).click();
   await expect.poll(async () => (await app.call('inbox.overview')).sessions[0].muted).toBe(true);
   await page.getByRole('button', { name: 'Do Not Disturb' }).click();
   await page.getByRole('menuitem', { name: 'For 1 hour' }).click();
@@ -70,7 +72,7 @@ test('a browser notifies and speaks in its own language, and is loud when the co
   await expect.poll(async () => (await app.call('inbox.overview')).language).toBe('zh');
   expect(page.url()).not.toContain(app.token);
 
-  const rowHasLoaded = page.waitForRequest(/backups.turns/);
+  const rowHasLoaded = page.waitForRequest(/changes.ofSessions/);
   await sendHook(sandbox, payloadOf(sandbox, 'StopFailure'));
   await rowHasLoaded;
   await expect.poll(told).toEqual(['notify: shop 因错误而停止', 'speak: shop 因错误而停止']);

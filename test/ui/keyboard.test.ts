@@ -48,8 +48,8 @@ test('connecting, the Inbox and disconnecting', async () => {
   await sendHook(sandbox, payloadOf(sandbox, 'Stop', { last_assistant_message: 'All done' }));
   await expectFocusKept(page);
 
-  await press('Mute this session');
-  await button('Unmute this session').waitFor();
+  await choose(button('More'), 'Mute this session');
+  await page.getByRole('img', { name: 'Muted' }).waitFor();
   await choose(button('Do Not Disturb'), 'For 1 hour');
   await expect.poll(async () => (await app.call('inbox.overview')).quiet.reason).toBe('manual');
   await choose(button('More'), 'Show only its history');

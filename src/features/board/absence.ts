@@ -7,7 +7,6 @@ import type { Absence } from './types';
 
 const KEY = 'board.presence';
 export const ABSENCE_MS = 10 * 60_000;
-const NAMED_SESSIONS = 3;
 
 interface Presence {
   lookedAt: number;
@@ -35,8 +34,8 @@ export function absenceOf(engine: Engine, live: Session[]): Absence | null {
   const waiting = live.filter(({ status, changedAt }) => status === 'waiting' && changedAt <= away.until);
   const groups = (['waiting', 'failed', 'done'] as const).flatMap((status) => {
     const ids = [...waiting, ...unseen].filter((session) => session.status === status).map(({ id }) => id);
-    const first = findSessions(engine, ids.slice(0, NAMED_SESSIONS), live).map(({ id, name }) => ({ id, name }));
-    return ids.length > 0 ? { status, count: ids.length, first } : [];
+    const [first] = findSessions(engine, ids.slice(0, 1), live);
+    return first ? { status, count: ids.length, first: { id: first.id, name: first.name } } : [];
   });
   return groups.length > 0 ? { since: away.from || null, groups } : null;
 }

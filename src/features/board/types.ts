@@ -33,7 +33,7 @@ export interface SessionChanges {
 export interface Absence {
   /** Null if the board has never been looked at. */
   since: number | null;
-  groups: { status: 'done' | 'failed' | 'waiting'; count: number; first: Pick<Session, 'id' | 'name'>[] }[];
+  groups: { status: 'done' | 'failed' | 'waiting'; count: number; first: Pick<Session, 'id' | 'name'> }[];
 }
 
 export interface Board {

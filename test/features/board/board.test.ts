@@ -260,7 +260,7 @@ test('an absence is summed up until it is dismissed, and a short one is not', as
   await call('board.look');
   expect((await absence()).groups).toMatchObject([
     { status: 'failed', count: 1 },
-    { status: 'done', count: 1, first: [{ name: 'Nightly' }] },
+    { status: 'done', count: 1, first: { name: 'Nightly' } },
   ]);
   await call('board.dismissAbsence');
   expect(await absence()).toBeNull();
