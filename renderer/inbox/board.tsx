@@ -15,7 +15,12 @@ const KEYS = { move: '↑ ↓', open: '↵', reply: 'R', terminal: 'T', seen: 'E
 function Footer({ hasRows, unreadNotes }: { hasRows: boolean; unreadNotes: number }): ReactElement {
   const text = useText(boardText);
   return (
-    <footer className={classes('flex h-7 shrink-0 items-center gap-3 whitespace-nowrap border-t px-4 text-muted text-xs', unreadNotes === 0 && 'max-sm:hidden')}>
+    <footer
+      className={classes(
+        'flex h-7 shrink-0 items-center gap-3 whitespace-nowrap border-t px-4 text-muted text-xs',
+        unreadNotes === 0 && 'max-sm:hidden',
+      )}
+    >
       {unreadNotes > 0 && (
         <button
           type="button"

@@ -21,8 +21,8 @@ import { useText } from '../shell/appearance';
 import { setParams, useParam, usePlace } from '../shell/navigation';
 import { NoticeDetail } from './notice-detail';
 import { NOTICE_LOOK } from './notice-look';
-import { useSessions } from './use-board';
 import { inboxText } from './texts';
+import { useSessions } from './use-board';
 
 const PAGE_SIZE = 100;
 

@@ -111,7 +111,15 @@ function Files({
   );
 }
 
-function Toolbar({ scope: { promptId }, review, name }: { scope: ReviewScope; review: Review; name?: string }): ReactElement {
+function Toolbar({
+  scope: { promptId },
+  review,
+  name,
+}: {
+  scope: ReviewScope;
+  review: Review;
+  name?: string;
+}): ReactElement {
   const text = useText(reviewText);
   const { project, turns, files, undoScope } = review;
   const totals = totalsOf(files);

@@ -102,50 +102,49 @@ export async function busyMorning(sandbox) {
     return session;
   };
   const sonnet = { model: 'claude-sonnet-5-6' };
-    await begin(95, site, '', '', { tokens: 0 });
-    const server = await begin(48, site, 'Landing page hero', 'Start the dev server and tighten the hero', sonnet);
-    await server.write('hero.css', lines(12));
-    await server.run('npm run dev', { backgroundTaskId: 'dev' });
-    await server.stop('The hero is tighter, and the server runs on port 5173.', [
-      { id: 'dev', type: 'shell', status: 'running' },
-    ]);
-    const { child, done } = sandbox.start('sleep', ['60']);
-    const killed = await begin(31, api, 'Upgrade to Python 3.14', 'Upgrade the service and fix what breaks', {
-      env: { CLAUDE_PID: String(child.pid) },
-    });
-    child.kill('SIGKILL');
-    await done;
-    await killed.send('SessionEnd', { reason: 'other' });
-    const cart = await begin(26, shop, 'Fix cart rounding', 'Totals are off by a cent when there is a discount');
-    for (const command of ['git status --short', 'grep -rn "toFixed" src']) await cart.run(command);
-    await cart.write('src/cart.ts', lines(24).replace('= 3;', '= 33;'));
-    await cart.write('test/cart.test.ts', lines(41));
-    await cart.start('Bash', { command: 'rm -rf ~' });
-    await cart.run('npm test');
-    await cart.stop('Rounding is **fixed** in `cart.ts`.\n\n- Totals are kept in cents.\n- All 41 tests pass.');
-    const migration = await begin(14, api, 'Invoice tax migration', 'Move the tax rate into the invoices table');
-    await migration.write('migrations/0042_tax.py', lines(18));
-    await (await migration.ask('Bash', { command: 'alembic upgrade head' })).reply;
-    const question = await begin(12, coupons, 'Coupon codes', 'Add coupon codes to the checkout');
-    await question.write('src/coupons.ts', lines(64));
-    await question.stop('Coupons work at the checkout.\n\nShould two coupons stack, or should the larger one win?');
-    const overloaded = await begin(9, site, '翻译帮助页面', '把帮助页面翻译成简体中文', sonnet);
-    await overloaded.send('StopFailure', { last_assistant_message: 'API Error: 529 Overloaded' });
-    const tests = await begin(7, api, 'Flaky webhook test', 'Find out why test_webhook_retry fails one time in ten');
-    await tests.start('Bash', { command: 'pytest tests/test_webhooks.py --count 200' });
-    const audit = await begin(5, shop, 'Audit dependencies', 'Check each dependency for known problems');
-    await audit.stop(
-      'Three subagents are at it.',
-      ['a', 'b', 'c'].map((id) => ({ id, type: 'subagent', status: 'running' })),
-    );
-    const store = await begin(3, coupons, 'Session store', 'Make logins survive a restart', sonnet);
-    const options = [{ label: 'Redis' }, { label: 'Postgres' }];
-    await (
-      await store.ask('AskUserQuestion', { questions: [{ question: 'Where should sessions be stored?', options }] })
-    ).reply;
-    const docs = await begin(2, site, 'Rewrite the pricing FAQ', 'Rewrite the FAQ for the new plans');
-    await docs.write('faq.md', lines(9));
-    await begin(1, shop, 'Search autocomplete', 'Suggest products while the customer types');
+  await begin(95, site, '', '', { tokens: 0 });
+  const server = await begin(48, site, 'Landing page hero', 'Start the dev server and tighten the hero', sonnet);
+  await server.write('hero.css', lines(12));
+  await server.run('npm run dev', { backgroundTaskId: 'dev' });
+  await server.stop('The hero is tighter, and the server runs on port 5173.', [
+    { id: 'dev', type: 'shell', status: 'running' },
+  ]);
+  const { child, done } = sandbox.start('sleep', ['60']);
+  const killed = await begin(31, api, 'Upgrade to Python 3.14', 'Upgrade the service and fix what breaks', {
+    env: { CLAUDE_PID: String(child.pid) },
+  });
+  child.kill('SIGKILL');
+  await done;
+  await killed.send('SessionEnd', { reason: 'other' });
+  const cart = await begin(26, shop, 'Fix cart rounding', 'Totals are off by a cent when there is a discount');
+  for (const command of ['git status --short', 'grep -rn "toFixed" src']) await cart.run(command);
+  await cart.write('src/cart.ts', lines(24).replace('= 3;', '= 33;'));
+  await cart.write('test/cart.test.ts', lines(41));
+  await cart.start('Bash', { command: 'rm -rf ~' });
+  await cart.run('npm test');
+  await cart.stop('Rounding is **fixed** in `cart.ts`.\n\n- Totals are kept in cents.\n- All 41 tests pass.');
+  const migration = await begin(14, api, 'Invoice tax migration', 'Move the tax rate into the invoices table');
+  await migration.write('migrations/0042_tax.py', lines(18));
+  await (await migration.ask('Bash', { command: 'alembic upgrade head' })).reply;
+  const question = await begin(12, coupons, 'Coupon codes', 'Add coupon codes to the checkout');
+  await question.write('src/coupons.ts', lines(64));
+  await question.stop('Coupons work at the checkout.\n\nShould two coupons stack, or should the larger one win?');
+  const overloaded = await begin(9, site, '翻译帮助页面', '把帮助页面翻译成简体中文', sonnet);
+  await overloaded.send('StopFailure', { last_assistant_message: 'API Error: 529 Overloaded' });
+  const tests = await begin(7, api, 'Flaky webhook test', 'Find out why test_webhook_retry fails one time in ten');
+  await tests.start('Bash', { command: 'pytest tests/test_webhooks.py --count 200' });
+  const audit = await begin(5, shop, 'Audit dependencies', 'Check each dependency for known problems');
+  await audit.stop(
+    'Three subagents are at it.',
+    ['a', 'b', 'c'].map((id) => ({ id, type: 'subagent', status: 'running' })),
+  );
+  const store = await begin(3, coupons, 'Session store', 'Make logins survive a restart', sonnet);
+  const options = [{ label: 'Redis' }, { label: 'Postgres' }];
+  await (await store.ask('AskUserQuestion', { questions: [{ question: 'Where should sessions be stored?', options }] }))
+    .reply;
+  const docs = await begin(2, site, 'Rewrite the pricing FAQ', 'Rewrite the FAQ for the new plans');
+  await docs.write('faq.md', lines(9));
+  await begin(1, shop, 'Search autocomplete', 'Suggest products while the customer types');
   for (const [index, age] of ages.entries()) {
     const id = `session-${index + 1}`;
     engine.store.db.run('UPDATE session_activity SET changed_at = changed_at - ? WHERE session_id = ?', age, id);
