@@ -1,18 +1,16 @@
 import { useEffect, useMemo } from 'react';
 import { create } from 'zustand';
 import type { Finding } from '../../src/features/hooks/doctor/finding';
-import { hooksMissingFrom } from '../../src/features/hooks/hook-list';
+import { type Hook, hooksBeyond, hooksInText } from '../../src/features/hooks/hook-list';
+import { type Edited, mergeSettings } from '../../src/features/hooks/settings-merge';
 import type { FileChange, ParkedHook, SourceState } from '../../src/features/hooks/types';
-import { mergeJson } from '../../src/lib/text/json-merge';
 import { call } from '../bridge/call';
 import { attempt } from '../components/toast';
 
 const CHECK_DELAY_MS = 200;
 
-export interface Draft {
-  /** What was on disk when this text was last brought up to date. */
-  base: string;
-  text: string;
+/** Its `base` is what was on disk when its text was last brought up to date. */
+export interface Draft extends Edited {
   switchOff: ParkedHook[];
   release: number[];
 }
@@ -47,9 +45,15 @@ export interface WorkingFile extends SourceState {
 export const isSkipped = ({ findings }: SourceState): boolean => findings.some(({ severity }) => severity === 'fatal');
 
 /** A draft can outlive its own save: in a second window, or after a crash straight after the save. */
-function stillToSwitch({ base, switchOff, release }: Draft, { text, switchedOff }: SourceState): Partial<Draft> {
+function stillToSwitch(
+  { base, switchOff, release }: Draft,
+  { text, switchedOff }: SourceState,
+  merged: string,
+): Partial<Draft> {
+  // A hook that this draft still takes out of the file must be kept, even if an identical one is off already.
+  const done = (): Hook[] => hooksBeyond(hooksBeyond(hooksInText(merged), hooksInText(text)), switchedOff);
   return {
-    switchOff: base === (text ?? '') ? switchOff : hooksMissingFrom(switchedOff, switchOff),
+    switchOff: base === (text ?? '') || switchOff.length === 0 ? switchOff : hooksBeyond(done(), switchOff),
     release: release.filter((id) => switchedOff.some((hook) => hook.id === id)),
   };
 }
@@ -58,13 +62,13 @@ function workingFile(answer: SourceState, { byPath, saved, checks }: Drafts): Wo
   const source = saved[answer.path]?.over === answer ? (saved[answer.path]?.state ?? answer) : answer;
   const disk = source.text ?? '';
   const own = byPath[source.path];
-  const merged = own ? mergeJson(own.base, own.text, disk) : disk;
+  const merged = own ? mergeSettings(own, disk) : disk;
   const draft = {
     switchOff: [],
     release: [],
     base: disk,
     text: disk,
-    ...(own && { ...own, ...stillToSwitch(own, source) }),
+    ...(own && { ...own, ...stillToSwitch(own, source, merged ?? own.text) }),
     ...(merged !== undefined && { base: disk, text: merged }),
   };
   const check = draft.text === disk ? { text: disk, findings: source.findings } : checks[source.path];
@@ -127,7 +131,7 @@ export function markSaved(files: WorkingFile[]): void {
       ...answer,
       text: draft.text,
       findings: isChecked ? findings : [],
-      switchedOff: [...parked, ...kept],
+      switchedOff: [...parked.reverse(), ...kept],
       loss: undefined,
     };
     return [answer.path, { over: answer, state }];

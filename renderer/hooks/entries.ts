@@ -1,9 +1,18 @@
 import { EVENT_NAMES } from '../../src/agents/claude/events';
 import { isOwnHandler } from '../../src/agents/claude/own-handlers';
 import type { Finding } from '../../src/features/hooks/doctor/finding';
-import { addHook, changeHook, placeOf, putBack, removeHook } from '../../src/features/hooks/hook-edits';
+import { placeNow } from '../../src/features/hooks/former-place';
+import {
+  addHook,
+  changeHook,
+  placeOf,
+  removeHook,
+  switchHookOff,
+  switchHookOn,
+} from '../../src/features/hooks/hook-edits';
+import { removedBetween } from '../../src/features/hooks/hook-identity';
 import { type Hook, hookKey, hooksInText, type PlacedHook } from '../../src/features/hooks/hook-list';
-import type { FileChange, ParkedHook } from '../../src/features/hooks/types';
+import type { FileChange, ParkedHook, SourceState } from '../../src/features/hooks/types';
 import { textOf } from '../../src/lib/text/problem';
 import { toast } from '../components/toast';
 import { type Draft, updateDrafts, type WorkingFile } from './drafts';
@@ -20,6 +29,12 @@ export interface Entry {
 }
 
 export const entryKey = (path: string, hook: Hook, twins = 0): string => `${path} ${hookKey(hook)} ${twins}`;
+
+/** The latest first. */
+const parkedIn = ({ draft, switchedOff }: WorkingFile): ParkedHook[] => [
+  ...[...draft.switchOff].reverse(),
+  ...switchedOff.filter(({ id }) => !draft.release.includes(id)),
+];
 
 function entriesOfFile(file: WorkingFile): Entry[] {
   const findings = new Map<string, Finding[]>();
@@ -44,12 +59,16 @@ function entriesOfFile(file: WorkingFile): Entry[] {
       findings: places.flatMap((place) => findings.get(String(place)) ?? []),
     };
   };
-  const { text, switchOff, release } = file.draft;
-  const parked = [...switchOff, ...file.switchedOff.filter(({ id }) => !release.includes(id))];
-  return [
-    ...hooksInText(text).map((hook) => entry(hook)),
-    ...parked.map((hook) => entry({ ...hook, group: hook.place.group, index: (hook.place.index ?? 0) - 0.5 }, hook)),
-  ].sort((a, b) => a.hook.group - b.hook.group || a.hook.index - b.hook.index);
+  const live = hooksInText(file.draft.text);
+  const on = live.map((hook) => entry(hook));
+  const off = parkedIn(file).map((hook) => {
+    const { group, index = 0 } = placeNow(live, hook);
+    return entry({ ...hook, group, index: index - 0.5 }, hook);
+  });
+  const formerRank = ({ parked }: Entry): number => parked?.place.row?.flat().indexOf(null) ?? 0;
+  return [...on, ...off].sort(
+    (a, b) => a.hook.group - b.hook.group || a.hook.index - b.hook.index || formerRank(a) - formerRank(b),
+  );
 }
 
 const EVENT_ORDER = new Map<string, number>(EVENT_NAMES.map((name, index) => [name, index]));
@@ -72,37 +91,31 @@ export function tryEdit(edit: () => void): boolean {
   }
 }
 
+/** The draft with a text from which a hook was taken. A merge must not mistake a later hook for that one, rewritten. */
+function shrunk({ base, deleted = [] }: Draft, text: string): Partial<Draft> {
+  return { text, deleted: removedBetween(hooksInText(base), hooksInText(text), deleted).map(hookKey) };
+}
+
 function withoutEntry({ file: { draft }, hook, parked }: Entry): Partial<Draft> {
-  if (!parked) return { text: removeHook(draft.text, hook) };
+  if (!parked) return shrunk(draft, removeHook(draft.text, hook));
   return parked.id === undefined
     ? { switchOff: draft.switchOff.filter((other) => other !== parked) }
     : { release: [...draft.release, parked.id] };
 }
 
-/** The event keeps its place in the file, so that switching on again gives the same text. */
-function switchingOff(text: string, hook: PlacedHook): { text: string; parked: ParkedHook } {
-  const { event, matcher, handler, extras } = hook;
-  return {
-    text: removeHook(text, hook, true),
-    parked: { event, matcher, handler, extras, place: placeOf(text, hook) },
-  };
-}
-
-export function switchOffChange(path: string, before: string, hook: PlacedHook): FileChange {
-  const { text, parked } = switchingOff(before, hook);
+export function switchOffChange({ path, text: before, switchedOff }: SourceState, hook: PlacedHook): FileChange {
+  const { text, parked } = switchHookOff(before ?? '', hook, switchedOff);
   return { path, before, after: text, switchOff: [parked] };
 }
 
 export function switchOff(file: WorkingFile, hook: PlacedHook): void {
-  const { text, parked } = switchingOff(file.draft.text, hook);
-  updateDrafts([file, { text, switchOff: [...file.draft.switchOff, parked] }]);
+  const { text, parked } = switchHookOff(file.draft.text, hook, parkedIn(file));
+  updateDrafts([file, { ...shrunk(file.draft, text), switchOff: [...file.draft.switchOff, parked] }]);
 }
 
 export function switchOn(entry: Entry): void {
-  updateDrafts([
-    entry.file,
-    { ...withoutEntry(entry), text: putBack(entry.file.draft.text, entry.parked ? [entry.parked] : []) },
-  ]);
+  const { file, parked } = entry;
+  if (parked) updateDrafts([file, { ...withoutEntry(entry), text: switchHookOn(file.draft.text, parked) }]);
 }
 
 export function deleteEntry(entry: Entry): void {
@@ -124,6 +137,9 @@ export function storeHook(target: WorkingFile, next: Hook, old?: Pick<Entry, 'fi
   else if (!old) updateDrafts([target, { text: addHook(text, next) }]);
   else {
     const moved = addHook(text, { ...next, extras: old.hook.extras });
-    updateDrafts([target, { text: moved }], [old.file, { text: removeHook(old.file.draft.text, old.hook) }]);
+    updateDrafts(
+      [target, { text: moved }],
+      [old.file, shrunk(old.file.draft, removeHook(old.file.draft.text, old.hook))],
+    );
   }
 }

@@ -1,7 +1,11 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { putBack } from '../../src/features/hooks/hook-edits';
-import type { FileChange } from '../../src/features/hooks/types';
-import { mergeJson } from '../../src/lib/text/json-merge';
+import { removedBetween } from '../../src/features/hooks/hook-identity';
+import { type Hook, hooksBeyond, hooksInText } from '../../src/features/hooks/hook-list';
+import { mergeSettings } from '../../src/features/hooks/settings-merge';
+import type { FileChange, ParkedHook } from '../../src/features/hooks/types';
+import { tryJsonObject } from '../../src/lib/text/json-document';
+import type { Side } from '../../src/lib/text/json-merge';
 import { call } from '../bridge/call';
 import { Button } from '../components/button';
 import { Dialog } from '../components/dialog';
@@ -13,7 +17,7 @@ import { attempt } from '../components/toast';
 import { useText } from '../shell/appearance';
 import { setParams } from '../shell/navigation';
 import { discardDrafts } from './discard';
-import { isSkipped, updateDrafts, type WorkingFile } from './drafts';
+import { isSkipped, updateDrafts, useDrafts, type WorkingFile } from './drafts';
 import type { Editor } from './editor';
 import { tryEdit } from './entries';
 import { Readable } from './readable';
@@ -25,24 +29,27 @@ function ConflictDialog({ file, onClose }: { file: WorkingFile; onClose(): void 
   const text = useText(hooksText);
   const { base, text: mine } = file.draft;
   const theirs = file.text ?? '';
-  const choose = (resolve: () => void) => (): void => {
-    resolve();
+  const choose = (winner: Side) => (): void => {
+    const merged = mergeSettings(file.draft, theirs, winner);
+    // A move spans files, so one file's edits are never dropped without the others'.
+    if (merged === undefined) discardDrafts(Object.keys(useDrafts.getState().byPath), text);
+    else {
+      // A hook that stays in the file because of their change is not switched off.
+      const back = hooksBeyond(hooksInText(mine), hooksInText(winner === 'theirs' ? merged : mine));
+      const switchOff = removedBetween<Hook>(file.draft.switchOff, back) as ParkedHook[];
+      updateDrafts([file, { base: theirs, text: merged, switchOff }]);
+    }
     onClose();
   };
   const actions = (
     <>
-      <Button onClick={choose(() => discardDrafts([file.path], text))}>{text.takeTheirs}</Button>
-      <Button
-        onClick={choose(() =>
-          updateDrafts([file, { base: theirs, text: mergeJson(base, mine, theirs, true) ?? mine }]),
-        )}
-      >
-        {text.keepMine}
-      </Button>
+      <Button onClick={choose('theirs')}>{text.takeTheirs}</Button>
+      <Button onClick={choose('mine')}>{text.keepMine}</Button>
     </>
   );
   return (
     <Dialog wide title={text.conflictTitle} onClose={onClose} actions={actions}>
+      <Callout>{tryJsonObject(theirs) ? text.conflictNote : text.brokenOnDisk}</Callout>
       <Readable label={file.path}>
         <Section title={text.theirChange}>
           <DiffView before={base} after={theirs} path="json" />
@@ -106,7 +113,12 @@ export function FileNotices({ file, editor, tab }: { file: WorkingFile; editor: 
   return (
     <>
       {!showsFindings && <ErrorNote error={file.problem} />}
-      {file.hasConflict && notice('danger', text.conflict(name), text.resolve, () => setDialog('conflict'))}
+      {file.hasConflict &&
+        (tryJsonObject(file.draft.text) ? (
+          notice('danger', text.conflict(name), text.resolve, () => setDialog('conflict'))
+        ) : (
+          <Callout tone="warning">{text.mergeWaits(name)}</Callout>
+        ))}
       {damage()}
       {review &&
         (tab === 'list' || tab === 'doctor') &&

@@ -101,6 +101,9 @@ export function HookDetail(props: HookDetailProps): ReactElement {
         </p>
       </div>
       {parked && <Callout>{text.offNote}</Callout>}
+      {parked && props.siblings.some((other) => hookKey(other.hook) === hookKey(hook)) && (
+        <Callout tone="warning">{text.twinIsOn}</Callout>
+      )}
       {isOwn && <Callout>{text.ownNote}</Callout>}
       {overlap && (
         <Callout

@@ -26,6 +26,7 @@ import type { WorkingFile } from './drafts';
 import type { Editor } from './editor';
 import { entryKey, storeHook, tryEdit } from './entries';
 import { Findings } from './findings';
+import { defined, withCommandForm, withEvent, withType } from './form-switches';
 import { hookFormText } from './form-texts';
 import { closeForms, type HookFormState, useForms } from './forms';
 import { FLAGS, HandlerField, UNFINISHED } from './handler-field';
@@ -49,28 +50,6 @@ const MAIN_FIELDS = new Set([
 ]);
 const COMMON_FIRST = [...EVENT_NAMES].sort((a, b) => Number(!EVENTS[a].common) - Number(!EVENTS[b].common));
 const SUMMARY = 'cursor-default rounded font-medium text-muted';
-
-const defined = (handler: JsonObject): JsonObject =>
-  Object.fromEntries(Object.entries(handler).filter(([, value]) => value !== undefined));
-
-/** Fields of the old type go. Those that both types have stay, and so do unknown ones. */
-function withType(handler: JsonObject, type: HandlerType): JsonObject {
-  const old = HANDLER_SHAPES[handlerTypeOf(handler) ?? type].fields;
-  const kept = Object.entries(handler).filter(
-    ([field]) => !Object.hasOwn(old, field) || Object.hasOwn(HANDLER_SHAPES[type].fields, field),
-  );
-  return { ...Object.fromEntries(kept), type };
-}
-
-function withEvent({ matcher, handler }: Hook, from: string, event: string): Hook {
-  const type = handlerTypesOn(event).find((allowed) => allowed === handler.type) ?? 'command';
-  const kept = Object.entries(withType(handler, type)).filter(([field]) => fieldApplies(field, event, handler));
-  return {
-    event,
-    matcher: eventInfo(event)?.matches === eventInfo(from)?.matches ? matcher : undefined,
-    handler: Object.fromEntries(kept),
-  };
-}
 
 export function HookForm({ form, editor }: { form: HookFormState; editor: Editor }): ReactElement {
   const [text, common] = [useText(hookFormText), useText(hooksText)];
@@ -155,7 +134,7 @@ export function HookForm({ form, editor }: { form: HookFormState; editor: Editor
               value: name,
               label: name,
             }))}
-            onChange={(next) => setHook(withEvent(hook, event, next))}
+            onChange={(next) => update(withEvent(form, next))}
           />
         </Field>
         <TargetField files={editor.editable} path={path} onChange={(next) => update({ path: next })} />
@@ -172,7 +151,7 @@ export function HookForm({ form, editor }: { form: HookFormState; editor: Editor
           label={text.type}
           value={handlerTypeOf(handler) ?? ('' as HandlerType)}
           options={types.map((value) => ({ value, label: text.types[value] }))}
-          onChange={(next) => setHook({ ...hook, handler: withType(handler, next) })}
+          onChange={(next) => update(withType(form, next))}
         />
         {type === 'command' && (
           <Segmented
@@ -182,9 +161,7 @@ export function HookForm({ form, editor }: { form: HookFormState; editor: Editor
               { value: 'shell', label: text.shellForm },
               { value: 'exec', label: text.execForm },
             ]}
-            onChange={(next) =>
-              setHook(withFields(next === 'exec' ? { args: [], shell: undefined } : { args: undefined }))
-            }
+            onChange={(next) => update(withCommandForm(form, next))}
           />
         )}
       </div>

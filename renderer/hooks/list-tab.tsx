@@ -1,6 +1,7 @@
 import { Plus, Webhook } from 'lucide-react';
 import { type ReactElement, useDeferredValue, useMemo, useRef, useState } from 'react';
 import { SEVERITIES } from '../../src/features/hooks/doctor/finding';
+import { areListedTogether } from '../../src/features/hooks/hook-edits';
 import { handlerText } from '../../src/features/hooks/hook-list';
 import { Button } from '../components/button';
 import { classes } from '../components/classes';
@@ -118,7 +119,7 @@ export function ListTab({ editor }: { editor: Editor }): ReactElement {
     </div>
   );
   const siblings = all
-    .filter(({ file, hook, parked }) => file === selected?.file && hook.event === selected.hook.event && !parked)
+    .filter(({ file, hook, parked }) => file === selected?.file && areListedTogether(hook, selected.hook) && !parked)
     .sort((a, b) => a.hook.group - b.hook.group);
   return (
     <Panes list={list}>

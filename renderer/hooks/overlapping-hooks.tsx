@@ -45,10 +45,7 @@ export function OverlappingHooks(): ReactElement {
   const [change, setChange] = useState<FileChange>();
   return (
     <>
-      <OverlapList
-        files={sources}
-        onSwitchOff={({ path, text }, hook) => setChange(switchOffChange(path, text ?? '', hook))}
-      />
+      <OverlapList files={sources} onSwitchOff={(file, hook) => setChange(switchOffChange(file, hook))} />
       {change && <SaveDialog changes={[change]} onClose={() => setChange(undefined)} />}
     </>
   );

@@ -125,6 +125,11 @@ export const hooksText = localized(
     conflictTitle: 'Two changes collide',
     theirChange: 'The change on disk',
     myChange: 'Your unsaved change',
+    conflictNote: 'Your choice settles only what collides. All other changes of both sides are kept.',
+    brokenOnDisk:
+      'The file on disk is not valid JSON. Your version replaces it, and History keeps it. Dropping discards all your unsaved edits.',
+    mergeWaits: (path: string) => `${path} changed on disk. That change is merged in once your text is valid JSON.`,
+    twinIsOn: 'An identical hook in this file is on, so this still runs.',
     takeTheirs: 'Drop my change',
     keepMine: 'Use my version',
     lost: (number: number, path: string) => `Something outside Hooktray removed ${count(number, 'hook')} from ${path}.`,
@@ -275,6 +280,11 @@ export const hooksText = localized(
     conflictTitle: '两处更改冲突',
     theirChange: '磁盘上的更改',
     myChange: '你未保存的更改',
+    conflictNote: '你的选择只决定冲突之处，双方的其他更改都会保留。',
+    brokenOnDisk:
+      '磁盘上的文件不是有效的 JSON。使用你的版本会替换它，历史记录中仍有保留；放弃则会丢弃所有未保存的编辑。',
+    mergeWaits: (path) => `${path} 在磁盘上已更改。你的文本成为有效的 JSON 后，该更改会自动合并进来。`,
+    twinIsOn: '此文件中有一个相同的钩子处于开启状态，因此它仍会运行。',
     takeTheirs: '放弃我的更改',
     keepMine: '使用我的版本',
     lost: (number, path) => `${path} 中有 ${number} 个钩子在 Hooktray 之外被删除。`,

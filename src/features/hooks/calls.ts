@@ -14,7 +14,14 @@ const text = z.nullable(z.string());
 const project = z.optional(z.string());
 
 const parkedHooks = z.array(
-  z.object({ ...hook, place: z.object({ group: z.number(), index: z.optional(z.number()) }) }),
+  z.object({
+    ...hook,
+    place: z.object({
+      group: z.number(),
+      index: z.optional(z.number()),
+      row: z.optional(z.array(z.array(z.nullable(z.number())))),
+    }),
+  }),
 );
 const ids = z.array(z.number());
 const texts = z.record(z.string(), z.string());
@@ -29,13 +36,24 @@ const fileChange = z.object({
 /** All that one window has not saved. */
 export const keptDrafts = z.object({
   project,
-  byPath: z.record(path, z.object({ base: z.string(), text: z.string(), switchOff: parkedHooks, release: ids })),
+  byPath: z.record(
+    path,
+    z.object({
+      base: z.string(),
+      text: z.string(),
+      deleted: z.optional(z.array(z.string())),
+      switchOff: parkedHooks,
+      release: ids,
+    }),
+  ),
   hookForm: z.optional(
     z.object({
       path,
       hook: z.object(hook),
       /** Each field as it was typed, which may not be a value yet. */
       typed: texts,
+      /** The hook as it was when the form left a type, an event or a form of command, for the way back. */
+      left: z.optional(z.record(z.string(), z.object(hook))),
       editing: z.optional(z.object({ path, hook: z.object({ ...hook, group: z.number(), index: z.number() }) })),
     }),
   ),

@@ -1,8 +1,10 @@
+import { isOwnHandler } from '../../agents/claude/own-handlers';
 import { parseJsonObject } from '../../lib/text/json-document';
 import { applyJsonEdits, type JsonEdit } from '../../lib/text/json-edit';
 import { editsBetween } from '../../lib/text/json-merge';
 import { isJsonObject, type JsonObject, stringAt, valueAt } from '../../lib/text/json-value';
 import { Problem } from '../../lib/text/problem';
+import { type Place, placeNow, rowAround } from './former-place';
 import {
   groupPath,
   type Hook,
@@ -13,6 +15,7 @@ import {
   listAt,
   type PlacedHook,
 } from './hook-list';
+import type { ParkedHook } from './types';
 
 const NAME = 'settings.json';
 
@@ -39,14 +42,7 @@ function groupOf({ matcher, handler, extras }: Hook): JsonObject {
   return { ...(matcher !== undefined && { matcher }), hooks: [handler], ...extras };
 }
 
-/** Where a hook that was taken out belongs: back in a group that it shared, or in a group of its own. */
-export interface FormerPlace {
-  group: number;
-  /** Absent if the hook was alone in its group. */
-  index?: number;
-}
-
-function additions(settings: JsonObject, hook: Hook, place?: FormerPlace): JsonEdit[] {
+function additions(settings: JsonObject, hook: Hook, place?: Place): JsonEdit[] {
   const path = ['hooks', hook.event];
   const groups = valueAt(settings, path);
   if (settings.hooks == null) return [{ op: 'set', path: ['hooks'], value: { [hook.event]: [groupOf(hook)] } }];
@@ -65,11 +61,11 @@ function additions(settings: JsonObject, hook: Hook, place?: FormerPlace): JsonE
   return [{ op: 'insert', path: [...path, Math.min(place?.group ?? Infinity, groups.length)], value: groupOf(hook) }];
 }
 
-export function addHook(text: string, hook: Hook, place?: FormerPlace): string {
+export function addHook(text: string, hook: Hook, place?: Place): string {
   return edit(text, (settings) => additions(settings, hook, place));
 }
 
-export function placeOf(text: string, hook: PlacedHook): FormerPlace {
+export function placeOf(text: string, hook: PlacedHook): Place {
   const settings = parseJsonObject(text, NAME);
   const found = locate(settings, hook);
   return { group: found.group, ...(!isAlone(settings, found) && { index: found.index }) };
@@ -97,11 +93,15 @@ export function changeHook(text: string, hook: PlacedHook, next: Hook): string {
   return applyJsonEdits(text, [...editsBetween(hook.handler, next.handler, handlerPath(found)), ...matcherEdits], NAME);
 }
 
-/** Moves a hook one place among those of its event. At the edge of a shared group, it gets a group of its own. */
+/** Hooktray's own handlers are listed apart, so they and the person's hooks are no neighbours. */
+export const areListedTogether = (a: Hook, b: Hook): boolean =>
+  a.event === b.event && isOwnHandler(a.handler) === isOwnHandler(b.handler);
+
+/** Moves a hook past its neighbour in the list. At the edge of a shared group, it gets a group of its own. */
 export function shiftHook(text: string, hook: PlacedHook, step: -1 | 1): string {
   const settings = parseJsonObject(text, NAME);
   const found = locate(settings, hook);
-  const row = hooksIn(settings).filter(({ event }) => event === hook.event);
+  const row = hooksIn(settings).filter((other) => areListedTogether(other, hook));
   const other = row[row.findIndex(({ group, index }) => group === found.group && index === found.index) + step];
   if (!other) return text;
   const without = removeHook(text, found, true);
@@ -114,7 +114,24 @@ export function shiftHook(text: string, hook: PlacedHook, step: -1 | 1): string 
 }
 
 /** Adds those of the hooks that the file does not have. */
-export function putBack(text: string, hooks: readonly (Hook & { place?: FormerPlace })[]): string {
+export function putBack(text: string, hooks: readonly Hook[]): string {
   const missing = hooksMissingFrom(hooksIn(parseJsonObject(text, NAME)), hooks);
-  return missing.reduce((result, hook) => addHook(result, hook, hook.place), text);
+  return missing.reduce((result, hook) => addHook(result, hook), text);
+}
+
+/** The event keeps its place in the file, so that switching on again gives the same text. `off` has the latest first. */
+export function switchHookOff(
+  text: string,
+  hook: PlacedHook,
+  off: readonly ParkedHook[],
+): { text: string; parked: ParkedHook } {
+  const settings = parseJsonObject(text, NAME);
+  const found = locate(settings, hook);
+  const { event, matcher, handler, extras } = found;
+  const place = { ...placeOf(text, found), row: rowAround(hooksIn(settings), found, off) };
+  return { text: removeHook(text, found, true), parked: { event, matcher, handler, extras, place } };
+}
+
+export function switchHookOn(text: string, hook: ParkedHook): string {
+  return edit(text, (settings) => additions(settings, hook, placeNow(hooksIn(settings), hook)));
 }

@@ -1,4 +1,5 @@
 import { HANDLER_SHAPES, handlerTypeOf } from '../../agents/claude/handler-fields';
+import { groupBy } from '../../lib/text/group-by';
 import { tryJsonObject } from '../../lib/text/json-document';
 import { isJsonObject, type JsonObject, type JsonPath, stringAt, valueAt } from '../../lib/text/json-value';
 
@@ -56,6 +57,12 @@ export function hookKey({ event, matcher, handler }: Hook): string {
 export function hooksMissingFrom<T extends Hook>(others: readonly Hook[], hooks: readonly T[]): T[] {
   const keys = new Set(others.map(hookKey));
   return hooks.filter((hook) => !keys.has(hookKey(hook)));
+}
+
+/** The same, but each hook of `others` stands for only one of several identical hooks. */
+export function hooksBeyond<T extends Hook>(others: readonly Hook[], hooks: readonly T[]): T[] {
+  const byKey = groupBy(others, hookKey);
+  return hooks.filter((hook) => !byKey.get(hookKey(hook))?.pop());
 }
 
 /** The handler's command, address or prompt, for display. */

@@ -1,14 +1,21 @@
 import { createHash } from 'node:crypto';
+import type { Node } from 'jsonc-parser';
 import { isWithin } from '../../lib/system/folders';
+import { jsonTree, tryJsonObject } from '../../lib/text/json-document';
 import type { Database } from '../../store/database';
+import type { Store } from '../../store/store';
 import { readHook } from './doctor/hook-reading';
 import { type ScriptFile, type ScriptReader, scriptsAround } from './doctor/script-files';
-import { handlerText, hookKey, hooksInText, hooksMissingFrom, type PlacedHook } from './hook-list';
+import { isSimilar } from './hook-identity';
+import { type Hook, handlerText, hookKey, hooksInText, hooksMissingFrom, type PlacedHook } from './hook-list';
 import { risksIn } from './risks';
+import { sourceAt } from './sources';
 import type { FileChange, Review, Source } from './types';
 
 /** How many hooks one review shows. The rest follow once these are marked as seen. */
 const HOOKS_AT_ONCE = 100;
+/** A shorter text may be part of a new command by chance. */
+const SHORTEST_PART = 6;
 
 interface Fingerprinted {
   hook: PlacedHook;
@@ -38,20 +45,54 @@ export function markReviewed(db: Database, path: string, fingerprints: string[])
   db.run('INSERT OR IGNORE INTO reviewed_hooks SELECT ?, value FROM json_each(?)', path, JSON.stringify(fingerprints));
 }
 
-/** What the person wrote in the editor, and saw in its diff, needs no review. */
-export function markOwnEdits(db: Database, source: Source, { before, after }: FileChange, home: string): void {
-  const { path, project } = source;
-  if (!project) return;
-  const written = fingerprinted(
-    project,
-    hooksMissingFrom(hooksInText(before), hooksInText(after)),
-    scriptsAround(source, home),
-  );
-  markReviewed(
-    db,
-    path,
-    written.map(({ fingerprint }) => fingerprint),
-  );
+function reviewedIn(db: Database, path: string): Set<string> {
+  const rows = db.all<{ fingerprint: string }>('SELECT fingerprint FROM reviewed_hooks WHERE path = ?', path);
+  return new Set(rows.map(({ fingerprint }) => fingerprint));
+}
+
+/** Whatever a repair could turn into a hook's command, address or prompt, also in a wrong shape or a repeated key. */
+function commandsIn(node: Node | undefined, key = ''): string[] {
+  if (node?.type === 'string') return /^(?:type|matcher|if|shell)$/.test(key) ? [] : [node.value];
+  const children = node?.children ?? [];
+  if (node?.type === 'property') return commandsIn(children[1], children[0]?.value);
+  return key === 'permissions' ? [] : children.flatMap((child) => commandsIn(child, key));
+}
+
+/**
+ * What the person wrote in the editor needs no review. A hook that was only repaired, changed, copied, moved or put
+ * back (`returning`) is reviewed only if it was before.
+ */
+export function markOwnEdits({ db, locations }: Store, changes: FileChange[], returning: Hook[]): void {
+  const files = changes.flatMap(({ path, before, after }) => {
+    const source = sourceAt(locations, path);
+    const { project } = source;
+    if (!project) return [];
+    const reader = scriptsAround(source, locations.home);
+    const old = hooksInText(before);
+    return { path, before: before ?? '', old, written: hooksMissingFrom(old, hooksInText(after)), project, reader };
+  });
+  // What a broken file held cannot be told for sure.
+  if (files.every(({ written }) => written.length === 0) || files.some(({ before }) => !tryJsonObject(before))) return;
+  const earlier = [
+    ...returning.map(({ handler }) => handlerText(handler)),
+    ...files.flatMap(({ before }) => commandsIn(jsonTree(before).root)),
+  ];
+  const isSeen = (text: string): boolean =>
+    files.some(({ path, old, project, reader }) => {
+      const holders = old.filter(({ handler }) => Object.values(handler).flat().includes(text));
+      if (holders.length === 0) return false;
+      const seen = reviewedIn(db, path);
+      return fingerprinted(project, holders, reader).some(({ fingerprint }) => seen.has(fingerprint));
+    });
+  const isOwnWork = ({ handler }: Hook): boolean => {
+    const text = handlerText(handler);
+    const isSource = (other: string): boolean =>
+      (other.length >= SHORTEST_PART && text.includes(other)) || isSimilar(other, text);
+    return earlier.every((other) => !isSource(other) || isSeen(other));
+  };
+  const own = files.map(({ written, project, reader }) => fingerprinted(project, written.filter(isOwnWork), reader));
+  for (const [index, { path }] of files.entries())
+    markReviewed(db, path, own[index]?.map(({ fingerprint }) => fingerprint) ?? []);
 }
 
 /** The hooks of a project's file that are new or changed since the person last looked. Undefined if there are none. */
@@ -62,8 +103,7 @@ export function reviewOf(
   reader: ScriptReader,
 ): Review | undefined {
   if (!project) return undefined;
-  const rows = db.all<{ fingerprint: string }>('SELECT fingerprint FROM reviewed_hooks WHERE path = ?', path);
-  const seen = new Set(rows.map(({ fingerprint }) => fingerprint));
+  const seen = reviewedIn(db, path);
   const risksOfFile = oncePerFile(({ text }) => risksIn(text ?? ''));
   const fresh = fingerprinted(project, hooks, reader)
     .filter(({ fingerprint }) => !seen.has(fingerprint))

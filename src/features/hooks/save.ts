@@ -2,13 +2,14 @@ import type { VersionCause } from '../../core/settings-version';
 import { writeSettings } from '../../core/settings-writer';
 import { readUserFile } from '../../lib/system/user-file';
 import { Problem } from '../../lib/text/problem';
+import type { Database } from '../../store/database';
 import type { Store } from '../../store/store';
 import { skipReasons } from './doctor';
+import { switchHookOn } from './hook-edits';
 import { hooksInText } from './hook-list';
-import { noteOutsideChange } from './outside-changes';
+import { lostHooks, noteOutsideChange } from './outside-changes';
 import { markOwnEdits } from './review';
-import { sourceAt } from './sources';
-import { park, release } from './switched-off';
+import { park, release, releaseReturned, switchedOffHooks } from './switched-off';
 import type { FileChange } from './types';
 
 function assertSavable({ path, before, after }: FileChange): void {
@@ -27,7 +28,7 @@ function growth({ before, after }: FileChange): number {
  * that is switched off is in the database before it leaves its file.
  */
 export async function saveChanges(store: Store, changes: FileChange[], cause: VersionCause): Promise<void> {
-  const { db, locations } = store;
+  const { db } = store;
   for (const change of changes) assertSavable(change);
   const undo: (() => unknown)[] = [];
   try {
@@ -42,8 +43,19 @@ export async function saveChanges(store: Store, changes: FileChange[], cause: Ve
     for (const step of undo.reverse()) await step();
     throw error;
   }
-  for (const change of changes) {
-    release(db, change.path, change.release ?? []);
-    if (cause === 'edit') markOwnEdits(db, sourceAt(locations, change.path), change, locations.home);
-  }
+  const returning = changes.flatMap(({ path, before, after, release: ids = [] }) => {
+    const released = switchedOffHooks(db, path).filter(({ id }) => ids.includes(id));
+    release(db, path, ids);
+    releaseReturned(db, path, [...hooksInText(before), ...released], hooksInText(after));
+    return [...released, ...lostHooks(db, path)];
+  });
+  if (cause === 'edit') markOwnEdits(store, changes, returning);
+}
+
+/** The change that switches all of a file's hooks on again. */
+export function planSwitchingOn(db: Database, path: string): FileChange {
+  const before = readUserFile(path);
+  noteOutsideChange(db, path, before);
+  const hooks = switchedOffHooks(db, path);
+  return { path, before, after: hooks.reduce(switchHookOn, before ?? ''), release: hooks.map(({ id }) => id) };
 }

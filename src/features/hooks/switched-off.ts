@@ -1,7 +1,6 @@
-import { readUserFile } from '../../lib/system/user-file';
 import type { Database } from '../../store/database';
-import { putBack } from './hook-edits';
-import type { FileChange, ParkedHook, SwitchedOffHook } from './types';
+import { type Hook, hooksBeyond } from './hook-list';
+import type { ParkedHook, SwitchedOffHook } from './types';
 
 /** Of one file, or of all. The latest first, which is the order that restores their places. */
 export function switchedOffHooks(db: Database, path?: string): SwitchedOffHook[] {
@@ -29,9 +28,14 @@ export function release(db: Database, path: string, ids: number[]): void {
   );
 }
 
-/** The change that switches all of a file's hooks on again. */
-export function planSwitchingOn(db: Database, path: string): FileChange {
-  const hooks = switchedOffHooks(db, path);
-  const before = readUserFile(path);
-  return { path, before, after: putBack(before ?? '', hooks), release: hooks.map(({ id }) => id) };
+/** A switched-off hook that has come back into its file, by a revert or from outside, runs and so is off no longer. */
+export function releaseReturned(db: Database, path: string, before: Hook[], after: Hook[]): void {
+  const parked = switchedOffHooks(db, path);
+  if (parked.length === 0) return;
+  const stillOff = new Set(hooksBeyond(hooksBeyond(before, after), parked));
+  release(
+    db,
+    path,
+    parked.flatMap((hook) => (stillOff.has(hook) ? [] : hook.id)),
+  );
 }

@@ -1,7 +1,7 @@
 import type { Localized } from '../../lib/text/localized';
 import type { Ending, Outcome } from './bench/outcome';
 import type { FileContext, Finding } from './doctor/finding';
-import type { FormerPlace } from './hook-edits';
+import type { FormerPlace } from './former-place';
 import type { Hook, PlacedHook } from './hook-list';
 
 /** A file that the client reads hooks from. */

@@ -1,12 +1,11 @@
 import { diffArrays } from 'diff';
-import { tryJsonObject } from './json-document';
-import { applyJsonEdits, type JsonEdit } from './json-edit';
+import type { JsonEdit } from './json-edit';
 import { isJsonObject, type JsonPath, valueAt } from './json-value';
 
-const CONFLICT = Symbol('conflict');
+export type Side = 'mine' | 'theirs';
 
-/** Decides a value that both sides changed. It is given the local value. */
-type Settle = (mine: unknown) => unknown;
+/** Called for each value that both sides changed. It names the side whose change stays. */
+export type Settle = () => Side;
 
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -61,46 +60,34 @@ export function editsBetween(before: unknown, after: unknown, path: JsonPath = [
     );
 }
 
-function mergeArrays(base: unknown[], mine: unknown[], theirs: unknown[], settle: Settle): unknown {
-  const ours = hunksBetween(base, mine);
-  const hunks: Hunk[] = [];
-  for (const hunk of [...hunksBetween(base, theirs), ...ours].sort((a, b) => a.from - b.from || a.to - b.to)) {
-    const last = hunks.at(-1);
-    if (last && same(last, hunk)) continue;
-    if (!last || hunk.from >= last.to) hunks.push(hunk);
-    else if ([last, hunk].every(({ from, to, items }) => to === from + 1 && items.length === 1)) {
-      last.items = [mergeValues(base[hunk.from], hunk.items[0], last.items[0], settle)];
-    } else return settle(mine);
+const overlap = (a: Hunk, b: Hunk): boolean => a.from < b.to && b.from < a.to;
+const changesOne = ({ from, to, items }: Hunk): boolean => to === from + 1 && items.length === 1;
+
+function mergeArrays(base: unknown[], mine: unknown[], theirs: unknown[], settle: Settle): unknown[] {
+  let hunks = hunksBetween(base, theirs);
+  for (const hunk of hunksBetween(base, mine)) {
+    if (hunks.some((other) => same(other, hunk))) continue;
+    const rivals = hunks.filter((other) => overlap(other, hunk));
+    const [rival] = rivals;
+    if (rival && changesOne(rival) && changesOne(hunk)) {
+      rival.items = [mergeValues(base[hunk.from], hunk.items[0], rival.items[0], settle)];
+    } else if (!rival || settle() === 'mine') hunks = [...hunks.filter((other) => !rivals.includes(other)), hunk];
   }
-  const merged = hunks
+  hunks.sort((a, b) => a.from - b.from || a.to - b.to);
+  return hunks
     .flatMap(({ from, items }, index) => [...base.slice(hunks[index - 1]?.to ?? 0, from), ...items])
     .concat(base.slice(hunks.at(-1)?.to ?? 0));
-  return merged.includes(CONFLICT) ? CONFLICT : merged;
 }
 
-function mergeValues(base: unknown, mine: unknown, theirs: unknown, settle: Settle): unknown {
+/** A three-way merge of JSON values. Undefined stands for a key that is absent. */
+export function mergeValues(base: unknown, mine: unknown, theirs: unknown, settle: Settle): unknown {
   if (same(base, mine) || same(mine, theirs)) return theirs;
   if (same(base, theirs)) return mine;
   if (Array.isArray(mine) && Array.isArray(theirs))
     return mergeArrays(Array.isArray(base) ? base : [], mine, theirs, settle);
-  if (!isJsonObject(mine) || !isJsonObject(theirs)) return settle(mine);
+  if (!isJsonObject(mine) || !isJsonObject(theirs)) return { mine, theirs }[settle()];
   const entries = [...new Set([...Object.keys(theirs), ...Object.keys(mine)])]
     .map((key) => [key, mergeValues(valueAt(base, [key]), valueAt(mine, [key]), valueAt(theirs, [key]), settle)])
     .filter(([, value]) => value !== undefined);
-  return entries.some(([, value]) => value === CONFLICT) ? CONFLICT : Object.fromEntries(entries);
-}
-
-/**
- * A three-way merge: applies the changes from `base` to `mine` in the other text. Undefined if a text is not valid, or
- * if both changed one value and `mineWins` is not set.
- */
-export function mergeJson(base: string, mine: string, theirs: string, mineWins = false): string | undefined {
-  if (base === theirs) return mine;
-  if (base === mine || mine === theirs) return theirs;
-  const [baseValue, myValue, theirValue] = [base, mine, theirs].map(tryJsonObject);
-  const merged =
-    baseValue && myValue && theirValue
-      ? mergeValues(baseValue, myValue, theirValue, (value) => (mineWins ? value : CONFLICT))
-      : CONFLICT;
-  return merged === CONFLICT ? undefined : applyJsonEdits(theirs, editsBetween(theirValue, merged), 'the merged file');
+  return Object.fromEntries(entries);
 }

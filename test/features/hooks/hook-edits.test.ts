@@ -1,7 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { handlerFor } from '../../../src/agents/claude/own-handlers';
 import { skipReasons } from '../../../src/features/hooks/doctor';
-import { addHook, changeHook, placeOf, putBack, removeHook, shiftHook } from '../../../src/features/hooks/hook-edits';
+import {
+  addHook,
+  changeHook,
+  removeHook,
+  shiftHook,
+  switchHookOff,
+  switchHookOn,
+} from '../../../src/features/hooks/hook-edits';
 import { hooksIn } from '../../../src/features/hooks/hook-list';
 import { command, group, pretty, withHook } from '../../support/settings';
 
@@ -82,15 +90,43 @@ test('a shift takes a hook past its neighbour, and moves nothing else', () => {
   );
 });
 
-test('switching a hook off and on gives the same bytes', () => {
+test('switching hooks off, and on again in any order, gives the same bytes', () => {
   fc.assert(
-    fc.property(file, fc.nat(), (text, pick) => {
-      const hooks = listed(text);
-      fc.pre(hooks.length > 0);
-      const hook = hooks[pick % hooks.length];
-      expect(putBack(removeHook(text, hook, true), [{ ...hook, place: placeOf(text, hook) }])).toBe(text);
+    fc.property(file, fc.array(fc.tuple(fc.boolean(), fc.nat()), { maxLength: 12 }), (start, steps) => {
+      let text = start;
+      const off = [];
+      const switchOn = (pick) => {
+        text = switchHookOn(text, off.splice(pick % off.length, 1)[0]);
+      };
+      for (const [isOn, pick] of steps) {
+        const hooks = listed(text);
+        if (isOn && off.length > 1) switchOn(pick);
+        else if (hooks.length > 0) {
+          const result = switchHookOff(text, hooks[pick % hooks.length], off);
+          text = result.text;
+          off.unshift(result.parked);
+        }
+      }
+      for (const [, pick] of steps) if (off.length > 0) switchOn(pick);
+      expect(text).toBe(start);
     }),
+    { numRuns: 300 },
   );
+});
+
+test('one of two identical hooks comes back beside the other', () => {
+  const text = pretty({ hooks: { Stop: [group(command('a')), group(command('b')), group(command('a'))] } });
+  for (const hook of hooksIn(JSON.parse(text))) {
+    const off = switchHookOff(text, hook, []);
+    expect(switchHookOn(off.text, off.parked)).toBe(text);
+  }
+});
+
+test("a shift goes past Hooktray's own handler to the next listed hook", () => {
+  const own = handlerFor({ shell: 'bash', folder: '.hooktray', underHome: true }, 'Stop');
+  const text = pretty({ hooks: { Stop: [group(command('a')), group(own), group(command('b'))] } });
+  const moved = shiftHook(text, hooksIn(JSON.parse(text))[2], -1);
+  expect(hooksIn(JSON.parse(moved)).map(({ handler }) => handler)).toEqual([command('b'), command('a'), own]);
 });
 
 test('a change touches only its field, and no change gives the same text', () => {

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { mergeSettings } from '../../../src/features/hooks/settings-merge';
 import { jsonTree, nodeAt, positionsIn } from '../../../src/lib/text/json-document';
 import { applyJsonEdits } from '../../../src/lib/text/json-edit';
-import { editsBetween, mergeJson } from '../../../src/lib/text/json-merge';
+import { editsBetween } from '../../../src/lib/text/json-merge';
 import { valueAt } from '../../../src/lib/text/json-value';
 
 const key = fc.constantFrom('a', 'b', 'hooks', '钩子', 'a"b', '__proto__', 'constructor', '7', '');
@@ -155,6 +156,8 @@ test('the edits between two values turn one into the other', () => {
   );
 });
 
+const mergeJson = (base, text, theirs, winner?) => mergeSettings({ base, text }, theirs, winner);
+
 test('changes to different elements of one array both survive a merge', () => {
   const change = fc.constantFrom(
     'keep',
@@ -196,6 +199,6 @@ test.each([
 ])('merging: %s', (_, base, mine, theirs, expected) => expect(mergeJson(base, mine, theirs)).toBe(expected));
 
 test('when my side wins a collision, their changes to other keys stay', () => {
-  const merged = mergeJson('{"a":[{"x":1}],"b":1}', '{"a":[{"x":2}],"b":1}', '{"a":[{"x":3,"y":1}],"b":5}', true);
+  const merged = mergeJson('{"a":[{"x":1}],"b":1}', '{"a":[{"x":2}],"b":1}', '{"a":[{"x":3,"y":1}],"b":5}', 'mine');
   expect(merged).toBe('{"a":[{"x":2,"y":1}],"b":5}');
 });

@@ -4,8 +4,8 @@ import { oneLine } from '../../../lib/text/excerpt';
 import { revealHidden } from '../../../lib/text/hidden-characters';
 import { messageOf } from '../../../lib/text/problem';
 import { handlerText } from '../hook-list';
-import { saveChanges } from '../save';
-import { planSwitchingOn, switchedOffHooks } from '../switched-off';
+import { planSwitchingOn, saveChanges } from '../save';
+import { switchedOffHooks } from '../switched-off';
 
 /**
  * Switched-off hooks exist only in Hooktray's database, so an uninstall offers to put them back. `restore` does so
