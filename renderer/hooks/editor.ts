@@ -6,6 +6,8 @@ export interface Editor {
   files: WorkingFile[];
   /** The user's file first. */
   editable: WorkingFile[];
+  /** Where a new hook goes, and whose history is shown, unless the person chooses another file. */
+  defaultPath: string;
   project?: string;
   selectedKey?: string;
   /** Shows a hook in the list. */

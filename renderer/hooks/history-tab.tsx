@@ -56,9 +56,9 @@ function VersionDetail({
   );
 }
 
-export function HistoryTab({ editor: { editable } }: { editor: Editor }): ReactElement {
+export function HistoryTab({ editor: { editable, defaultPath } }: { editor: Editor }): ReactElement {
   const text = useText(hooksText);
-  const path = usePlace((place) => place.params.path);
+  const path = usePlace((place) => place.params.path) ?? defaultPath;
   const file = (editable.find((candidate) => candidate.path === path) ?? editable[0]) as WorkingFile;
   const { data: versions = [], isLoading } = useQuery('hooks.history', { path: file.path });
   const [selectedId, setSelectedId] = useState<number>();

@@ -1,6 +1,7 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useMemo } from 'react';
 import { BLOCKING_TEXT, eventInfo } from '../../src/agents/claude/events';
 import { type Hook, handlerText } from '../../src/features/hooks/hook-list';
+import { type InstalledRecipe, recipeOf } from '../../src/features/hooks/recipes/installed';
 import type { Source } from '../../src/features/hooks/types';
 import { oneLine } from '../../src/lib/text/excerpt';
 import { revealHidden } from '../../src/lib/text/hidden-characters';
@@ -11,6 +12,11 @@ import { useLanguage, useText } from '../shell/appearance';
 import { hooksText } from './texts';
 
 export const shortText = ({ handler }: Hook): string => revealHidden(oneLine(handlerText(handler).slice(0, 600), 200));
+
+export function useRecipeOf(hook: Hook): InstalledRecipe | undefined {
+  const { event, handler } = hook;
+  return useMemo(() => recipeOf({ event, handler }), [event, handler]);
+}
 
 export function SourceBadge({ source }: { source: Source }): ReactElement {
   const { scopes } = useText(hooksText);

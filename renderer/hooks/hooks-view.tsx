@@ -93,9 +93,13 @@ export default function HooksView(): ReactElement {
     return () => removeEventListener('focus', refresh);
   }, []);
 
+  const editable = files.filter(isEditable);
+  // A project that shares no settings yet is not made to.
+  const defaultPath = (editable.find((file) => file.project && file.text !== null) ?? editable.at(-1))?.path ?? '';
   const editor: Editor = {
     files,
-    editable: files.filter(isEditable),
+    editable,
+    defaultPath,
     project: folder,
     selectedKey,
     select: (key) => {
@@ -105,7 +109,7 @@ export default function HooksView(): ReactElement {
     openForm: ({ event = 'PreToolUse', editing }) =>
       useForms.setState({
         hookForm: {
-          path: editing?.path ?? files[0]?.path ?? '',
+          path: editing?.path ?? defaultPath,
           hook: editing?.hook ?? { event, handler: { type: 'command' } },
           typed: {},
           editing,

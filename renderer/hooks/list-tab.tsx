@@ -3,13 +3,14 @@ import { type ReactElement, useDeferredValue, useMemo, useRef, useState } from '
 import { SEVERITIES } from '../../src/features/hooks/doctor/finding';
 import { areListedTogether } from '../../src/features/hooks/hook-edits';
 import { handlerText } from '../../src/features/hooks/hook-list';
+import type { Trouble } from '../../src/features/hooks/runs/types';
 import { Button } from '../components/button';
 import { classes } from '../components/classes';
 import { Checkbox, SearchInput } from '../components/fields';
 import { Panes } from '../components/layout';
 import { Badge, EmptyState, TONES } from '../components/status';
 import { VirtualList } from '../components/virtual-list';
-import { useText } from '../shell/appearance';
+import { useLanguage, useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { DoctorTab } from './doctor-tab';
 import { isSkipped } from './drafts';
@@ -17,11 +18,19 @@ import type { Editor } from './editor';
 import { type Entry, entriesOf } from './entries';
 import { SEVERITY_TONES } from './findings';
 import { HookDetail } from './hook-detail';
-import { HookTitle, SourceBadge, shortText } from './hook-parts';
+import { HookTitle, SourceBadge, shortText, useRecipeOf } from './hook-parts';
+import { TroubleBadge, useTroubles } from './recent-runs';
 import { hooksText } from './texts';
 
-function EntryRow({ entry: { hook, file, parked, findings, isOwn } }: { entry: Entry }): ReactElement {
-  const text = useText(hooksText);
+function EntryRow({
+  entry: { hook, file, parked, findings, isOwn },
+  trouble,
+}: {
+  entry: Entry;
+  trouble?: Trouble;
+}): ReactElement {
+  const [text, language] = [useText(hooksText), useLanguage()];
+  const title = useRecipeOf(hook)?.recipe.title[language];
   const worst = SEVERITIES.find(
     (severity) => severity !== 'info' && findings.some((finding) => finding.severity === severity),
   );
@@ -31,6 +40,7 @@ function EntryRow({ entry: { hook, file, parked, findings, isOwn } }: { entry: E
       <div className="flex items-center gap-1.5">
         <HookTitle hook={hook} />
         {tone && <tone.icon role="img" aria-label={text.severities[worst]} className={tone.text} />}
+        {trouble && <TroubleBadge trouble={trouble} />}
         {parked ? (
           <Badge tone="warning">{text.off}</Badge>
         ) : isOwn ? (
@@ -39,8 +49,8 @@ function EntryRow({ entry: { hook, file, parked, findings, isOwn } }: { entry: E
           <SourceBadge source={file} />
         )}
       </div>
-      <div className={classes('truncate font-mono text-muted text-xs', parked && 'line-through')}>
-        {shortText(hook)}
+      <div className={classes('truncate text-muted text-xs', !title && 'font-mono', parked && 'line-through')}>
+        {title ?? shortText(hook)}
       </div>
     </>
   );
@@ -50,6 +60,7 @@ export function ListTab({ editor }: { editor: Editor }): ReactElement {
   const text = useText(hooksText);
   const [query, setQuery] = useState(usePlace.getState().params.filter ?? '');
   const all = useMemo(() => entriesOf(editor.files), [editor.files]);
+  const troubleOf = useTroubles(editor.project);
   const pane = useRef<HTMLDivElement>(null);
   const focusList = (): void => pane.current?.querySelector<HTMLElement>('[role=listbox]')?.focus();
   const ownCount = all.filter(({ isOwn }) => isOwn).length;
@@ -112,7 +123,7 @@ export function ListTab({ editor }: { editor: Editor }): ReactElement {
           selectedKey={selected.key}
           onSelect={({ key }) => editor.select(key)}
         >
-          {(entry) => <EntryRow entry={entry} />}
+          {(entry) => <EntryRow entry={entry} trouble={troubleOf(entry)} />}
         </VirtualList>
       )}
       {selected && ownSwitch}

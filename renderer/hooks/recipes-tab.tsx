@@ -10,8 +10,9 @@ import { hooksText } from './texts';
 
 export function RecipesTab({ editor }: { editor: Editor }): ReactElement {
   const [text, language] = [useText(hooksText), useLanguage()];
-  const open = ({ id, forProject }: Recipe): void =>
-    useForms.setState({ recipeForm: { id, path: editor.editable.at(forProject ? -1 : 0)?.path ?? '', values: {} } });
+  // A recipe's paths and programs are the person's own, so a project gets it in its local file.
+  const open = ({ id }: Recipe): void =>
+    useForms.setState({ recipeForm: { id, path: editor.editable.at(-1)?.path ?? '', values: {} } });
   return (
     <Scroller label={text.tabs.recipes}>
       <div className="grid grid-cols-[repeat(auto-fill,minmax(16rem,1fr))] gap-3">

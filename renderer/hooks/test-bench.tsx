@@ -2,8 +2,8 @@ import { Play, Square } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { Effect } from '../../src/features/hooks/bench/outcome';
 import { requestOf } from '../../src/features/hooks/bench/request';
-import { samplePayload } from '../../src/features/hooks/bench/samples';
-import type { Hook } from '../../src/features/hooks/hook-list';
+import { SAMPLE_SESSION, samplePayload } from '../../src/features/hooks/bench/samples';
+import { type Hook, hookKey } from '../../src/features/hooks/hook-list';
 import type { Trial } from '../../src/features/hooks/types';
 import { wouldFire } from '../../src/features/hooks/what-runs';
 import { formatDuration } from '../../src/lib/text/duration';
@@ -62,11 +62,14 @@ export function TestBench({ hook, project, pluginRoot }: TestBenchProps): ReactE
   const recent = useQuery('hooks.recentPayloads', { event: hook.event }).data ?? [];
   const folder = project ?? home;
   const [own, setOwn] = useState<{ source: string; text: string }>();
-  const [trial, setTrial] = useState<Trial>();
+  const [result, setResult] = useState<{ of: string; trial?: Trial }>();
   const [runningId, setRunningId] = useState<string>();
   useEffect(() => () => void (runningId && attempt(call('hooks.stopTrial', { id: runningId }))), [runningId]);
 
   const payload = own?.text ?? JSON.stringify(samplePayload(hook, folder), null, 2);
+  // A result says nothing of another hook or another payload.
+  const subject = JSON.stringify([hookKey(hook), payload, project]);
+  const trial = result?.of === subject ? result.trial : undefined;
   const parsed = tryJsonObject(payload);
   const request = requestOf(hook.handler, payload);
   const isHttp = hook.handler.type === 'http';
@@ -83,9 +86,12 @@ export function TestBench({ hook, project, pluginRoot }: TestBenchProps): ReactE
   });
   const run = async (): Promise<void> => {
     const id = crypto.randomUUID();
-    setTrial(undefined);
+    setResult(undefined);
     setRunningId(id);
-    setTrial(await attempt(call('hooks.runTrial', { id, hook, payload, project, pluginRoot })));
+    setResult({
+      of: subject,
+      trial: await attempt(call('hooks.runTrial', { id, hook, payload, project, pluginRoot })),
+    });
     setRunningId(undefined);
   };
   const button = runningId ? (
@@ -116,7 +122,10 @@ export function TestBench({ hook, project, pluginRoot }: TestBenchProps): ReactE
       }
     >
       {request === undefined && (
-        <p className="text-muted text-xs">{isHttp ? text.reallySends : text.reallyRuns(shortPath(folder))}</p>
+        <p className="text-muted text-xs">
+          {isHttp ? text.reallySends : text.reallyRuns(shortPath(folder))}{' '}
+          {parsed?.session_id === SAMPLE_SESSION && stringAt(parsed, 'tool_input', 'file_path') && text.sampleFile}
+        </p>
       )}
       {runningId && <Progress label={text.running} />}
       {trial && <TrialResult trial={trial} isHttp={isHttp} />}

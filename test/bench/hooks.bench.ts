@@ -1,10 +1,13 @@
+import { appendFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { bash, runHeadless } from '../support/claude-client';
 import { test } from 'vitest';
 import { addHook } from '../../src/features/hooks/hook-edits';
 import { openUi } from '../support/browser';
 import { createSandbox } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 import { command, manyHooks, PROJECT_FILE, pretty } from '../support/settings';
-import { median, race, report } from './support/measure';
+import { median, race, report, time } from './support/measure';
 
 const FRAME_MS = 1000 / 60;
 
@@ -15,7 +18,7 @@ function withHooks(count) {
   return { sandbox, text, path: sandbox.write(PROJECT_FILE, text) };
 }
 
-test.each([1000, 10_000])('the engine with %i hooks', async (count) => {
+test.each([200, 1000, 10_000])('the engine with %i hooks', async (count) => {
   const { sandbox, text, path } = withHooks(count);
   const { project } = sandbox;
   const atMost = count > 1000 ? undefined : 100;
@@ -34,6 +37,32 @@ test.each([1000, 10_000])('the engine with %i hooks', async (count) => {
     { rounds: count > 1000 ? 3 : 15 },
   );
   for (const [name, ms] of Object.entries(times)) report(`${name}, ${count} hooks, over HTTP`, ms, { atMost });
+});
+
+test('run history with 200 hooks and 20 long transcripts', async () => {
+  const { sandbox } = withHooks(200);
+  const { project } = sandbox;
+  await runHeadless(sandbox, { steps: [bash('echo 1')], allow: ['Bash'] });
+  const folder = join(sandbox.claude, 'projects', project.replace(/[^a-zA-Z0-9]/g, '-'));
+  const real = sandbox.read(join(folder, readdirSync(folder).find((name) => name.endsWith('.jsonl'))));
+  let copies = 0;
+  const turn = () => real.replaceAll('toolu_', `toolu_${copies++}_`);
+  const files = Array.from({ length: 20 }, (_, n) =>
+    sandbox.write(join(folder, `${n}.jsonl`), Array.from({ length: Math.ceil(3e6 / real.length) }, turn).join('')),
+  );
+  const app = await startApp(sandbox);
+  const look = () => app.call('hooks.runTroubles', { project });
+  report('first look at 20 transcripts of 3 MB', await time(look), {});
+  const times = await race(
+    {
+      'look after one more turn': () => {
+        appendFileSync(files[0], turn());
+        return look();
+      },
+    },
+    { rounds: 15 },
+  );
+  for (const [name, ms] of Object.entries(times)) report(`${name}, 200 hooks`, ms, { atMost: 100 });
 });
 
 /** Milliseconds from a click to the first frame in which the selector matches, or no longer does. */
@@ -64,9 +93,9 @@ async function reportTyping(page, label) {
   report(`typing in ${label}, dropped of ${frames.length + dropped}`, dropped, { unit: 'frames', atMost: 0 });
 }
 
-test('the window with 1,000 hooks', async () => {
+test.each([200, 1000])('the window with %i hooks', async (count) => {
   const sandbox = createSandbox();
-  sandbox.write(sandbox.settingsFile, pretty(manyHooks(1000)));
+  sandbox.write(sandbox.settingsFile, pretty(manyHooks(count)));
   const page = await openUi(sandbox, await startApp(sandbox), { view: 'hooks' });
   const button = (name) => page.getByRole('button', { name, exact: true }).last();
   const link = (name) => page.getByRole('navigation').getByText(name, { exact: true });
@@ -83,8 +112,8 @@ test('the window with 1,000 hooks', async () => {
     saving.push(await clickUntil(button('Save'), '[role=dialog]', false));
     await page.waitForTimeout(300);
   }
-  report('click to list, 1,000 hooks', median(opening), { atMost: 100 });
-  report('click to saved, 1,000 hooks', median(saving), { atMost: 100 });
+  report(`click to list, ${count} hooks`, median(opening), { atMost: 100 });
+  report(`click to saved, ${count} hooks`, median(saving), { atMost: 100 });
 
   await page.getByRole('searchbox').click();
   await reportTyping(page, 'the filter');

@@ -26,7 +26,7 @@ function asInGitBash(id, values = {}) {
 }
 
 test('protect-files knows Windows paths, and a name in another case, which is the same file there and on macOS', async () => {
-  const { run } = asInGitBash('protect-files', { files: '.env, .git/*, Makefile, keys\\*' });
+  const { run } = asInGitBash('protect-files', { files: '.env, .git, Makefile, C:/app/keys/*' });
   const exitOn = async (file_path) => (await run({ tool_input: { file_path } })).code;
   const guarded = ['C:\\app\\.env', 'C:\\app\\.git\\config', '/app/.ENV', '/app/makefile', 'C:\\app\\keys\\a'];
   expect(await Promise.all(guarded.map(exitOn))).toEqual(guarded.map(() => 2));

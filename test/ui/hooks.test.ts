@@ -8,7 +8,7 @@ import { recorded, sendHook } from '../support/hooks';
 import { command, group, LOCAL_FILE, PROJECT_FILE, pretty, withHook } from '../support/settings';
 
 test('each handler type can be written through the form, which offers only what the event supports', async () => {
-  const { page, click, fill, see, save, user } = await openEditor({});
+  const { sandbox, page, click, fill, see, save } = await openEditor({});
   await see('No hooks yet');
   await screenshot(page, 'hooks-empty');
   const forms = [
@@ -35,7 +35,7 @@ test('each handler type can be written through the form, which offers only what 
     await click('Apply');
   }
   await save();
-  expect(JSON.parse(user()).hooks.PreToolUse).toEqual([
+  expect(JSON.parse(sandbox.read(LOCAL_FILE)).hooks.PreToolUse).toEqual([
     group(command('lint', { args: ['--fix', 'a b'], timeout: 5 }), 'Edit.*'),
     group({ type: 'http', url: 'http://127.0.0.1:9/x', headers: { 'X-Key': '$KEY' }, allowedEnvVars: ['KEY'] }),
     group({ type: 'prompt', prompt: 'Safe? $ARGUMENTS', model: 'haiku' }),
@@ -146,6 +146,7 @@ test('removed hooks and a broken file are offered back, and the history reverts'
   await confirm();
   expect(user()).toBe(whole);
   await tab('History');
+  await click('User', 'radio');
   await page.getByRole('listbox').getByRole('option').nth(4).click();
   await see('What reverting changes');
   await screenshot(page, 'hooks-history');
@@ -220,7 +221,7 @@ test("a plugin's hook is shown, can be tried, and cannot be changed", async () =
   expect(await page.getByRole('textbox').innerText()).not.toContain('zzz');
 });
 
-test('a recipe becomes an ordinary hook', async () => {
+test('a recipe becomes an ordinary hook, keeps its name, and reopens with its fields', async () => {
   const { sandbox, page, click, fill, see, confirm } = await openEditor({}, { params: { tab: 'recipes' } });
   await click(/^Format after edits/);
   await see('Hooktray has formatting built in');
@@ -230,6 +231,19 @@ test('a recipe becomes an ordinary hook', async () => {
   await confirm();
   expect(JSON.parse(sandbox.read(LOCAL_FILE)).hooks.PostToolUse[0].hooks[0].command).toContain('gofmt -w "$f"');
   await see('With both on, it happens twice');
+  await page.getByRole('option', { name: /Format after edits/ }).waitFor();
+  await screenshot(page, 'hooks-recipe-installed');
+  await click('Edit');
+  expect(await page.getByRole('textbox', { name: 'Formatter' }).inputValue()).toBe('gofmt -w');
+  await fill('Files, separated by commas', '!*.go');
+  await see('! do not work here');
+  await screenshot(page, 'hooks-recipe-refused');
+  await fill('Files, separated by commas', '*.go');
+  await click('Apply');
+  await confirm();
+  expect(JSON.parse(sandbox.read(LOCAL_FILE)).hooks.PostToolUse).toMatchObject([
+    { hooks: [{ command: expect.stringMatching(/^: '\*\.go'.*gofmt -w/), timeout: 60 }] },
+  ]);
 });
 
 const BUSY = {

@@ -4,6 +4,7 @@ import { cmdArguments, survivesCmd, systemProgram } from '../../lib/system/cmd-e
 import { findShell } from '../../lib/system/programs';
 import type { RunResult } from '../../lib/system/run-program';
 import type { Variables } from '../../lib/system/variables';
+import { splitPatterns } from '../../lib/text/pattern-list';
 import { runOnCopy } from './copy';
 import { type Job, NOT_FOR_CMD, printedResult, type Result, runTool } from './job';
 import type { OwnCommand } from './settings';
@@ -15,9 +16,19 @@ const NOT_RUNNABLE = 126;
 const NOT_FOUND = 127;
 const NOT_FOUND_BY_CMD = 9009;
 
+/** As in a path rule of the guard: a name matches in every folder, and a folder covers what is in it. */
+function globsOf(list: string): string[] {
+  return splitPatterns(list).flatMap((pattern) => {
+    const path = pattern.replace(/\/$/, '');
+    const glob = path.includes('/') ? path : `**/${path}`;
+    // `*.js` names a type of file, and not a folder such as next.js.
+    return /\*\.[^/]*$/.test(pattern) ? glob : [glob, `${glob}/**`];
+  });
+}
+
 /** The first command whose glob matches wins. */
 export function commandFinder(commands: readonly OwnCommand[], root: string): (file: string) => OwnCommand | undefined {
-  const matchers = commands.map(({ glob }) => picomatch(glob, { dot: true, basename: !glob.includes('/') }));
+  const matchers = commands.map(({ glob }) => picomatch(globsOf(glob), { dot: true }));
   return (file) => commands[matchers.findIndex((matches) => matches(relative(root, file).replaceAll(sep, '/')))];
 }
 

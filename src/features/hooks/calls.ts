@@ -3,6 +3,7 @@ import { call, noInput } from '../../core/api/call';
 import type { Version } from '../../core/settings-version';
 import { isJsonObject, type JsonObject } from '../../lib/text/json-value';
 import type { Finding } from './doctor/finding';
+import type { RunHistory, TroubledHook } from './runs/types';
 import type { FileChange, SourceState, SwitchedOffHook, Trial } from './types';
 
 /** Not a record schema: that would copy the object, and a user's keys must stay as they are. */
@@ -24,6 +25,7 @@ const parkedHooks = z.array(
   }),
 );
 const ids = z.array(z.number());
+const placedHook = z.object({ ...hook, group: z.number(), index: z.number() });
 const texts = z.record(z.string(), z.string());
 const fileChange = z.object({
   path,
@@ -54,10 +56,10 @@ export const keptDrafts = z.object({
       typed: texts,
       /** The hook as it was when the form left a type, an event or a form of command, for the way back. */
       left: z.optional(z.record(z.string(), z.object(hook))),
-      editing: z.optional(z.object({ path, hook: z.object({ ...hook, group: z.number(), index: z.number() }) })),
+      editing: z.optional(z.object({ path, hook: placedHook })),
     }),
   ),
-  recipeForm: z.optional(z.object({ id: z.string(), path, values: texts })),
+  recipeForm: z.optional(z.object({ id: z.string(), path, values: texts, editing: z.optional(z.array(placedHook)) })),
 });
 export type KeptDrafts = z.infer<typeof keptDrafts>;
 
@@ -76,6 +78,9 @@ export const hooksCalls = {
   /** The doctor's findings in a text that is not saved yet. */
   'hooks.check': call(z.object({ path, text: z.string() })).returns<Finding[]>(),
   'hooks.fixAll': call(z.object({ path, text: z.string() })).returns<string>(),
+  /** `key` is the hook's `hookKey`. Null if the saved file has no such hook. */
+  'hooks.runs': call(z.object({ project, path, key: z.string() })).returns<RunHistory | null>(),
+  'hooks.runTroubles': call(z.object({ project })).returns<TroubledHook[]>(),
   'hooks.isTracked': call(z.object({ path })).returns<boolean>(),
   'hooks.save': call(z.object({ changes: z.array(fileChange), cause: z.enum(['edit', 'revert']) })).returns<true>(),
   'hooks.keepDrafts': call(z.object({ windowId, drafts: z.optional(keptDrafts) })).returns<void>(),

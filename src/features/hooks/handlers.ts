@@ -21,7 +21,7 @@ import { seenInSessions } from './step';
 import { switchedOffHooks } from './switched-off';
 import { isTracked } from './tracked';
 import { isEditable, type Source } from './types';
-import { hooksWorker } from './work';
+import { hooksWorker, runsWorker } from './work';
 
 const trials = perEngine((engine) => {
   const running = new Map<string, { stop: AbortController; done: Promise<unknown> }>();
@@ -80,6 +80,8 @@ export const api = apiOf(hooksCalls, {
   },
   'hooks.check': (engine, { path, text }) => hooksWorker(engine).run('check', editable(engine, path), text),
   'hooks.fixAll': (engine, { path, text }) => hooksWorker(engine).run('fixAll', editable(engine, path), text),
+  'hooks.runs': (engine, { project, path, key }) => runsWorker(engine).run('runs', project, path, key),
+  'hooks.runTroubles': (engine, { project }) => runsWorker(engine).run('troubles', project),
   'hooks.isTracked': (engine, { path }) => isTracked(editable(engine, path).path),
   'hooks.save': async (engine, { changes, cause }) => {
     for (const { path } of changes) editable(engine, path);

@@ -65,7 +65,7 @@ function pathPasses(pattern: string, argument: string, { folder, home }: Call): 
     : 'if-fails';
 }
 
-function conditionVerdict(text: string | undefined, call: Call): Verdict {
+export function conditionVerdict(text: string | undefined, call: Call): Verdict {
   if (!text) return 'runs';
   const condition = parseCondition(text);
   if (condition?.tool !== (TOOL_ALIASES.get(call.tool) ?? call.tool)) return 'if-fails';
@@ -91,10 +91,10 @@ export function wouldFire(
   );
 }
 
-/** Reads the files once. The result gives, for a call, each hook whose matcher hits and whether it really runs. */
-export function whatRuns(
-  files: (Source & { text: string | null })[],
-): (events: readonly string[], call: Call) => Answer[] {
+type SourceText = Source & { text: string | null };
+
+/** Every hook of the files, with what keeps it from running whatever the call. */
+export function hooksAndObstacles(files: SourceText[]): { source: Source; hook: PlacedHook; obstacle?: Verdict }[] {
   const read = files.map((source) => ({
     source,
     settings: tryJsonObject(source.text ?? ''),
@@ -116,15 +116,14 @@ export function whatRuns(
     const isRun = handlerTypesOn(event).some((type) => type === handler.type) && handlerShape(handler, []).length === 0;
     return isRun ? undefined : 'invalid';
   };
-  const hooks = read.flatMap((file) =>
-    hooksIn(file.settings).map((hook) => ({
-      source: file.source,
-      hook,
-      matcher: parseMatcher(hook.matcher),
-      fixed: obstacle(file, hook),
-    })),
+  return read.flatMap((file) =>
+    hooksIn(file.settings).map((hook) => ({ source: file.source, hook, obstacle: obstacle(file, hook) })),
   );
+}
 
+/** Reads the files once. The result gives, for a call, each hook whose matcher hits and whether it really runs. */
+export function whatRuns(files: SourceText[]): (events: readonly string[], call: Call) => Answer[] {
+  const hooks = hooksAndObstacles(files).map((entry) => ({ ...entry, matcher: parseMatcher(entry.hook.matcher) }));
   return (events, call) => {
     const tool = TOOL_ALIASES.get(call.tool) ?? call.tool;
     const started = new Set<string>();
@@ -146,6 +145,6 @@ export function whatRuns(
     };
     return hooks
       .filter(({ hook, matcher }) => events.includes(hook.event) && matches(matcher, tool))
-      .map(({ source, hook, fixed }) => ({ source, hook, verdict: fixed ?? judge(source, hook) }));
+      .map(({ source, hook, obstacle }) => ({ source, hook, verdict: obstacle ?? judge(source, hook) }));
   };
 }

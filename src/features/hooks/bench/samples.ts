@@ -1,7 +1,9 @@
 import { type EventName, eventInfo, isEventName } from '../../../agents/claude/events';
 import { candidatesOf, matches, parseCondition, parseMatcher } from '../../../agents/claude/matcher';
 import { type JsonObject, stringAt } from '../../../lib/text/json-value';
-import type { Hook } from '../hook-list';
+import { type Hook, handlerText } from '../hook-list';
+
+export const SAMPLE_SESSION = 'hooktray-test-bench';
 
 const MODELS = {
   from_model: 'claude-sonnet-4-5',
@@ -62,8 +64,8 @@ const fieldsIn = (folder: string): Record<EventName, JsonObject> => ({
 });
 
 /** `pattern` is that of the hook's `if`, which the input is made to fit. */
-function toolInput(tool: string, folder: string, pattern?: string): JsonObject {
-  const name = pattern?.replace(/^\.?\/|\*\*\//g, '').replace(/\*+/g, 'example') ?? 'example.txt';
+function toolInput(tool: string, folder: string, extension: string, pattern?: string): JsonObject {
+  const name = pattern?.replace(/^\.?\/|\*\*\//g, '').replace(/\*+/g, 'example') ?? `hooktray-sample.${extension}`;
   const file_path = /^[/~]/.test(name) ? name : `${folder}/${name}`;
   const command = pattern?.replace(/[: ]?\*$/, '').replaceAll('*', 'example') ?? 'git status';
   const inputs: Record<string, JsonObject> = {
@@ -87,17 +89,22 @@ export function samplePayload({ event, matcher: text, handler }: Hook, folder: s
   const matcher = parseMatcher(text);
   const condition = parseCondition(stringAt(handler, 'if') ?? '');
   const field = eventInfo(event)?.matches;
+  // A hook that names a type of file gets one of that type.
+  const extension = /\*\.\{?(\w+)/.exec(handlerText(handler))?.[1] ?? 'txt';
   const value =
     condition?.tool ??
     candidatesOf(event).find((name) => matches(matcher, name)) ??
     (matcher.kind === 'names' ? matcher.names[0] : text?.replace(/\.\*/g, 'example').replace(/[^\w.-]/g, ''));
   return {
-    session_id: 'hooktray-test-bench',
+    session_id: SAMPLE_SESSION,
     transcript_path: '',
     cwd: folder,
     permission_mode: 'default',
     hook_event_name: event,
-    ...(field === 'tool_name' && { tool_name: value, tool_input: toolInput(value ?? '', folder, condition?.pattern) }),
+    ...(field === 'tool_name' && {
+      tool_name: value,
+      tool_input: toolInput(value ?? '', folder, extension, condition?.pattern),
+    }),
     ...(isEventName(event) && fieldsIn(folder)[event]),
     ...(field && value && matcher.kind !== 'all' && { [field]: value }),
   };

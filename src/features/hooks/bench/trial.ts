@@ -14,6 +14,7 @@ import { type Hook, listAt } from '../hook-list';
 import type { Trial } from '../types';
 import { commandLine, type Environment } from './command-line';
 import { type Ending, outcomeOf } from './outcome';
+import { makeSampleFile } from './sample-file';
 
 const MAX_TRIAL_SECONDS = 120;
 export const MAX_OUTPUT_BYTES = 1_000_000;
@@ -98,6 +99,7 @@ export async function runTrial(hook: Hook, payloadText: string, place: TrialPlac
   if (stop.aborted) ender.abort('person');
   stop.addEventListener('abort', () => ender.abort('person'));
   const scratch = mkdtempSync(join(tmpdir(), 'hooktray-trial-'));
+  const removeSampleFile = makeSampleFile(payload, place.folder);
   try {
     const envFile = join(scratch, 'env.sh');
     writeFileSync(envFile, '');
@@ -127,6 +129,7 @@ export async function runTrial(hook: Hook, payloadText: string, place: TrialPlac
     };
   } finally {
     clearTimeout(timer);
+    removeSampleFile();
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -1,11 +1,13 @@
 import type { JsonObject } from '../../../lib/text/json-value';
 import { type Localized, localized } from '../../../lib/text/localized';
+import { Problem } from '../../../lib/text/problem';
 import type { Hook } from '../hook-list';
 import type { BuiltIn } from '../types';
 
 export interface RecipeField {
   label: Localized;
   initial: string;
+  hint?: Localized;
   /** The only values allowed, where there is a choice. */
   choices?: string[];
 }
@@ -19,9 +21,8 @@ export interface Recipe {
   builtIn?: BuiltIn;
   /** The only system that it is for. */
   system?: string;
-  /** Its fields are about one project, so that project's local file is suggested. */
-  forProject?: true;
   fields: Record<string, RecipeField>;
+  /** Throws a `Problem` for a value that it cannot honour. */
   hooks(values: Record<string, string>): Hook[];
 }
 
@@ -43,12 +44,22 @@ export function initialValues({ fields }: Recipe): Record<string, string> {
   return Object.fromEntries(Object.entries(fields).map(([name, { initial }]) => [name, initial]));
 }
 
+/** No hooks, and the reason, if the recipe refuses a value. */
+export function tryHooks(recipe: Recipe, values: Record<string, string>): { hooks: Hook[]; refusal?: Localized } {
+  try {
+    return { hooks: recipe.hooks(values) };
+  } catch (error) {
+    if (error instanceof Problem) return { hooks: [], refusal: error.text };
+    throw error;
+  }
+}
+
 export function commandHook(event: string, matcher: string | undefined, command: string, more: JsonObject = {}): Hook {
   return { event, matcher, handler: { type: 'command', command, ...more } };
 }
 
 /** On Windows the client sends `C:\a\b`, which becomes Git Bash's `/C/a/b`. */
-const WITH_SLASHES = String.raw`if .[1:2] == ":" then "/" + .[:1] + (.[2:] | split("\\") | join("/")) else . end`;
+export const WITH_SLASHES = String.raw`if .[1:2] == ":" then "/" + .[:1] + (.[2:] | split("\\") | join("/")) else . end`;
 
 /** Sets `f` to a path of the payload. With `-j` there is no line ending, which Windows' jq would write as CRLF. */
 export const readPath = (filter: string): string => `f=$(jq -j '${filter} // empty | ${WITH_SLASHES}')`;
@@ -62,15 +73,4 @@ export function pathWord(typed: string): string {
       ? ['', path]
       : ['$CLAUDE_PROJECT_DIR', `/${path}`];
   return `"${base}${rest.replace(/["$`]/g, '\\$&')}"`;
-}
-
-/** A `case` pattern for a list of globs: only `*` and `?` are special, and each may match below any folder. */
-export function casePattern(list: string): string {
-  const globs = list
-    .replaceAll('\\', '/')
-    .split(',')
-    .flatMap((glob) => glob.trim() || []);
-  return (
-    globs.map((glob) => `*/${glob.replace(/^\.?\//, '').replace(/[^\w*?./\u0080-\uffff-]/g, '\\$&')}`).join('|') || "''"
-  );
 }

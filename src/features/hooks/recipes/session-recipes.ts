@@ -42,7 +42,6 @@ export const SESSION_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'install-dependencies',
-    forProject: true,
     title: localized('Install dependencies at session start', '会话开始时安装依赖'),
     summary: localized(
       "Runs the install when its result is missing. That runs the project's install scripts, so keep it in a project's file.",
@@ -126,7 +125,6 @@ export const SESSION_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'clean-up',
-    forProject: true,
     title: localized('Clean up at session end', '会话结束时清理'),
     summary: localized(
       'Runs a command in the project when a session ends, with more time than the 1.5 seconds that such hooks get by default.',
@@ -140,7 +138,6 @@ export const SESSION_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'test-before-stop',
-    forProject: true,
     title: localized('Run tests before Stop', '结束前运行测试'),
     summary: localized(
       'Sends failing tests back to Claude once per turn, so that it cannot loop.',

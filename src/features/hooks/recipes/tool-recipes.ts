@@ -1,14 +1,20 @@
 import { localized } from '../../../lib/text/localized';
 import { quoteForShell } from '../../../lib/text/quote';
-import { casePattern, commandHook, field, pathWord, type Recipe, readPath, recipe } from './recipe';
+import { readListedPath } from './file-patterns';
+import { commandHook, field, pathWord, type Recipe, type RecipeField, readPath, recipe } from './recipe';
 
 const READ_PATH = readPath('.tool_input.file_path // .tool_input.notebook_path');
 const EDIT_TOOLS = 'Edit|Write|NotebookEdit';
 /** A command that starts with `$p` as whole words. */
 const STARTS = '(.tool_input.command + " " | startswith($p + " "))';
 
-/** To macOS and Windows, .ENV is .env. */
-const inLowerCase = (text: string): string => text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+const filesField = (initial: string): RecipeField => ({
+  ...field('Files, separated by commas', '文件，用逗号分隔', initial),
+  hint: localized(
+    'As in the guard: a name matches in every folder, and a path starts at the project, at ~/ or at /.',
+    '与防护规则相同：名称匹配所有文件夹，路径从项目、~/ 或 / 算起。',
+  ),
+});
 
 export const TOOL_RECIPES: Recipe[] = [
   recipe({
@@ -31,7 +37,6 @@ export const TOOL_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'format',
-    forProject: true,
     title: localized('Format after edits', '编辑后格式化'),
     summary: localized(
       'Runs a formatter on each file that Claude edits. The path is its last argument.',
@@ -41,15 +46,12 @@ export const TOOL_RECIPES: Recipe[] = [
     builtIn: 'format',
     fields: {
       command: field('Formatter', '格式化命令', 'npx --no-install prettier --write'),
-      files: field('Files, separated by commas', '文件，用逗号分隔', '*.ts, *.tsx, *.js, *.jsx, *.css, *.json, *.md'),
+      files: filesField('*.ts, *.tsx, *.js, *.jsx, *.css, *.json, *.md'),
     },
     hooks: ({ command, files }) => [
-      commandHook(
-        'PostToolUse',
-        'Edit|Write',
-        `${READ_PATH}; case $f in ${casePattern(files)}) ${command} "$f" ;; esac`,
-        { timeout: 60 },
-      ),
+      commandHook('PostToolUse', 'Edit|Write', `${readListedPath(files)}; if [ -n "$f" ]; then ${command} "$f"; fi`, {
+        timeout: 60,
+      }),
     ],
   }),
   recipe({
@@ -80,19 +82,18 @@ export const TOOL_RECIPES: Recipe[] = [
     needs: ['jq'],
     builtIn: 'guard',
     fields: {
-      files: field('Files, separated by commas', '文件，用逗号分隔', '.env, .env.*, package-lock.json, .git/*'),
+      files: filesField('.env, .env.*, package-lock.json, .git'),
     },
     hooks: ({ files }) => [
       commandHook(
         'PreToolUse',
         EDIT_TOOLS,
-        `${READ_PATH} || exit 2; case $(printf %s "$f" | LC_ALL=C tr A-Z a-z) in ${casePattern(inLowerCase(files))}) printf '%s is protected.\\n' "$f" >&2; exit 2 ;; esac`,
+        `${readListedPath(files, true)} || exit 2; if [ -n "$f" ]; then printf '%s is protected.\\n' "$f" >&2; exit 2; fi`,
       ),
     ],
   }),
   recipe({
     id: 'rewrite-input',
-    forProject: true,
     title: localized("Rewrite a tool's input", '改写工具的输入'),
     summary: localized(
       'Replaces the start of a Bash command. The new command still needs its usual permission.',
@@ -113,7 +114,6 @@ export const TOOL_RECIPES: Recipe[] = [
   }),
   recipe({
     id: 'answer-permission',
-    forProject: true,
     title: localized('Answer permission requests by rule', '按规则回答权限请求'),
     summary: localized(
       'Allows or denies Bash commands that start with these words. A command that chains, redirects or substitutes is never allowed.',
@@ -146,12 +146,12 @@ export const TOOL_RECIPES: Recipe[] = [
       '允许 Claude 不经询问读取这些文件，项目之外也一样。符号链接仍会询问。',
     ),
     needs: ['jq'],
-    fields: { files: field('Files, separated by commas', '文件，用逗号分隔', '*.md, *.mdx, *.rst') },
+    fields: { files: filesField('*.md, *.mdx, *.rst') },
     hooks: ({ files }) => [
       commandHook(
         'PreToolUse',
         'Read',
-        `${READ_PATH}; [ ! -L "$f" ] || exit 0; case $f in ${casePattern(files)}) echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow","permissionDecisionReason":"Documentation"}}' ;; esac`,
+        `${readListedPath(files)}; if [ -n "$f" ] && [ ! -L "$f" ]; then echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow","permissionDecisionReason":"Documentation"}}'; fi`,
       ),
     ],
   }),

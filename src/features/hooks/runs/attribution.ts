@@ -1,0 +1,97 @@
+// Which of a transcript's occasions and records belong to a hook, and what its latest runs have in common.
+import { eventInfo } from '../../../agents/claude/events';
+import { type HookRecord, TRACED_EVENTS } from '../../../agents/claude/hook-records';
+import { matches, parseMatcher } from '../../../agents/claude/matcher';
+import type { PlacedOccasion } from '../../../agents/claude/recent-occasions';
+import { stringAt } from '../../../lib/text/json-value';
+import { type Hook, handlerText } from '../hook-list';
+import { conditionVerdict } from '../what-runs';
+import type { HookRun, Trouble } from './types';
+
+const RUNS_KEPT = 10;
+/** Fewer runs than this show no habit. */
+const FEWEST_RUNS = 3;
+const SLOW_MS = 1_000;
+/** A timed hook that took this share of a wait explains it. */
+const EXPLAINING_SHARE = 0.7;
+
+export const labelOf = ({ handler }: Hook): string => stringAt(handler, 'statusMessage') ?? handlerText(handler);
+
+const isAsync = ({ handler }: Hook): boolean => handler.async === true || handler.asyncRewake === true;
+
+export interface Candidate {
+  hook: Hook;
+  /** Since when the client has surely had this hook to run. Infinite if it does not run it now. */
+  since: number;
+  /** Another command on its event has the same status message, so a record cannot tell them apart. */
+  sharesLabel: boolean;
+}
+
+function ownRecord({ hook, sharesLabel }: Candidate, records: HookRecord[]): HookRecord | undefined {
+  const lead = `[${handlerText(hook.handler)}]: `;
+  const block = records.find(({ outcome, text }) => outcome === 'blocked' && text?.startsWith(lead));
+  if (block) return { ...block, text: block.text?.slice(lead.length) };
+  return sharesLabel ? undefined : records.find(({ label }) => label === labelOf(hook));
+}
+
+/** A record that may be this hook's. */
+function doubtfulRecord({ hook, sharesLabel }: Candidate, records: HookRecord[]): HookRecord | undefined {
+  return records.find(({ label, outcome, text = '' }) => {
+    if (outcome === 'ok' || outcome === 'cancelled') return false;
+    if (label !== undefined) return sharesLabel && label === labelOf(hook);
+    return outcome === 'blocked' ? !isAsync(hook) && !/^\[.*\]: /s.test(text) : hook.handler.type !== 'command';
+  });
+}
+
+/** `occasions` are those of the hook's event, the latest first. The texts of the result are not masked yet. */
+export function runsOf(candidate: Candidate, occasions: readonly PlacedOccasion[], home: string): HookRun[] {
+  const { hook, since } = candidate;
+  const matcher = parseMatcher(eventInfo(hook.event)?.matches ? hook.matcher : undefined);
+  const runs: HookRun[] = [];
+  for (const { id, at, value, argument, folder, waitMs = 0, records } of occasions) {
+    if (runs.length === RUNS_KEPT) break;
+    if (value !== undefined && !matches(matcher, value)) continue;
+    const own = ownRecord(candidate, records);
+    // The summary of a Stop lists every hook that ran, so only one that blocked can lack a record there.
+    const doubtful = own ? undefined : doubtfulRecord(candidate, records);
+    const isInferable = TRACED_EVENTS.includes(hook.event) && (hook.event !== 'Stop' || doubtful || isAsync(hook));
+    if (!own && (at < since || !isInferable)) continue;
+    const verdict = conditionVerdict(stringAt(hook.handler, 'if'), { tool: value ?? '', argument, folder, home });
+    if (own ? verdict === 'if-fails' : verdict !== 'runs') continue;
+    const run = { id, at, value, argument };
+    if (own) runs.push({ ...run, outcome: own.outcome, ms: own.ms, exitCode: own.exitCode, text: own.text });
+    else if (doubtful) {
+      runs.push({
+        ...run,
+        outcome: doubtful.outcome === 'blocked' ? 'unnamed-block' : 'unnamed-failure',
+        text: doubtful.text,
+      });
+    } else {
+      const isExplained = isAsync(hook) || records.some(({ ms = 0 }) => ms >= EXPLAINING_SHARE * waitMs);
+      runs.push({ ...run, outcome: 'matched', atMostMs: isExplained ? undefined : waitMs || undefined });
+    }
+  }
+  return runs;
+}
+
+/** The latest runs, for as long as they all pass the test. */
+function streak(runs: HookRun[], passes: (run: HookRun) => boolean): HookRun[] {
+  const end = runs.findIndex((run) => !passes(run));
+  return end < 0 ? runs : runs.slice(0, end);
+}
+
+export function troubleOf({ hook, since }: Candidate, all: HookRun[]): Trouble | undefined {
+  // Where a silent success leaves no trace, failures in a row prove nothing.
+  if (!TRACED_EVENTS.includes(hook.event)) return undefined;
+  const runs = all.filter(({ at }) => at >= since);
+  const failures = streak(runs, ({ outcome }) => outcome === 'failed' || outcome === 'timed-out');
+  if (failures.length >= FEWEST_RUNS) return { kind: 'failing', count: failures.length };
+  // Stop hooks, such as a test run, are expected to take their time and hold up no call.
+  if (hook.event === 'Stop' || isAsync(hook)) return undefined;
+  const timeOf = ({ ms, atMostMs }: HookRun): number => ms ?? atMostMs ?? 0;
+  const timed = runs.filter((run) => timeOf(run) > 0);
+  const slow = streak(timed, (run) => timeOf(run) >= SLOW_MS);
+  if (slow.length < FEWEST_RUNS) return undefined;
+  const kind = slow.every(({ ms }) => ms !== undefined) ? 'slow' : 'among-slow';
+  return { kind, count: slow.length, ms: Math.min(...slow.map(timeOf)) };
+}
