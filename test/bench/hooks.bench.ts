@@ -1,9 +1,9 @@
 import { appendFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { bash, runHeadless } from '../support/claude-client';
 import { test } from 'vitest';
 import { addHook } from '../../src/features/hooks/hook-edits';
 import { openUi } from '../support/browser';
+import { bash, runHeadless } from '../support/claude-client';
 import { createSandbox } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 import { command, manyHooks, PROJECT_FILE, pretty } from '../support/settings';
@@ -44,7 +44,12 @@ test('run history with 200 hooks and 20 long transcripts', async () => {
   const { project } = sandbox;
   await runHeadless(sandbox, { steps: [bash('echo 1')], allow: ['Bash'] });
   const folder = join(sandbox.claude, 'projects', project.replace(/[^a-zA-Z0-9]/g, '-'));
-  const real = sandbox.read(join(folder, readdirSync(folder).find((name) => name.endsWith('.jsonl'))));
+  const real = sandbox.read(
+    join(
+      folder,
+      readdirSync(folder).find((name) => name.endsWith('.jsonl')),
+    ),
+  );
   let copies = 0;
   const turn = () => real.replaceAll('toolu_', `toolu_${copies++}_`);
   const files = Array.from({ length: 20 }, (_, n) =>

@@ -14,7 +14,11 @@ function setUp() {
   const sandbox = createSandbox({ projectName: "src/migrations/my (a)'s 项目" });
   const project = findProject(sandbox.project, sandbox.home);
   return async (pattern, name) => {
-    const payload = { tool_name: 'Write', tool_input: { file_path: join(sandbox.project, name), content: '' }, cwd: sandbox.project };
+    const payload = {
+      tool_name: 'Write',
+      tool_input: { file_path: join(sandbox.project, name), content: '' },
+      cwd: sandbox.project,
+    };
     const [{ handler }] = protect.hooks({ files: pattern });
     const options = { input: JSON.stringify(payload), env: { CLAUDE_PROJECT_DIR: sandbox.project } };
     const { code, stderr } = await sandbox.start('sh', ['-c', handler.command], options).done;
@@ -44,9 +48,14 @@ test.each([
 
 test('any pattern means the same in the recipe as in the guard', async () => {
   const stops = setUp();
-  const path = (...segments) => fc.array(fc.constantFrom(...segments), { minLength: 1, maxLength: 3 }).map((all) => all.join('/'));
+  const path = (...segments) =>
+    fc.array(fc.constantFrom(...segments), { minLength: 1, maxLength: 3 }).map((all) => all.join('/'));
   const pattern = fc
-    .tuple(fc.constantFrom('', '', './', '**/'), path('a', 'src', '*', '**', '?', '*.x', '{a,b.x}', '[a-c]'), fc.constantFrom('', '/'))
+    .tuple(
+      fc.constantFrom('', '', './', '**/'),
+      path('a', 'src', '*', '**', '?', '*.x', '{a,b.x}', '[a-c]'),
+      fc.constantFrom('', '/'),
+    )
     .map((parts) => parts.join(''));
   await fc.assert(
     fc.asyncProperty(pattern, path('a', 'src', 'b.x'), async (text, name) => {

@@ -52,7 +52,8 @@ test('identical hooks survive being switched, and the form gives back what a swi
   await fill('Command', 'echo typed');
   await click('HTTP', 'radio');
   await fill('URL', 'http://127.0.0.1:9/');
-  for (const event of ['SessionStart', 'PreToolUse']) await dialog.getByRole('combobox', { name: 'Event' }).selectOption(event);
+  for (const event of ['SessionStart', 'PreToolUse'])
+    await dialog.getByRole('combobox', { name: 'Event' }).selectOption(event);
   expect([await valueOf('Matcher'), await valueOf('URL')]).toEqual(['Bash', 'http://127.0.0.1:9/']);
   await click('Command', 'radio');
   expect(await valueOf('Command')).toBe('echo typed');
