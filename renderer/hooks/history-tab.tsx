@@ -13,7 +13,7 @@ import { attempt, toast } from '../components/toast';
 import { VirtualList } from '../components/virtual-list';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
-import type { WorkingFile } from './drafts';
+import { useDrafts, type WorkingFile } from './drafts';
 import type { Editor } from './editor';
 import { FileTabs } from './hook-parts';
 import { hooksText } from './texts';
@@ -58,8 +58,10 @@ function VersionDetail({
 
 export function HistoryTab({ editor: { editable, defaultPath } }: { editor: Editor }): ReactElement {
   const text = useText(hooksText);
-  const path = usePlace((place) => place.params.path) ?? defaultPath;
-  const file = (editable.find((candidate) => candidate.path === path) ?? editable[0]) as WorkingFile;
+  const saved = useDrafts((drafts) => drafts.saved);
+  const justSaved = editable.find((candidate) => candidate.project && saved[candidate.path]);
+  const at = (path?: string): WorkingFile | undefined => editable.find((candidate) => candidate.path === path);
+  const file = (at(usePlace((place) => place.params.path)) ?? justSaved ?? at(defaultPath)) as WorkingFile;
   const { data: versions = [], isLoading } = useQuery('hooks.history', { path: file.path });
   const [selectedId, setSelectedId] = useState<number>();
   const selected = versions.find(({ id }) => id === selectedId) ?? versions[0];

@@ -4,6 +4,8 @@ import { SEVERITIES } from '../../src/features/hooks/doctor/finding';
 import { areListedTogether } from '../../src/features/hooks/hook-edits';
 import { handlerText } from '../../src/features/hooks/hook-list';
 import type { Trouble } from '../../src/features/hooks/runs/types';
+import { oneLine } from '../../src/lib/text/excerpt';
+import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { Button } from '../components/button';
 import { classes } from '../components/classes';
 import { Checkbox, SearchInput } from '../components/fields';
@@ -30,7 +32,8 @@ function EntryRow({
   trouble?: Trouble;
 }): ReactElement {
   const [text, language] = [useText(hooksText), useLanguage()];
-  const title = useRecipeOf(hook)?.recipe.title[language];
+  const installed = useRecipeOf(hook);
+  const title = installed && [installed.recipe.title[language], ...Object.values(installed.values)].join(' · ');
   const worst = SEVERITIES.find(
     (severity) => severity !== 'info' && findings.some((finding) => finding.severity === severity),
   );
@@ -50,7 +53,7 @@ function EntryRow({
         )}
       </div>
       <div className={classes('truncate text-muted text-xs', !title && 'font-mono', parked && 'line-through')}>
-        {title ?? shortText(hook)}
+        {title ? revealHidden(oneLine(title, 200)) : shortText(hook)}
       </div>
     </>
   );

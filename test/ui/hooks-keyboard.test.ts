@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { accessibilityViolations, screenshot } from '../support/browser';
 import { openEditor, stops } from '../support/hook-editor';
 import { expectFocusKept, tabTo } from '../support/keyboard';
-import { command, PROJECT_FILE, pretty, withHook } from '../support/settings';
+import { command, LOCAL_FILE, PROJECT_FILE, pretty, withHook } from '../support/settings';
 
 async function withKeyboard(files, options = {}) {
   const editor = await openEditor(files, options);
@@ -43,7 +43,10 @@ async function withKeyboard(files, options = {}) {
 }
 
 test('add, try, change, reorder, delete and switch off', async () => {
-  const { page, role, press, type, menu, save, confirm, see, user } = await withKeyboard({ user: stops('a', 'b') });
+  const { page, role, press, type, menu, save, confirm, see, user } = await withKeyboard(
+    { user: stops('a', 'b') },
+    { params: { project: '' } },
+  );
   await press('Add a hook');
   await tabTo(role('combobox', 'Event'), ...'Stop');
   await type('Command', 'echo $((6 * 7))');
@@ -69,7 +72,7 @@ test('review, fix, edit the text, add a recipe and revert', async () => {
   const faulty = withHook('PreToolUse', command(), 'bash');
   const files = { user: faulty, [PROJECT_FILE]: stops('true') };
   const small = { viewport: { width: 760, height: 480 }, colorScheme: 'dark' };
-  const { page, role, press, type, tab, save, confirm, see, user } = await withKeyboard(files, small);
+  const { sandbox, page, role, press, type, tab, save, confirm, see, user } = await withKeyboard(files, small);
   await press('Review');
   expect(await accessibilityViolations(page)).toEqual([]);
   await press('Mark 1 hook as reviewed');
@@ -95,7 +98,7 @@ test('review, fix, edit the text, add a recipe and revert', async () => {
   expect(await accessibilityViolations(page)).toEqual([]);
   await page.keyboard.press('Enter');
   await confirm();
-  expect(user()).toContain('secret.txt');
+  expect(sandbox.read(LOCAL_FILE)).toContain('secret.txt');
 
   await tab('History');
   await tabTo(role('listbox', 'History'), 'End');

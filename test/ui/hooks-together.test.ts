@@ -47,21 +47,21 @@ test('identical hooks survive being switched, and the form gives back what a swi
 
   await click('Add a hook');
   const dialog = page.getByRole('dialog');
-  const valueOf = (name) => dialog.getByRole('textbox', { name, exact: true }).inputValue();
+  const typedIn = (name) => dialog.getByRole('textbox', { name, exact: true }).inputValue();
   await fill('Matcher', 'Bash');
   await fill('Command', 'echo typed');
   await click('HTTP', 'radio');
   await fill('URL', 'http://127.0.0.1:9/');
   for (const event of ['SessionStart', 'PreToolUse'])
     await dialog.getByRole('combobox', { name: 'Event' }).selectOption(event);
-  expect([await valueOf('Matcher'), await valueOf('URL')]).toEqual(['Bash', 'http://127.0.0.1:9/']);
+  expect([await typedIn('Matcher'), await typedIn('URL')]).toEqual(['Bash', 'http://127.0.0.1:9/']);
   await click('Command', 'radio');
-  expect(await valueOf('Command')).toBe('echo typed');
+  expect(await typedIn('Command')).toBe('echo typed');
   await dialog.getByText(/^Try it/).click();
   await dialog.getByRole('button', { name: 'Run', exact: true }).click();
-  await dialog.getByText('Exit code').waitFor();
+  await dialog.getByText('Exit code', { exact: true }).waitFor();
   await fill('Command', 'echo other');
-  await dialog.getByText('Exit code').waitFor({ state: 'detached' });
+  await dialog.getByText('Exit code', { exact: true }).waitFor({ state: 'detached' });
 });
 
 test("a real session's runs appear beside its hooks", async () => {

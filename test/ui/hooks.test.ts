@@ -244,6 +244,8 @@ test('a recipe becomes an ordinary hook, keeps its name, and reopens with its fi
   expect(JSON.parse(sandbox.read(LOCAL_FILE)).hooks.PostToolUse).toMatchObject([
     { hooks: [{ command: expect.stringMatching(/^: '\*\.go'.*gofmt -w/), timeout: 60 }] },
   ]);
+  await click('History', 'radio');
+  await page.getByRole('radio', { name: 'Local', checked: true }).waitFor();
 });
 
 const BUSY = {
