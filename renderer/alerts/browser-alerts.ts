@@ -74,7 +74,10 @@ async function presentUntilRefused(): Promise<void> {
     onPush(present),
     useLink.subscribe(({ state }, before) => state !== before.state && presentLink(state, before.state)),
   ];
-  call('app.setLocale', { locale: navigator.language }).catch(() => {});
+  call('app.setLocale', {
+    locale: navigator.language,
+    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+  }).catch(() => {});
   await linkIs((state) => state === 'refused');
   for (const stop of stops) stop();
 }

@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactElement } from 'react';
 import { classes } from './classes';
+import './double-click';
 
 const VARIANTS = {
   plain: 'border-edge bg-raised enabled:hover:bg-hover',

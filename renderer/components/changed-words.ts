@@ -43,7 +43,7 @@ export function changedWords(lines: DiffLine[]): Map<DiffLine, Stretch[]> {
 
 /** Cuts tokens where the stretches begin and end, and gives what lies in them the class `changed`. */
 export function markStretches(tokens: Token[], stretches: Stretch[]): Token[] {
-  const edges = stretches.flat();
+  const edges = [...new Set(stretches.flat())].sort((a, b) => a - b);
   let end = 0;
   return tokens.flatMap(({ text, className }) => {
     const start = end;

@@ -2,6 +2,9 @@ import { Search } from 'lucide-react';
 import { Switch as RadixSwitch } from 'radix-ui';
 import { type ComponentProps, type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { classes } from './classes';
+import { toast } from './toast';
+
+export { type Option, Select } from './select';
 
 const CONTROL = 'min-w-0 rounded-md border border-edge bg-raised px-2 text-ink disabled:opacity-50';
 
@@ -10,10 +13,7 @@ export function isSubmitKey(event: KeyboardEvent): boolean {
   return event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing && event.keyCode !== 229;
 }
 
-type Controlled<Tag extends 'input' | 'textarea' | 'select', Value> = Omit<
-  ComponentProps<Tag>,
-  'value' | 'onChange'
-> & {
+type Controlled<Tag extends 'input' | 'textarea', Value> = Omit<ComponentProps<Tag>, 'value' | 'onChange'> & {
   value: Value;
   onChange(value: Value): void;
 };
@@ -69,30 +69,28 @@ export function SearchInput({
   );
 }
 
-export interface Option<Value> {
-  value: Value;
-  label: string;
+interface ParsedProps<Value> extends Omit<Controlled<'input', string>, 'onChange'> {
+  /** Null for a text that it cannot read. */
+  parse(typed: string): Value | null;
+  /** Says which form is wanted. */
+  problem: string;
+  onChange(value: Value): void;
 }
 
-export function Select<Value extends string>({
-  options,
+/** For a time or a date, typed in one form in every language and browser. */
+export function ParsedInput<Value>({
+  parse,
+  problem,
   className,
   onChange,
   ...props
-}: Controlled<'select', Value> & { options: readonly Option<Value>[] }): ReactElement {
-  return (
-    <select
-      className={classes(CONTROL, 'h-7 truncate', className)}
-      onChange={(event) => onChange(event.target.value as Value)}
-      {...props}
-    >
-      {options.map(({ value, label }) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
-    </select>
-  );
+}: ParsedProps<Value>): ReactElement {
+  const commit = (typed: string): void => {
+    const value = parse(typed.normalize('NFKC').trim());
+    if (value === null) toast(problem, { isError: true });
+    else onChange(value);
+  };
+  return <CommitInput className={classes('text-center tabular-nums', className)} onChange={commit} {...props} />;
 }
 
 interface ToggleProps {

@@ -22,7 +22,7 @@ export function ViewFrame({
   );
 }
 
-/** A list beside the detail of what is selected in it. */
+/** A list beside the detail of what is selected in it, or above that on a phone. */
 export function Panes({
   list,
   wideList,
@@ -33,9 +33,16 @@ export function Panes({
   children: ReactNode;
 }): ReactElement {
   return (
-    <div className="flex min-h-0 flex-1">
-      <div className={classes('flex shrink-0 flex-col border-r', wideList ? 'w-1/2' : 'w-[36%] max-w-88')}>{list}</div>
-      <div className="flex min-w-0 flex-1 flex-col">{children}</div>
+    <div className="flex min-h-0 flex-1 max-sm:flex-col">
+      <div
+        className={classes(
+          'flex shrink-0 flex-col max-sm:h-2/5 max-sm:border-b sm:border-r',
+          wideList ? 'sm:w-1/2' : 'sm:w-[36%] sm:max-w-88',
+        )}
+      >
+        {list}
+      </div>
+      <div className="flex min-h-0 min-w-0 flex-1 flex-col">{children}</div>
     </div>
   );
 }
@@ -98,8 +105,8 @@ export function Row({
   children?: ReactNode;
 }): ReactElement {
   return (
-    <div className="flex min-h-11 items-center gap-3 px-3 py-2">
-      <div className="min-w-0 flex-1">
+    <div className="flex min-h-11 items-center gap-x-3 gap-y-1.5 px-3 py-2 max-sm:flex-wrap">
+      <div className="min-w-0 flex-1 max-sm:basis-40">
         <div className="font-medium">{label}</div>
         {hint && <div className="break-words text-muted text-xs">{hint}</div>}
       </div>

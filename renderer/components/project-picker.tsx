@@ -5,7 +5,7 @@ import { useQuery } from '../bridge/use-query';
 import { useText } from '../shell/appearance';
 import { Button, IconButton } from './button';
 import { Dialog } from './dialog';
-import { Select } from './fields';
+import { type Option, Select } from './fields';
 import { useShortPath } from './path';
 import { PathInput } from './path-input';
 import { commonText } from './texts';
@@ -19,14 +19,19 @@ interface ProjectPickerProps {
   noneLabel?: string;
 }
 
-export function ProjectPicker({ value, onChange, noneLabel }: ProjectPickerProps): ReactElement {
-  const text = useText(commonText);
+/** Projects by their names, or by their folders where two share a name. */
+export function useProjectOptions(): Option<string>[] {
   const shortPath = useShortPath();
   const projects = useQuery('app.projects').data ?? [];
-  const options = projects.map(({ root, name }) => ({
+  return projects.map(({ root, name }) => ({
     value: root,
     label: projects.some((other) => other.name === name && other.root !== root) ? shortPath(root) : name,
   }));
+}
+
+export function ProjectPicker({ value, onChange, noneLabel }: ProjectPickerProps): ReactElement {
+  const text = useText(commonText);
+  const options = useProjectOptions();
   return (
     <Select
       aria-label={text.project}

@@ -22,13 +22,13 @@ export function Segmented<Value extends string>({
       aria-label={label}
       value={value}
       onValueChange={(next) => next && onChange(next as Value)}
-      className="inline-flex h-7 shrink-0 rounded-md bg-hover p-0.5"
+      className="inline-flex h-7 max-w-full shrink-0 overflow-x-auto [&::-webkit-scrollbar]:hidden rounded-md bg-hover p-0.5"
     >
       {options.map((option) => (
         <ToggleGroup.Item
           key={option.value}
           value={option.value}
-          className="whitespace-nowrap rounded px-2.5 font-medium text-muted hover:text-ink data-[state=on]:bg-surface data-[state=on]:text-ink data-[state=on]:shadow-xs"
+          className="whitespace-nowrap rounded px-2.5 max-sm:px-1.5 font-medium text-muted hover:text-ink data-[state=on]:bg-surface data-[state=on]:text-ink data-[state=on]:shadow-xs"
         >
           {option.label}
         </ToggleGroup.Item>

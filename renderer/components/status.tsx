@@ -35,9 +35,9 @@ export function Callout({ tone = 'neutral', actions, className, children }: Call
   return (
     <div
       role={tone === 'danger' ? 'alert' : undefined}
-      className={classes('flex items-center gap-2 rounded-lg px-3 py-2', ground, className)}
+      className={classes('flex items-center gap-2 rounded-lg px-3 py-2 max-sm:flex-wrap', ground, className)}
     >
-      <div className="flex min-w-0 flex-1 gap-2">
+      <div className="flex min-w-0 flex-1 gap-2 max-sm:basis-48">
         <Icon className={classes('mt-0.5', text)} />
         <div className="min-w-0 flex-1 break-words">{children}</div>
       </div>

@@ -1,5 +1,5 @@
 import { CircleAlert, X } from 'lucide-react';
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, type Ref, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import type { Localized } from '../../src/lib/text/localized';
 import { textOf } from '../../src/lib/text/problem';
@@ -51,11 +51,19 @@ export function attempt<T>(work: Promise<T>): Promise<T | undefined> {
 /** A dialog's errors are out of date once the person tries again or gives up. */
 export const dismissErrorsOf = (dialog: string): void => dismissAll((each) => each.isError && each.dialog === dialog);
 
-function ToastList({ dialog, className }: { dialog?: string; className: string }): ReactElement {
+function ToastList({
+  dialog,
+  className,
+  ref,
+}: {
+  dialog?: string;
+  className: string;
+  ref?: Ref<HTMLDivElement>;
+}): ReactElement {
   const language = useLanguage();
   const toasts = useToasts().filter((each) => each.dialog === dialog);
   return (
-    <div aria-live="polite" className={classes('flex flex-col gap-2', className)}>
+    <div ref={ref} aria-live="polite" className={classes('flex flex-col gap-2', className)}>
       {toasts.map(({ id, message, isError, action }) => (
         <div
           key={id}
@@ -64,7 +72,6 @@ function ToastList({ dialog, className }: { dialog?: string; className: string }
           className={classes(
             'flex items-center gap-2 rounded-lg py-1.5 pr-1.5 pl-3',
             dialog && isError ? 'bg-danger-soft' : 'border bg-raised',
-            !dialog && 'pointer-events-auto max-w-md shadow-lg',
           )}
         >
           {isError && <CircleAlert className="text-danger" />}
@@ -75,10 +82,7 @@ function ToastList({ dialog, className }: { dialog?: string; className: string }
             <Button
               title="F8"
               aria-keyshortcuts="F8"
-              onClick={({ detail: clicks }) => {
-                // A toast may appear under the pointer during a double click, whose second click must not press its
-                // Undo.
-                if (clicks > 1) return;
+              onClick={() => {
                 dismiss(id);
                 action.run();
               }}
@@ -106,7 +110,17 @@ export function DialogToasts({ dialog }: { dialog: string }): ReactElement {
 }
 
 /** The window's toasts, which lie under an open dialog. */
-export function Toasts(): ReactElement {
+export function Toasts({ className = 'window-toasts' }: { className?: string }): ReactElement {
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // In a small window they get a strip of their own, which the style sheet takes from the page's height.
+    const element = list.current as HTMLDivElement;
+    const observer = new ResizeObserver(() =>
+      document.documentElement.style.setProperty('--toasts-height', `${element.offsetHeight}px`),
+    );
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
   useEffect(() => {
     // Tab would not get there before the toast has gone.
     const focusLatest = ({ key }: KeyboardEvent): void => {
@@ -115,5 +129,5 @@ export function Toasts(): ReactElement {
     addEventListener('keydown', focusLatest);
     return () => removeEventListener('keydown', focusLatest);
   }, []);
-  return <ToastList className="pointer-events-none fixed right-4 bottom-4 left-4 z-20 items-end" />;
+  return <ToastList ref={list} className={className} />;
 }

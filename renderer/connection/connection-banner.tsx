@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isUnconnected } from '../../src/features/connection/types';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
 import { Callout } from '../components/status';
@@ -25,9 +26,9 @@ export function ConnectionBanner(): ReactNode {
     );
   return (
     <Callout
-      tone={state === 'new' ? 'accent' : 'danger'}
+      tone={isUnconnected(state) ? 'accent' : 'danger'}
       className="rounded-none! px-4!"
-      actions={<Button onClick={open}>{state === 'new' ? text.connect : text.review}</Button>}
+      actions={<Button onClick={open}>{isUnconnected(state) ? text.connect : text.review}</Button>}
     >
       {text.states[state]}
     </Callout>

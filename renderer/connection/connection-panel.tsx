@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
-import type { ConnectionStatus } from '../../src/features/connection/types';
+import { type ConnectionStatus, isUnconnected } from '../../src/features/connection/types';
 import type { Localized } from '../../src/lib/text/localized';
 import { textOf } from '../../src/lib/text/problem';
 import { call } from '../bridge/call';
@@ -7,7 +7,7 @@ import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
 import { DiffView } from '../components/diff-view';
 import { Card, Row } from '../components/layout';
-import { Path } from '../components/path';
+import { Path, useShortPath } from '../components/path';
 import { Callout, ErrorNote } from '../components/status';
 import { attempt, toast } from '../components/toast';
 import { OverlappingHooks } from '../hooks/overlapping-hooks';
@@ -32,6 +32,7 @@ function ProbeResult({ probe }: { probe: Probe | undefined }): ReactNode {
 
 function Proposal({ status, onConnect }: { status: ConnectionStatus; onConnect(after: string): void }): ReactElement {
   const text = useText(connectionText);
+  const shortPath = useShortPath();
   const { data, error } = useQuery('connection.preview');
   if (error) {
     return (
@@ -45,23 +46,31 @@ function Proposal({ status, onConnect }: { status: ConnectionStatus; onConnect(a
   }
   return (
     <>
-      <div className="flex items-center gap-4">
-        <p className="flex-1 text-muted">{text.promise}</p>
-        <Button variant="primary" disabled={!data} onClick={() => data && onConnect(data.after)}>
-          {status.state === 'new' ? text.connect : text.repair}
+      {data?.enablesHooks && <Callout tone="warning">{text.enablesHooks}</Callout>}
+      <div className="flex flex-col items-start gap-2">
+        <Button variant="primary" className="h-8! px-5!" disabled={!data} onClick={() => data && onConnect(data.after)}>
+          {isUnconnected(status.state) ? text.connect : text.repair}
         </Button>
+        <p className="text-muted text-xs">{text.promise}</p>
       </div>
-      <div className="flex min-w-0 flex-col gap-2">
-        <div className="flex items-baseline gap-1.5 whitespace-nowrap font-medium">
-          {text.change} <Path path={status.path} />
+      <details className="min-w-0">
+        <summary className="text-muted">
+          {text.change} <span className="font-mono text-xs [overflow-wrap:anywhere]">{shortPath(status.path)}</span>
+        </summary>
+        <div className="mt-2">
+          {data &&
+            (data.before === data.after ? (
+              text.helperOnly
+            ) : (
+              <DiffView before={data.before} after={data.after} path="settings.json" />
+            ))}
         </div>
-        {data && (data.before === data.after ? text.helperOnly : <DiffView {...data} path="settings.json" />)}
-      </div>
+      </details>
     </>
   );
 }
 
-/** Shows what connecting would write, does it on a click, and proves it with a test event. */
+/** Offers to show what connecting would write, does it on a click, and proves it with a test event. */
 export function ConnectionPanel({ status, onConnect }: { status: ConnectionStatus; onConnect?(): void }): ReactElement {
   const text = useText(connectionText);
   const [probe, setProbe] = useState<Probe>();
@@ -81,8 +90,11 @@ export function ConnectionPanel({ status, onConnect }: { status: ConnectionStatu
   if (status.state !== 'connected') {
     return (
       <>
-        {status.state !== 'new' && <Callout tone="warning">{text.states[status.state]}</Callout>}
-        {status.state === 'new' && <SwitchedOffOffer />}
+        {isUnconnected(status.state) ? (
+          <SwitchedOffOffer />
+        ) : (
+          <Callout tone="warning">{text.states[status.state]}</Callout>
+        )}
         <Proposal status={status} onConnect={connect} />
       </>
     );

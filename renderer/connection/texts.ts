@@ -3,16 +3,23 @@ import { localized } from '../../src/lib/text/localized';
 export const connectionText = localized(
   {
     welcome: 'Connect Hooktray to Claude Code',
-    promise:
-      'Hooktray adds one handler for each event it needs and leaves every other byte of the file alone. Disconnecting removes only those handlers.',
+    benefits: {
+      alerts: 'Tells you when a session needs you, and lets you answer from a popup.',
+      backups: 'Saves files before Claude changes them, so that you can undo.',
+      guard: 'Stops commands that would lose your work, and logs all that run.',
+    },
+    enablesHooks:
+      'Your settings switch all hooks off. This sets “disableAllHooks” to false, so your other hooks run too. Disconnecting sets it back.',
+    promise: 'This adds Hooktray’s hooks to Claude Code’s settings. Disconnecting takes them out again.',
     states: {
       connected: 'Connected to Claude Code',
       new: 'Hooktray is not connected to Claude Code yet.',
+      disconnected: 'Hooktray is disconnected. It records and guards nothing until you connect it again.',
       removed: 'Hooktray’s handlers are missing or were changed, so it misses events.',
       disabled: '“disableAllHooks” is on, so Claude Code runs no hooks at all, Hooktray’s included.',
       broken: 'Claude Code skips its settings file, so Hooktray gets no events.',
     },
-    change: 'The change to',
+    change: 'Show the change to',
     helperOnly: 'The file needs no change. Only the helper script is written again.',
     connect: 'Connect',
     repair: 'Repair',
@@ -28,15 +35,23 @@ export const connectionText = localized(
   },
   {
     welcome: '将 Hooktray 连接到 Claude Code',
-    promise: 'Hooktray 会为所需的每个事件添加一个处理程序，文件的其他内容保持不变。断开连接时只会移除这些处理程序。',
+    benefits: {
+      alerts: '会话需要你时提醒你，并可直接在弹窗中回答。',
+      backups: '在 Claude 修改文件前先保存，随时可以撤销。',
+      guard: '拦截会丢失工作成果的命令，并记录所有已运行的命令。',
+    },
+    enablesHooks:
+      '你的设置关闭了所有钩子。此操作会将“disableAllHooks”设为 false，你的其他钩子也会随之运行。断开连接时会改回。',
+    promise: '此操作会把 Hooktray 的钩子添加到 Claude Code 的设置中，断开连接时会将其移除。',
     states: {
       connected: '已连接到 Claude Code',
       new: 'Hooktray 尚未连接到 Claude Code。',
+      disconnected: 'Hooktray 已断开连接。重新连接前，它不会记录或防护任何操作。',
       removed: 'Hooktray 的处理程序已缺失或被修改，因此会漏掉事件。',
       disabled: '“disableAllHooks”已开启，Claude Code 不会运行任何钩子，包括 Hooktray 的。',
       broken: 'Claude Code 会跳过其设置文件，因此 Hooktray 收不到事件。',
     },
-    change: '将要修改',
+    change: '查看将要修改的内容：',
     helperOnly: '文件无需修改，只会重新写入辅助脚本。',
     connect: '连接',
     repair: '修复',

@@ -31,7 +31,7 @@ export function ActivityChart({ filter }: { filter: LogFilter }): ReactElement {
     setParams({ period: 'custom', from: String(bar.from), before: String(bar.before) });
 
   return (
-    <figure aria-label={text.chart} className="flex shrink-0 flex-col gap-1 border-b px-4 pb-2">
+    <figure aria-label={text.chart} className="flex shrink-0 flex-col gap-1 border-b px-4 py-2">
       <figcaption className="flex gap-2 text-muted text-xs tabular-nums">
         <span className="font-medium text-ink">{counted ? text.entries(total) : '…'}</span>
         {failed > 0 && <span className="text-danger">{text.failedCount(failed)}</span>}

@@ -1,8 +1,10 @@
 import { Bot, FilePen, Plug } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useLayoutEffect, useRef } from 'react';
-import { fold, type LogLine } from '../../src/features/log/types';
+import type { LogLine } from '../../src/features/log/types';
 import { formatDuration } from '../../src/lib/text/duration';
+import { fold, searchTerms } from '../../src/lib/text/search-words';
 import { projectName } from '../../src/store/project';
+import { markStretches, type Stretch } from '../components/changed-words';
 import { useShortPath } from '../components/path';
 import { TONES } from '../components/status';
 import { Time } from '../components/time';
@@ -18,16 +20,22 @@ const KIND_ICONS = { shell: undefined, edit: FilePen, mcp: Plug };
 function Marked({ text, query }: { text: string; query: string }): ReactElement {
   const folded = fold(text);
   // Lower-casing changes the length of some text, and then the offsets of a match would be wrong.
-  const start = query === '' || folded.length !== text.length ? -1 : folded.indexOf(fold(query));
-  const part = (from: number, to?: number): ReactElement => (
-    <VisibleText>{text.slice(from, to).replace(/\r?\n/g, ' ↵ ')}</VisibleText>
-  );
-  if (start < 0) return part(0);
+  const terms = folded.length === text.length ? searchTerms(query) : [];
+  const found = terms
+    .map((term): Stretch => [folded.indexOf(term), folded.indexOf(term) + term.length])
+    .filter(([start]) => start >= 0);
+  const parts = markStretches([{ text }], found);
   return (
     <>
-      {part(0, start)}
-      <mark className="rounded-xs bg-warning-soft font-bold text-warning">{part(start, start + query.length)}</mark>
-      {part(start + query.length)}
+      {parts.map(({ text: part, className }, index) => {
+        const Tag = className ? 'mark' : 'span';
+        return (
+          // biome-ignore lint/suspicious/noArrayIndexKey: parts have no identity but their place
+          <Tag key={index} className={className && 'rounded-xs bg-warning-soft font-bold text-warning'}>
+            <VisibleText>{part.replace(/\r?\n/g, ' ↵ ')}</VisibleText>
+          </Tag>
+        );
+      })}
     </>
   );
 }

@@ -1,16 +1,7 @@
-import {
-  Download,
-  Ellipsis,
-  FileInput,
-  MousePointerClick,
-  SearchX,
-  Settings2,
-  SquareTerminal,
-  Trash2,
-} from 'lucide-react';
+import { Download, Ellipsis, FileInput, SearchX, Settings2, SquareTerminal, Trash2 } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
-import { type LogEntry, type LogFilter, MAX_QUERY_LENGTH } from '../../src/features/log/types';
-import { type Query, useQuery } from '../bridge/use-query';
+import { type LogFilter, MAX_QUERY_LENGTH } from '../../src/features/log/types';
+import { useQuery } from '../bridge/use-query';
 import { Button, IconButton } from '../components/button';
 import { copyText } from '../components/copy-button';
 import { SearchInput } from '../components/fields';
@@ -18,23 +9,19 @@ import { Panes, ViewFrame } from '../components/layout';
 import { Menu } from '../components/menu';
 import { EmptyState, ErrorNote } from '../components/status';
 import { useText } from '../shell/appearance';
-import { setParams, usePlace } from '../shell/navigation';
+import { setParams, useParam } from '../shell/navigation';
 import { ActivityChart } from './activity-chart';
 import { Banners } from './banners';
 import { DeleteDialog, type Deletion, deletionOf } from './delete-dialog';
 import { EntryDetail } from './entry-detail';
 import { EntryList } from './entry-list';
-import { FilterBar } from './filter-bar';
+import { DateRange, Filters } from './filter-bar';
 import { SettingsDialog } from './settings-dialog';
 import { logText } from './texts';
 import { clearFilters, useFilter } from './use-filter';
 import { useLines } from './use-lines';
 import { useLogActions } from './use-log-actions';
-
-function useSelectedEntry(): Query<LogEntry | null> {
-  const { entry, call: toolUseId, session: sessionId } = usePlace().params;
-  return useQuery('log.entry', entry ? { id: Number(entry) } : toolUseId ? { toolUseId, sessionId } : null);
-}
+import { useShownEntry } from './use-shown-entry';
 
 /** Entries that arrive while the confirmation is open are not deleted. */
 const matchingNow = (filter: LogFilter): Deletion => ({
@@ -44,13 +31,13 @@ const matchingNow = (filter: LogFilter): Deletion => ({
 
 export default function LogView(): ReactElement {
   const text = useText(logText);
-  const [query, setQuery] = useState('');
-  const choices = useFilter(query);
+  const [query, setQuery] = useParam('q');
+  const choices = useFilter();
   const { filter } = choices;
   const { loaded, error, loadMore, forget } = useLines(filter);
-  const selected = useSelectedEntry();
+  const selected = useShownEntry(filter, loaded?.lines);
   const entry = selected.data;
-  const selectedId = Number(usePlace().params.entry) || entry?.id;
+  const selectedId = selected.id;
   const status = useQuery('log.status').data;
   const actions = useLogActions();
   const [deletion, setDeletion] = useState<Deletion>();
@@ -69,7 +56,6 @@ export default function LogView(): ReactElement {
 
   const select = (id: number | undefined): void => setParams({ entry: id?.toString() });
   const clear = (): void => {
-    setQuery('');
     clearFilters();
     search.current?.focus();
   };
@@ -130,9 +116,11 @@ export default function LogView(): ReactElement {
     if (entry) return <EntryDetail entry={entry} onDelete={setDeletion} />;
     if (selected.error) return <ErrorNote error={selected.error} className="m-4" />;
     return (
-      <EmptyState icon={MousePointerClick} title={entry === null ? text.goneTitle : text.nothingSelected}>
-        {entry === null ? text.goneBody : text.nothingSelectedBody}
-      </EmptyState>
+      entry === null && (
+        <EmptyState icon={SearchX} title={text.goneTitle}>
+          {text.goneBody}
+        </EmptyState>
+      )
     );
   };
 
@@ -173,12 +161,13 @@ export default function LogView(): ReactElement {
           <SearchInput
             ref={search}
             label={text.search}
-            className="flex-1"
+            className="flex-1 basis-44"
             maxLength={MAX_QUERY_LENGTH}
             value={query}
             onChange={setQuery}
             onKeyDown={onSearchKey}
           />
+          {status && !status.isEmpty && <Filters choices={choices} />}
           {menu}
         </>
       }
@@ -191,7 +180,7 @@ export default function LogView(): ReactElement {
         </EmptyState>
       ) : (
         <>
-          <FilterBar choices={choices} onClear={clear} />
+          {choices.period === 'custom' && <DateRange filter={filter} />}
           <ActivityChart filter={filter} />
           {results()}
         </>

@@ -6,7 +6,7 @@ const entriesZh = (count: number): string => `${count.toLocaleString()} 条记�
 export const logText = localized(
   {
     title: 'Log',
-    search: 'Search commands',
+    search: 'Search commands and prompts',
     list: 'Log entries',
     more: 'Export, delete and settings',
     filters: { tool: 'Tool', outcome: 'Outcome', session: 'Session', date: 'Date', from: 'From', before: 'To' },
@@ -14,6 +14,8 @@ export const logText = localized(
     anyOutcome: 'Any outcome',
     allSessions: 'All sessions',
     periods: { '': 'Any time', today: 'Today', week: 'Last 7 days', month: 'Last 30 days', custom: 'Between…' },
+    dateForm: 'YYYY-MM-DD hh:mm',
+    badDate: 'Write a date as 2027-01-31, or with a time as 2027-01-31 14:00.',
     clearFilters: 'Clear filters',
     outcomes: {
       succeeded: 'Succeeded',
@@ -34,12 +36,10 @@ export const logText = localized(
       'Every command that Claude runs will appear here, with its output and the prompt behind it. Secrets are masked.',
     noMatch: 'Nothing matches',
     noMatchBody:
-      'The search finds any part of a command, in any case. File edits and MCP calls are under the tool filter.',
+      'Each word must be in the command, its description or its prompt. For file edits and MCP calls, change the tool filter.',
     paused: 'Recording is paused until config.json is mended, because it may leave projects out.',
     switchedOff: 'Recording is switched off.',
     switchOn: 'Switch on',
-    nothingSelected: 'Select an entry',
-    nothingSelectedBody: 'See its output, the prompt behind it and the files it changed.',
     goneTitle: 'This entry is not in the log',
     goneBody: 'It was deleted or has expired, or its project is left out.',
     detail: 'Entry',
@@ -108,7 +108,7 @@ export const logText = localized(
   },
   {
     title: '日志',
-    search: '搜索命令',
+    search: '搜索命令和提示词',
     list: '日志记录',
     more: '导出、删除和设置',
     filters: { tool: '工具', outcome: '结果', session: '会话', date: '日期', from: '开始', before: '结束' },
@@ -116,6 +116,8 @@ export const logText = localized(
     anyOutcome: '所有结果',
     allSessions: '所有会话',
     periods: { '': '不限时间', today: '今天', week: '最近 7 天', month: '最近 30 天', custom: '自定义…' },
+    dateForm: '年-月-日 时:分',
+    badDate: '请按 2027-01-31 或 2027-01-31 14:00 的格式输入。',
     clearFilters: '清除筛选',
     outcomes: {
       succeeded: '成功',
@@ -134,12 +136,10 @@ export const logText = localized(
     emptyTitle: '还没有命令',
     emptyBody: 'Claude 运行的每条命令都会连同输出和提示词显示在这里。密钥会被遮蔽。',
     noMatch: '没有匹配的记录',
-    noMatchBody: '可搜索命令的任意部分，不区分大小写。文件编辑和 MCP 调用请在工具筛选中选择。',
+    noMatchBody: '每个词都须出现在命令、其描述或提示词中。文件编辑和 MCP 调用请在工具筛选中选择。',
     paused: 'config.json 有误，无法确定哪些项目不应记录。修复后恢复记录。',
     switchedOff: '记录已关闭。',
     switchOn: '开启',
-    nothingSelected: '选择一条记录',
-    nothingSelectedBody: '查看它的输出、提示词和改动的文件。',
     goneTitle: '日志中没有这条记录',
     goneBody: '它已被删除或已过期，或者所在项目未被记录。',
     detail: '记录',

@@ -33,6 +33,9 @@ export function pressControl(event: KeyboardEvent<HTMLElement>): string | undefi
   return name;
 }
 
+export const isStrayLetter = ({ key, target, ctrlKey, metaKey }: KeyboardEvent): boolean =>
+  /^\p{L}$/u.test(key) && !ctrlKey && !metaKey && !(target as HTMLElement).matches(TEXT_FIELD);
+
 /**
  * The popup's window gives its keyboard to the card, and a card passes it to the next. Not when the person was typing:
  * the rest of their sentence must not answer another request.

@@ -41,10 +41,10 @@ export function PopupWindow(): ReactElement {
 
   return (
     <main className="fixed inset-0 overflow-hidden border border-edge">
-      <div ref={content} style={{ maxHeight: room - BORDER_PX }}>
+      <div ref={content} className="flex flex-col" style={{ maxHeight: room - BORDER_PX }}>
         <RequestQueue />
+        <Toasts className="bg-panel px-4 first:hidden not-empty:pb-3" />
       </div>
-      <Toasts />
     </main>
   );
 }

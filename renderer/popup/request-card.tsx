@@ -8,7 +8,7 @@ import { attempt } from '../components/toast';
 import { useText } from '../shell/appearance';
 import { Countdown } from './countdown';
 import { useDraft } from './drafts';
-import { pressControl, useCardFocus } from './keys';
+import { isStrayLetter, pressControl, useCardFocus } from './keys';
 import { fitsWhole, MoreBelow } from './more-below';
 import { answerOf, NO_CHOICE, QuestionFields } from './questions';
 import { RequestActions } from './request-actions';
@@ -27,7 +27,7 @@ interface RequestCardProps {
 export function RequestCard({ request, session, pager }: RequestCardProps): ReactElement {
   const text = useText(popupText);
   const { id, content, handBackAt, denyAt } = request;
-  const { isArmed, accepts } = useArmed(request.revision);
+  const { isArmed, accepts, waitAgain } = useArmed(request.revision);
   const card = useRef<HTMLElement>(null);
   const end = useRef<HTMLDivElement>(null);
   useCardFocus(card);
@@ -56,6 +56,8 @@ export function RequestCard({ request, session, pager }: RequestCardProps): Reac
     if (!isArmed) return;
     const [only, ...others] = questions;
     const pressed = pressControl(event);
+    // Any other letter means that the person is typing, and takes this for another window.
+    if (!pressed && isStrayLetter(event)) waitAgain();
     const option = only && !only.multiSelect && others.length === 0 && only.options[Number(pressed) - 1];
     // A lone question of one choice has nothing left to confirm.
     if (option) send({ type: 'answers', answers: [option.label] });
@@ -73,7 +75,7 @@ export function RequestCard({ request, session, pager }: RequestCardProps): Reac
       ref={card}
       tabIndex={-1}
       aria-label={text.request}
-      className="request-card flex max-h-[inherit] flex-col bg-surface outline-none"
+      className="request-card flex max-h-[inherit] min-h-0 flex-col bg-surface outline-none"
       onInput={stopCountdown}
       onKeyDown={onKeyDown}
     >
@@ -93,7 +95,12 @@ export function RequestCard({ request, session, pager }: RequestCardProps): Reac
         <MoreBelow end={end} />
       </Scroller>
       {isCounting && <Countdown request={request} onStop={stopCountdown} />}
-      <fieldset disabled={!isArmed} className="flex min-w-0 flex-col gap-2 border-t bg-panel px-4 py-3">
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: an answer by mouse does not give the next request the keyboard */}
+      <fieldset
+        onClick={({ detail, target }) => detail > 0 && (target as HTMLElement).closest('button')?.blur()}
+        disabled={!isArmed}
+        className="flex min-w-0 flex-col gap-2 border-t bg-panel px-4 py-3"
+      >
         <RequestActions
           request={request}
           answers={answers}

@@ -8,6 +8,7 @@ export interface Arming {
   isArmed: boolean;
   /** For a hotkey: whether it counts. One that comes too early starts the wait again. */
   accepts(): boolean;
+  waitAgain(): void;
 }
 
 /**
@@ -50,5 +51,5 @@ export function useArmed(revision: number): Arming {
   // What is shown has changed, so it has not been in sight yet.
   useEffect(() => void (revision > 0 && wait()), [revision, wait]);
 
-  return { isArmed, accepts };
+  return { isArmed, accepts, waitAgain: wait };
 }

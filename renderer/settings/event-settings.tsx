@@ -32,7 +32,7 @@ function KindRow({ kind, values }: { kind: AlertKind; values: KindPreferences })
         onChange={(sound) => save({ sound })}
         options={SOUNDS.map((value) => ({ value, label: text.sounds[value] }))}
       />
-      <div className="flex min-w-72 flex-1 gap-1">
+      <div className="flex min-w-[min(18rem,100%)] flex-1 gap-1">
         <CommitInput
           aria-label={text.phrase}
           className="flex-1"

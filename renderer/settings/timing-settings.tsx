@@ -1,12 +1,16 @@
 import type { ReactElement } from 'react';
 import { isDesktop } from '../bridge/call';
-import { CommitInput, Switch } from '../components/fields';
+import { ParsedInput, Switch } from '../components/fields';
 import { Card, Row, Section } from '../components/layout';
 import { useText } from '../shell/appearance';
-import { changePreferences, type PreferencesProps, SecondsRow, SwitchRow, savePreferences } from './preferences';
+import { changePreferences, type PreferencesProps, SecondsRow, SwitchRow } from './preferences';
 import { settingsText } from './texts';
 
-const USUAL_QUIET_HOURS = { from: '22:00', to: '08:00' };
+/** Takes 7, 730 and 7:30 as well as 07:30. */
+function parseClockTime(typed: string): string | null {
+  const [, hours, minutes = '00'] = /^([01]?\d|2[0-3])(?:[:.]?([0-5]\d))?$/.exec(typed) ?? [];
+  return hours === undefined ? null : `${hours.padStart(2, '0')}:${minutes}`;
+}
 
 export function TimingSettings({ preferences }: PreferencesProps): ReactElement {
   const text = useText(settingsText);
@@ -17,13 +21,14 @@ export function TimingSettings({ preferences }: PreferencesProps): ReactElement 
         <Row label={text.quietHours} hint={text.quietHoursHint}>
           {quietHours &&
             (['from', 'to'] as const).map((end) => (
-              <CommitInput
+              <ParsedInput
                 key={end}
-                type="time"
+                className="w-16"
+                parse={parseClockTime}
+                problem={text.badTime}
                 aria-label={text[end]}
                 value={quietHours[end]}
                 onChange={(time) =>
-                  time &&
                   changePreferences((current) => ({
                     quietHours: { ...(current.quietHours ?? quietHours), [end]: time },
                   }))
@@ -33,7 +38,11 @@ export function TimingSettings({ preferences }: PreferencesProps): ReactElement 
           <Switch
             label={text.quietHours}
             checked={quietHours !== null}
-            onChange={(isOn) => savePreferences({ quietHours: isOn ? USUAL_QUIET_HOURS : null })}
+            onChange={(isOn) =>
+              changePreferences(({ quietHours: hours, lastQuietHours }) =>
+                isOn ? { quietHours: lastQuietHours } : { quietHours: null, lastQuietHours: hours ?? lastQuietHours },
+              )
+            }
           />
         </Row>
         {isDesktop && (

@@ -1,3 +1,4 @@
+import { foldedSql, searchTerms } from '../lib/text/search-words';
 import { MASKING_MARGIN, maskedStart, maskSecrets } from '../lib/text/secrets';
 import type { Database } from '../store/database';
 import { isMarkdown, type NewNotice, type Notice, type NoticeKind, type Outcome } from './notice-types';
@@ -60,14 +61,27 @@ export interface NoticeFilter {
   limit: number;
 }
 
-/** Newest first. The query is a plain substring of the title, the body or the project. */
+const OWN_TEXT = 'concat_ws(char(10), title_en, title_zh, body, project)';
+const PROMPT_BEFORE =
+  '(SELECT text FROM prompts WHERE session_id = n.session_id AND at <= n.at ORDER BY at DESC LIMIT 1)';
+
+/** Newest first. Each word of the query must be in the title, the body, the project or the prompt that led to it. */
 export function listNotices(db: Database, { query = '', sessionId, unreadOnly, limit }: NoticeFilter): Notice[] {
+  const terms = searchTerms(query);
+  const conditions = terms.map((term, index) => {
+    const isIn = (text: string): string => `instr(${foldedSql(text, term)}, :term${index})`;
+    return `AND (${isIn(OWN_TEXT)} OR session_id IN (SELECT session_id FROM prompts WHERE ${isIn('text')}) AND ${isIn(PROMPT_BEFORE)})`;
+  });
   const rows = db.all<NoticeRow>(
-    `SELECT * FROM notices
-     WHERE (:session IS NULL OR session_id = :session) AND (unread OR NOT :unreadOnly)
-       AND (:query = '' OR instr(lower(concat_ws(char(10), title_en, title_zh, body, project)), lower(:query)))
+    `SELECT * FROM notices n
+     WHERE (:session IS NULL OR session_id = :session) AND (unread OR NOT :unreadOnly) ${conditions.join(' ')}
      ORDER BY id DESC LIMIT :limit`,
-    { query, session: sessionId ?? null, unreadOnly: Number(unreadOnly ?? false), limit },
+    {
+      ...Object.fromEntries(terms.map((term, index) => [`term${index}`, term])),
+      session: sessionId ?? null,
+      unreadOnly: Number(unreadOnly ?? false),
+      limit,
+    },
   );
   return rows.map(noticeOf);
 }

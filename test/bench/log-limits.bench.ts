@@ -29,10 +29,10 @@ test('more than a page of the longest commands is exported, indexed, searched an
   report('a hook while they are indexed', await time(() => sendHook(sandbox, call.post())));
   expect(db.all('SELECT id FROM log_unindexed').length).toBeGreaterThan(128);
   await expect.poll(() => db.all('SELECT id FROM log_unindexed').length, { timeout: 120_000 }).toBeLessThan(128);
-  expect(await app.call('log.list', { filter: { query: 'entry-7 ' }, limit: 50 })).toHaveLength(1);
+  expect(await app.call('log.list', { filter: { query: '"entry-7 "' }, limit: 50 })).toHaveLength(1);
 
   // This database is past the size at which a deletion rebuilds it.
-  expect(await app.call('log.delete', { entries: { query: 'entry-7 ' } })).toBe(1);
+  expect(await app.call('log.delete', { entries: { query: '"entry-7 "' } })).toBe(1);
   expect(filesHolding(sandbox, 'entry-7 ')).toEqual([]);
   expect(filesHolding(sandbox, 'entry-8 ')).toEqual(['hooktray.db']);
   expect(filesHolding(sandbox, 'Error')).not.toContain('diagnostics.log');

@@ -21,6 +21,7 @@ test('first start connects with one click; then a real request pops up, is spoke
   const tray = await startTray(sandbox, { args: [] });
 
   const window = await tray.mainWindow();
+  await window.getByText('Show the change to').click();
   await window.getByRole('table', { name: 'Changes' }).getByText('PermissionRequest"').first().waitFor();
   expect(sandbox.read(sandbox.settingsFile)).toBe('{\n  "model": "opus"\n}\n');
   await photograph('desktop-first-start');

@@ -72,7 +72,14 @@ async function openLog({ isFilled = true, prepare = (_sandbox) => {}, ...options
     expectRows: (...texts) =>
       expect.poll(() => rows.allTextContents()).toEqual(texts.map((text) => expect.stringContaining(text))),
     expectTotal: (text) => expect.poll(() => page.getByRole('figure').textContent()).toContain(text),
-    choose: (name, label) => page.getByRole('combobox', { name }).selectOption({ label }),
+    async choose(name, label) {
+      await page.getByRole('button', { name: 'Filter', exact: true }).click();
+      await page.getByRole('menuitem', { name }).click();
+      await page.getByRole('menuitemradio', { name: label }).press('Enter');
+      await page.getByRole('menu').first().waitFor({ state: 'detached' });
+      // Off the chart, which would count only the bar under the pointer.
+      await page.mouse.move(0, 0);
+    },
     async pick(menu, item) {
       await page.getByRole('button', { name: menu }).click();
       await page.getByRole('menuitem', { name: item }).click();
@@ -102,8 +109,13 @@ test('search as you type, filters, the chart and the detail', async () => {
   await screenshot(page, 'log-light');
   expect(await accessibilityViolations(page)).toEqual([]);
 
-  await search.pressSequentially('rm ');
+  await search.pressSequentially('-RF rm ');
   await expectRows('rm -rf node_modules');
+  await expect.poll(() => detail.textContent()).toContain('rm -rf node_modules');
+  await page.reload();
+  await expectRows('rm -rf node_modules');
+  await search.fill('tax "cart tests"');
+  await expectRows('npm test -- cart');
   await search.fill('购物');
   await expectRows('修复购物车');
   expect(await rows.locator('mark').textContent()).toBe('购物');
@@ -122,9 +134,10 @@ test('search as you type, filters, the chart and the detail', async () => {
   await choose('Project', 'blog');
   await expectTotal('600 entries');
   await choose('Project', 'All projects');
-  await page.getByRole('combobox', { name: 'Session' }).selectOption('560f999e-33ea-4a02');
+  await choose('Session', 'The cart total');
   await expectTotal('8 entries');
-  await page.getByRole('button', { name: 'Clear filters' }).click();
+  for (const name of ['Session', 'Tool'])
+    await page.getByRole('button', { name: `Remove the filter: ${name}` }).click();
   await expectTotal('606 entries');
 
   const bar = page.getByRole('figure').locator('button').first();
@@ -135,6 +148,12 @@ test('search as you type, filters, the chart and the detail', async () => {
   await expectTotal(count);
   await expect.poll(() => rows.last().textContent()).toContain('npm test # 0');
   await screenshot(page, 'log-dates');
+  await page.getByLabel('To', { exact: true }).fill('2027-02-30');
+  await page.keyboard.press('Enter');
+  await page.getByText('Write a date as').waitFor();
+  await page.getByLabel('To', { exact: true }).fill('2999-1-1');
+  await page.keyboard.press('Enter');
+  await expectTotal('606 entries');
 });
 
 test('the list is live, draws only what is in sight, reaches the oldest entry and keeps its place', async () => {
@@ -194,7 +213,14 @@ test('export, deletion and settings', async () => {
   await expect.poll(() => page.getByRole('switch', { name: 'shop' }).isChecked()).toBe(false);
   await screenshot(page, 'log-settings');
   expect(await accessibilityViolations(page)).toEqual([]);
-  await page.getByRole('combobox', { name: 'Keep entries' }).selectOption('7');
+  await page.getByRole('combobox', { name: 'Keep entries' }).click();
+  await screenshot(page, 'select-open');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Space');
+  await page
+    .getByRole('listbox', { name: 'Keep entries' })
+    .getByRole('option', { name: /^7|week/ })
+    .click();
   await confirm('This deletes what is older');
   await expect.poll(() => Date.now() - logged(engine)[0].id).toBeLessThan(7 * 24 * HOUR);
   expect(JSON.parse(sandbox.read(join(sandbox.data, 'config.json'))).log).toEqual({
@@ -228,9 +254,11 @@ test('every flow works by keyboard alone, and the focus is never lost', async ()
 
   await tabTo(button('Import'), 'Enter');
   await step('607 entries');
-  await tabTo(page.getByRole('combobox', { name: 'Outcome' }), 'ArrowDown', 'ArrowDown');
+  await pick('Filter', 'Outcome');
+  await expect.poll(async () => (await focused()) === 'Failed' || keyboard.press('ArrowDown')).toBe(true);
+  await keyboard.press('Enter');
   await step('61 entries');
-  await tabTo(button('Clear filters'), 'Enter');
+  await tabTo(button('Remove the filter: Outcome'), 'Enter');
   await step('607 entries');
   await keyboard.press('Control+f');
   await keyboard.type('no such thing');

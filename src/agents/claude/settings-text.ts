@@ -12,6 +12,8 @@ export interface Receipt {
   blank?: string | null;
   /** The text of each container that was there but empty, by its JSON path. */
   empty: Record<string, string>;
+  /** Connecting turned `disableAllHooks` from true to false. */
+  enabledHooks?: boolean;
 }
 
 interface OwnHandler {

@@ -9,5 +9,6 @@ export const alerts: Feature = {
 export { announceCutOff } from './cut-off';
 export { isReachable, isWatching, surroundings } from './person';
 export { previewOf } from './preview';
+export { isTimeZone } from './quiet';
 export type { RecordedAlert } from './raise';
 export { raiseAlert, recordAlert, withdrawAlert } from './raise';

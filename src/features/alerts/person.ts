@@ -14,6 +14,8 @@ const PRESENCE_TIMEOUT_MS = 400;
 /** What only the tray app or the browser knows about the person. */
 export const surroundings = perEngine(() => ({
   locale: Intl.DateTimeFormat().resolvedOptions().locale,
+  /** A browser's. The tray app runs on the person's own clock. */
+  timeZone: undefined as string | undefined,
   wasJustActive: async (): Promise<boolean> => false,
 }));
 
@@ -22,9 +24,10 @@ export function languageOf(engine: Engine): Language {
   return language === 'system' ? languageOfLocale(surroundings(engine).locale) : language;
 }
 
-export function quietOf({ store }: Engine): Quiet {
+export function quietOf(engine: Engine): Quiet {
+  const { store } = engine;
   const until = readState<number>(store.db, QUIET_UNTIL) ?? 0;
-  return quietState(until, store.config.read(alertsSection).quietHours, Date.now());
+  return quietState(until, store.config.read(alertsSection).quietHours, Date.now(), surroundings(engine).timeZone);
 }
 
 export function setQuietUntil(engine: Engine, until: number): void {

@@ -47,6 +47,8 @@ export const alertsSection = configSection(
     remindAfterSeconds: seconds(0),
     holdBackInFront: z.boolean(),
     quietHours: z.nullable(z.object({ from: clockTime, to: clockTime })),
+    /** What switching quiet hours on starts from. */
+    lastQuietHours: z.object({ from: clockTime, to: clockTime }),
     popups: z.boolean(),
     handBackSeconds: seconds(1),
     hotkeys: z.object({
@@ -71,6 +73,7 @@ export const alertsSection = configSection(
     remindAfterSeconds: 120,
     holdBackInFront: true,
     quietHours: null,
+    lastQuietHours: { from: '22:00', to: '08:00' },
     popups: true,
     handBackSeconds: 30,
     hotkeys: { focus: 'Control+Alt+Shift+H', allow: '', deny: 'Control+Alt+Shift+D', next: NEXT_HOTKEY },

@@ -5,7 +5,7 @@ import type { ConnectionStatus } from './types';
 export const connectionCalls = {
   'connection.status': call(noInput).returns<ConnectionStatus>(),
   /** What connecting or repairing would write. */
-  'connection.preview': call(noInput).returns<{ before: string; after: string }>(),
+  'connection.preview': call(noInput).returns<{ before: string; after: string; enablesHooks: boolean }>(),
   /** Writes only if the result is the `after` that the person saw. */
   'connection.connect': call(z.object({ after: z.string() })).returns<void>(),
   'connection.disconnect': call(noInput).returns<void>(),

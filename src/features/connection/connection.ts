@@ -32,31 +32,45 @@ export function readUsableSettings(text: string | null, path: string): JsonObjec
   );
 }
 
+/** The key stays where it is, so that disconnecting can give the same bytes again. */
+const disablingHooks = (value: boolean): JsonEdit => ({ op: 'set', path: ['disableAllHooks'], value });
+
 export type ConnectionPlan = SettingsChange & { after: string; receipt: Receipt };
 
-/** With `enableHooks`, a `disableAllHooks` that would silence the handlers is removed too. */
+/** With `enableHooks`, a `disableAllHooks` that would silence the handlers is set to false too. */
 export function planConnection(locations: Locations, enableHooks = false): ConnectionPlan {
   const path = userSettingsFile(locations);
   const before = readUserFile(path);
   const events = eventsKnownTo(lastClientVersion(locations.claude));
   const { text, receipt } = withHandlers(before, path, helperPlace(locations), events);
   const isDisabled = readUsableSettings(text, path).disableAllHooks === true;
-  const edits: JsonEdit[] = isDisabled && enableHooks ? [{ op: 'remove', path: ['disableAllHooks'] }] : [];
-  return { path, before, after: applyJsonEdits(text, edits, path), receipt };
+  const edits: JsonEdit[] = isDisabled && enableHooks ? [disablingHooks(false)] : [];
+  return {
+    path,
+    before,
+    after: applyJsonEdits(text, edits, path),
+    receipt: { ...receipt, ...(edits.length > 0 && { enabledHooks: true }) },
+  };
 }
 
 export async function connect(store: Store, plan: ConnectionPlan): Promise<SettingsChange> {
   await writeHelper(store.locations.data, helperPlace(store.locations).shell);
   await writeSettings(store.db, plan, 'connect');
-  const isRepair = hasOwnHandlers(parseJsonObject(plan.before ?? '', plan.path)) && wasConnected(store);
-  if (!isRepair) writeState(store.db, receiptKey(plan.path), plan.receipt);
+  const earlier = readState<Receipt>(store.db, receiptKey(plan.path));
+  const repaired = hasOwnHandlers(parseJsonObject(plan.before ?? '', plan.path)) ? earlier : undefined;
+  const enabledHooks = plan.receipt.enabledHooks ?? earlier?.enabledHooks;
+  writeState(store.db, receiptKey(plan.path), { ...(repaired ?? plan.receipt), enabledHooks });
   return plan;
 }
 
 export async function disconnect(store: Store): Promise<SettingsChange> {
   const path = userSettingsFile(store.locations);
   const before = readUserFile(path);
-  const after = before && withoutHandlers(before, path, readState<Receipt>(store.db, receiptKey(path)));
+  const receipt = readState<Receipt>(store.db, receiptKey(path));
+  // Not if the person has removed the key since.
+  const disables = receipt?.enabledHooks && parseJsonObject(before ?? '', path).disableAllHooks === false;
+  const after =
+    before && withoutHandlers(disables ? applyJsonEdits(before, [disablingHooks(true)], path) : before, path, receipt);
   await writeSettings(store.db, { path, before, after }, 'disconnect');
   writeState(store.db, receiptKey(path), undefined);
   return { path, before, after };

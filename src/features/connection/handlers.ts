@@ -8,8 +8,8 @@ import { connectionStatus } from './status';
 export const api = apiOf(connectionCalls, {
   'connection.status': ({ store }) => connectionStatus(store),
   'connection.preview': ({ store }) => {
-    const { before, after } = planConnection(store.locations, true);
-    return { before: before ?? '', after };
+    const { before, after, receipt } = planConnection(store.locations, true);
+    return { before: before ?? '', after, enablesHooks: receipt.enabledHooks === true };
   },
   'connection.connect': async (engine, { after }) => {
     const plan = planConnection(engine.store.locations, true);

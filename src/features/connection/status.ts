@@ -17,7 +17,8 @@ export function connectionStatus(store: Store): ConnectionStatus {
   const isExpected = wasConnected(store);
   try {
     const settings = readUsableSettings(readUserFile(path), path);
-    if (!isExpected && !hasOwnHandlers(settings)) return { state: 'new', path };
+    if (!isExpected && !hasOwnHandlers(settings))
+      return { state: store.db.get('SELECT 1 FROM sessions LIMIT 1') ? 'disconnected' : 'new', path };
     if (settings.disableAllHooks === true) return { state: 'disabled', path };
     const hasHelper = existsSync(join(store.locations.data, HELPER_NAME[place.shell]));
     const missing = missingEvents(settings, place);

@@ -1,6 +1,6 @@
 import type { Database } from '../../store/database';
 import { selectMatching } from './query';
-import { isShortQuery } from './search-index';
+import { planSearch } from './search-plan';
 import type { ActivityBar, LogFilter } from './types';
 
 const MAX_BARS = 96;
@@ -26,18 +26,19 @@ function barEdges(from: number, before: number): number[] {
 /** Counts of the matching entries, over the filter's dates or else over the time that its entries could have. */
 export function activity(db: Database, filter: LogFilter, now: number = Date.now()): ActivityBar[] {
   const { sessionId, from: earliest = 0, before: latest = Number.MAX_SAFE_INTEGER } = filter;
-  const { sql, parameters } = selectMatching({ sessionId, from: earliest, before: latest }, 'kind');
+  const { sql, parameters } = selectMatching({ sessionId, from: earliest, before: latest }, planSearch(db, {}), 'kind');
   const [first, last] = ['ASC', 'DESC'].map(
     (order) => db.get<{ id: number }>(`${sql} ORDER BY 1 ${order} LIMIT 1`, parameters)?.id,
   );
   if (first === undefined || last === undefined) return [];
   const end = Math.min(latest, Math.max(last, sessionId === undefined ? now : 0) + 1);
   const edges = barEdges(filter.from ?? Math.min(first, end - MIN_SPAN_MS), end);
+  const search = planSearch(db, filter);
   // One short read for each bar: a long one would keep a deletion from clearing the write-ahead log.
   return edges.slice(1).map((before, index) => {
     const from = edges[index] as number;
     const part = { ...filter, from: Math.max(from, earliest), before: Math.min(before, latest) };
-    const bar = selectMatching(part, 'outcome', !isShortQuery(filter.query ?? ''));
+    const bar = selectMatching(part, search, 'outcome', !search.shortcut?.isShort);
     const counts = db.get<{ total: number; failed: number }>(
       `SELECT count(*) AS total, total(outcome = 'failed') AS failed FROM (${bar.sql})`,
       bar.parameters,

@@ -10,7 +10,10 @@ export function addCommands(program: Command): void {
   const command = program
     .command('log')
     .description('search the commands that Claude ran, newest first')
-    .argument('[query...]', 'text to find, in any case; put -- before one that starts with a dash');
+    .argument(
+      '[query...]',
+      'words to find in a command, its description or its prompt; put -- before one that starts with a dash',
+    );
   const options = [
     new Option('--project <folder>', 'only the project that holds this folder'),
     new Option('--session <id>', 'only this session; the start of its id is enough'),
@@ -40,7 +43,10 @@ export function addCommands(program: Command): void {
       'csv',
       ...FILTER_OPTIONS,
     ]),
-    new Option('--delete', 'delete what matches, for good').conflicts(['follow', 'limit', ...FORMAT_OPTIONS]),
+    new Option(
+      '--delete',
+      'delete for good what matches; the query is then one text that the command must hold',
+    ).conflicts(['follow', 'limit', ...FORMAT_OPTIONS]),
     new Option('--yes', 'confirm --delete'),
   ];
   for (const option of options) command.addOption(option);

@@ -3,7 +3,7 @@ import { deleteNoticesByKey } from '../../core/notice-history';
 import type { Database } from '../../store/database';
 import { inBatches } from './batches';
 import { findNewest } from './query';
-import { continuePurge, removeFromIndex, startPurge, withoutErasing } from './search-index';
+import { addEmptySegment, continuePurge, removeFromIndex, startPurge, withoutErasing } from './search-index';
 import type { LogFilter } from './types';
 
 /** From this many on, rewriting the index is quicker than erasing each entry from it. */
@@ -76,6 +76,10 @@ export async function removeTraces(db: Database): Promise<void> {
     db.get<{ bytes: number }>(
       'SELECT (page_count - freelist_count) * page_size AS bytes FROM pragma_page_count, pragma_freelist_count, pragma_page_size',
     ) ?? {};
+  if (bytes <= MAX_REBUILT_BYTES) {
+    addEmptySegment(db);
+    if (startPurge(db)) await inBatches(() => continuePurge(db));
+  }
   // It gives a row for each page that it returns to the disk.
   await inBatches(
     () => db.transaction(() => db.all(`PRAGMA incremental_vacuum(${PAGES_PER_BATCH})`)).length === PAGES_PER_BATCH,

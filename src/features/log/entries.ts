@@ -1,6 +1,7 @@
+import { fold } from '../../lib/text/search-words';
 import type { Database } from '../../store/database';
 import { queueForIndex, removeFromIndex } from './search-index';
-import { fold, type LogKind, type LogOutcome } from './types';
+import type { LogKind, LogOutcome } from './types';
 
 export const MAX_COMMAND_LENGTH = 1_000_000;
 

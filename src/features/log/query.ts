@@ -1,7 +1,8 @@
 import { truncate } from '../../lib/text/excerpt';
 import type { Database, SqlValue } from '../../store/database';
-import { indexQuery, isShortQuery, SEARCHED_TEXT } from './search-index';
-import { fold, KINDS, type LogEntry, type LogFilter, type LogLine, type LogSession } from './types';
+import { SEARCHED_TEXT } from './search-index';
+import { planSearch, type SearchPlan } from './search-plan';
+import { KINDS, type LogEntry, type LogFilter, type LogLine, type LogSession } from './types';
 
 /** A short query is looked for in this many entries before the index, which is slow only where it is common. */
 const SCANNED_FIRST = 5_000;
@@ -17,11 +18,10 @@ export interface Selection {
 }
 
 /** A query without order for `id` and other columns of the matching entries. */
-export function selectMatching(filter: LogFilter, columns: string, mayUseIndex = true): Selection {
+export function selectMatching(filter: LogFilter, search: SearchPlan, columns: string, mayUseIndex = true): Selection {
   const { project, sessionId, outcome, tool, from = 0, before = Number.MAX_SAFE_INTEGER } = filter;
-  const query = fold(filter.query ?? '');
   // FTS5 ignores a bound that is not an integer, and large numbers are bound as reals.
-  const parameters: Selection['parameters'] = { from: BigInt(from), before: BigInt(before) };
+  const parameters: Selection['parameters'] = { ...search.terms, from: BigInt(from), before: BigInt(before) };
   const conditions: string[] = [];
   const require = (name: string, value: string | undefined, condition: string): void => {
     if (value === undefined) return;
@@ -34,16 +34,31 @@ export function selectMatching(filter: LogFilter, columns: string, mayUseIndex =
   require('outcome', outcome, isRareOutcome ? "outcome = :outcome AND outcome <> 'succeeded'" : '+outcome = :outcome');
   require('session', sessionId, 'session_id = :session');
   require('project', project, `${isRareOutcome || sessionId !== undefined ? '+' : ''}project = :project`);
-  require('query', query || undefined, `instr(${SEARCHED_TEXT}, :query)`);
+  conditions.push(...search.conditions);
 
   const select = (id: string, source: string, ...more: string[]): string =>
     `SELECT ${id} AS id, ${columns} FROM ${source}
      WHERE ${[`${id} >= :from AND ${id} < :before`, ...more, ...conditions].join(' AND ')}`;
-  if (!mayUseIndex || query === '' || sessionId !== undefined)
+  if (!mayUseIndex || !search.shortcut || sessionId !== undefined)
     return { sql: select('e.id', 'log_entries e'), parameters };
-  const indexed = select('i.rowid', 'log_index i CROSS JOIN log_entries e ON e.id = i.rowid', 'log_index MATCH :grams');
-  const waiting = select('u.id', 'log_unindexed u CROSS JOIN log_entries e ON e.id = u.id');
-  return { sql: `${indexed} UNION ALL ${waiting}`, parameters: { ...parameters, grams: indexQuery(query) } };
+  const { grams, byPrompt } = search.shortcut;
+  const own = byPrompt ? [byPrompt.isOwn] : [];
+  const parts = [
+    select('i.rowid', 'log_index i CROSS JOIN log_entries e ON e.id = i.rowid', 'log_index MATCH :grams', ...own),
+    select('u.id', 'log_unindexed u CROSS JOIN log_entries e ON e.id = u.id', ...own),
+  ];
+  if (byPrompt) {
+    parameters.sessions = byPrompt.sessions;
+    parts.push(
+      select(
+        'e.id',
+        'log_entries e INDEXED BY log_session',
+        'session_id IN (SELECT value FROM json_each(:sessions))',
+        `NOT ${byPrompt.isOwn}`,
+      ),
+    );
+  }
+  return { sql: parts.join(' UNION ALL '), parameters: { ...parameters, grams } };
 }
 
 /** The newest matches. For the next page, set `before` to the last id. */
@@ -53,12 +68,13 @@ export function findNewest<Row extends { id: number }>(
   columns: string,
   limit: number,
 ): Row[] {
+  const search = planSearch(db, filter);
   const find = (part: LogFilter, count: number, mayUseIndex: boolean): Row[] => {
-    const { sql, parameters } = selectMatching(part, columns, mayUseIndex);
+    const { sql, parameters } = selectMatching(part, search, columns, mayUseIndex);
     // With a bare parameter for its limit, SQLite would compile the statement anew at each run.
     return db.all<Row>(`${sql} ORDER BY 1 DESC LIMIT :count + 0`, { ...parameters, count });
   };
-  if (!filter.query || !isShortQuery(fold(filter.query))) return find(filter, limit, true);
+  if (!search.shortcut?.isShort) return find(filter, limit, true);
   const edge = db.get<{ id: number }>(
     `SELECT id FROM log_entries WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1 OFFSET ${SCANNED_FIRST}`,
     filter.from ?? 0,
@@ -86,7 +102,7 @@ const SHARED_FIELDS = {
 const lineJson = (preview: string): string => `${asJson({ ...SHARED_FIELDS, project: 'project', preview })} AS json`;
 /** One character more than is shown, which tells a cut from an end. */
 const START = `substr(command, 1, ${PREVIEW_LENGTH + 1})`;
-const MATCH = `instr(${SEARCHED_TEXT}, :query)`;
+const MATCH = `instr(${SEARCHED_TEXT}, :term0)`;
 const LINE_JSON = lineJson(START);
 const MATCH_JSON = lineJson(
   `iif(${MATCH} <= ${3 * PREVIEW_LEAD}, ${START}, '…' || substr(command, ${MATCH} - ${PREVIEW_LEAD}, ${PREVIEW_LENGTH}))`,
@@ -94,7 +110,8 @@ const MATCH_JSON = lineJson(
 
 /** A page as one text, which leaves a worker faster than its objects would. `parseLines` reads it. */
 export function linesAsText(db: Database, filter: LogFilter, limit: number): string {
-  const rows = findNewest<{ id: number; json: string }>(db, filter, filter.query ? MATCH_JSON : LINE_JSON, limit);
+  const hasTerms = filter.isLiteral ? filter.query : filter.query?.trim();
+  const rows = findNewest<{ id: number; json: string }>(db, filter, hasTerms ? MATCH_JSON : LINE_JSON, limit);
   return `[${rows.map((row) => row.json)}]`;
 }
 

@@ -1,3 +1,4 @@
+import { fold } from '../../lib/text/search-words';
 import type { Database } from '../../store/database';
 
 const GRAM_LENGTH = 3;
@@ -8,6 +9,13 @@ const PAGES_PER_MERGE = 50;
 const MAX_BATCH_LENGTH = 2_000_000;
 
 export const SEARCHED_TEXT = 'coalesce(folded, command)';
+
+const INDEXED_COLUMNS = `${SEARCHED_TEXT} AS text, description`;
+
+interface Indexed {
+  text: string;
+  description: string | null;
+}
 
 /**
  * Turns signs, blanks and surrogates into letters, so that FTS5 takes any gram as one word and none as syntax.
@@ -20,8 +28,8 @@ function asLetters(folded: string): string {
 }
 
 /** One gram starts at each character, shorter ones at the end, so that a query of one or two is a prefix of some. */
-function gramsOf(folded: string): string {
-  const letters = asLetters(folded);
+function gramsOf({ text, description }: Indexed): string {
+  const letters = asLetters(description === null ? text : `${text}\n${fold(description)}`);
   const grams = new Set<string>();
   for (let start = 0; start < letters.length; start++) grams.add(letters.slice(start, start + GRAM_LENGTH));
   return [...grams].join(' ');
@@ -47,8 +55,8 @@ export function queueForIndex(db: Database, id: number): void {
 /** Call it in a transaction, while the entry still has the text that was indexed. */
 export function removeFromIndex(db: Database, id: number): void {
   if (db.run('DELETE FROM log_unindexed WHERE id = ?', id).changes > 0) return;
-  const row = db.get<{ text: string }>(`SELECT ${SEARCHED_TEXT} AS text FROM log_entries WHERE id = ?`, id);
-  if (row) db.run("INSERT INTO log_index (log_index, rowid, grams) VALUES ('delete', ?, ?)", id, gramsOf(row.text));
+  const row = db.get<Indexed>(`SELECT ${INDEXED_COLUMNS} FROM log_entries WHERE id = ?`, id);
+  if (row) db.run("INSERT INTO log_index (log_index, rowid, grams) VALUES ('delete', ?, ?)", id, gramsOf(row));
 }
 
 /**
@@ -73,23 +81,34 @@ function merge(db: Database, pages: number): boolean {
 export const startPurge = (db: Database): boolean => merge(db, -PAGES_PER_MERGE);
 export const continuePurge = (db: Database): boolean => merge(db, PAGES_PER_MERGE);
 
+/**
+ * Erasing an entry in place leaves a gram of it behind where that was the key of a page. Only a rewrite chooses new keys, and
+ * an index of one segment is not rewritten, so this adds a second that holds nothing.
+ */
+export function addEmptySegment(db: Database): void {
+  db.transaction(() => {
+    db.run("INSERT INTO log_index (rowid, grams) VALUES (0, 'x')");
+    withoutErasing(db, () => db.run("INSERT INTO log_index (log_index, rowid, grams) VALUES ('delete', 0, 'x')"));
+  });
+}
+
 export const isWaiting = (db: Database, count: number): boolean =>
   db.get('SELECT 1 FROM log_unindexed LIMIT 1 OFFSET ?', count - 1) !== undefined;
 
 /** The write that indexes the oldest entries of the queue, if that many are waiting. Fewer are quicker to scan. */
 export function prepareIndexing(db: Database, size: number): (() => void) | undefined {
   if (!isWaiting(db, size)) return undefined;
-  const rows: { id: number; text: string }[] = [];
+  const rows: (Indexed & { id: number })[] = [];
   let length = 0;
   for (const row of db.iterate<(typeof rows)[number]>(
-    `SELECT id, ${SEARCHED_TEXT} AS text FROM log_unindexed CROSS JOIN log_entries USING (id) ORDER BY id LIMIT ?`,
+    `SELECT id, ${INDEXED_COLUMNS} FROM log_unindexed CROSS JOIN log_entries USING (id) ORDER BY id LIMIT ?`,
     size,
   )) {
     rows.push(row);
     length += row.text.length;
     if (length > MAX_BATCH_LENGTH) break;
   }
-  const batch = JSON.stringify(rows.map(({ id, text }) => [id, text, gramsOf(text)]));
+  const batch = JSON.stringify(rows.map((row) => [row.id, row.text, gramsOf(row)]));
   // Worked out before the lock is taken, so an entry may have been changed or deleted meanwhile.
   const unchanged = `FROM json_each(?) CROSS JOIN log_unindexed u ON u.id = value ->> 0
     CROSS JOIN log_entries e ON e.id = u.id WHERE ${SEARCHED_TEXT} = value ->> 1`;

@@ -13,8 +13,10 @@ export const MAX_QUERY_LENGTH = 10_000;
 export const MAX_PAGE_SIZE = 1_000;
 
 export interface LogFilter {
-  /** A plain substring, in any case. */
+  /** Words and quoted phrases, each to be found in the command, its description or its prompt. */
   query?: string;
+  /** The query is one text, and only the command is searched. */
+  isLiteral?: boolean;
   /** A project's root. */
   project?: string;
   sessionId?: string;
@@ -120,6 +122,3 @@ export function sumOf(bars: ActivityBar[]): { total: number; failed: number } {
 }
 
 export const isOpen = (outcome: LogOutcome): boolean => outcome === 'running' || outcome === 'background';
-
-/** For searches that ignore case. A final sigma is the one letter whose lower case depends on its neighbours. */
-export const fold = (text: string): string => text.toLowerCase().replaceAll('ς', 'σ');

@@ -13,7 +13,7 @@ export interface AppInfo {
 export const settingsCalls = {
   'app.info': call(noInput).returns<AppInfo>(),
   /** A window's host has arrived, with the system language where the person sits. Everything is shown afresh. */
-  'app.setLocale': call(z.object({ locale: z.string() })).returns<void>(),
+  'app.setLocale': call(z.object({ locale: z.string(), timeZone: z.optional(z.string()) })).returns<void>(),
   'app.diagnostics': call(noInput).returns<string>(),
   'app.appearance': call(noInput).returns<Appearance>(),
   'app.setAppearance': call(z.partial(z.object(appearanceSection.shape))).returns<void>(),

@@ -82,7 +82,7 @@ export function trayMenu(state: TrayState, actions: TrayActions): MenuItemConstr
   const items: (MenuItemConstructorOptions | false)[] = [
     { label: text.open, click: () => actions.open() },
     connection !== 'connected' && {
-      label: connection === 'new' ? text.connect : text.repair,
+      label: connection === 'new' || connection === 'disconnected' ? text.connect : text.repair,
       click: openSettings('connection'),
     },
     guardPausedUntil !== null && { label: text.guardPaused(clock(guardPausedUntil)), click: actions.resumeGuard },

@@ -23,3 +23,16 @@ test('Do Not Disturb ends by itself unless it is open-ended', () => {
   expect(quietState(2_000, null, 2_000).reason).toBeNull();
   expect(quietState(FOREVER, null, 1_000)).toEqual({ reason: 'manual', changesAt: null });
 });
+
+test("quiet hours go by the person's zone, also over the night when its clocks change", () => {
+  const hours = { from: '22:00', to: '08:00' };
+  const now = Date.parse('2027-03-27T22:30Z');
+  expect(quietState(0, hours, now, 'Europe/Berlin')).toEqual({
+    reason: 'hours',
+    changesAt: Date.parse('2027-03-28T06:00Z'),
+  });
+  expect(quietState(0, hours, now, 'America/Los_Angeles')).toEqual({
+    reason: null,
+    changesAt: Date.parse('2027-03-28T05:00Z'),
+  });
+});

@@ -1,10 +1,13 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { addNotice, listNotices } from '../../../src/core/notice-history';
+import { recordPrompt } from '../../../src/core/prompts';
 import { activity } from '../../../src/features/log/activity';
 import { deleteSome } from '../../../src/features/log/deletion';
 import { entryOfCall, loggedSessions } from '../../../src/features/log/query';
 import { indexBatch } from '../../../src/features/log/search-index';
 import { OUTCOMES } from '../../../src/features/log/types';
+import { searchTerms } from '../../../src/lib/text/search-words';
 import { listLines, seedLog } from '../../support/log';
 import { createSandbox } from '../../support/sandbox';
 
@@ -53,7 +56,7 @@ test.each(['waiting for the index', 'indexed'])('any substring is taken literall
     ['🙂', 9],
   ];
   for (const [query, index] of cases) expect(found(db, query), query).toEqual([COMMANDS[index]]);
-  for (const query of ['rm build', 'NEAR(', "' OR 1=1 --", '\\', 'grams:', '\0', '\ud83e'])
+  for (const query of ['"rm build"', 'NEAR(', "' OR 1=1 --", '\\', 'grams:', '\0', '\ud83e'])
     expect(found(db, query), query).toEqual([]);
 });
 
@@ -66,9 +69,28 @@ test('every filter, page by page, gives what a plain scan gives', () => {
     sessionId: fc.constantFrom('s1', 's2', 's3'),
   };
   const entries = fc
-    .sample(fc.record({ command: text(14), kind: fc.constantFrom('shell', 'edit'), ...facets }), 7_000)
+    .sample(
+      fc.record({
+        command: text(14),
+        description: fc.option(text(4), { nil: undefined, freq: 2 }),
+        promptId: fc.nat(140).map(String),
+        kind: fc.constantFrom('shell', 'edit'),
+        ...facets,
+      }),
+      { seed: 8, numRuns: 7_000 },
+    )
     .map((entry, index) => ({ ...entry, at: 1e12 + 3 * index }));
   seedLog(db, entries);
+  const prompts = new Map();
+  for (const [index, prompt] of fc.sample(text(8), { seed: 8, numRuns: 400 }).entries()) {
+    const [sessionId, id] = [`s${1 + (index % 3)}`, String(Math.floor(index / 3))];
+    recordPrompt(db, sessionId, id, prompt, 1);
+    prompts.set(`${sessionId} ${id}`, prompt);
+  }
+  const holds = ({ command, description = '', sessionId, promptId }, term) =>
+    [command, description, prompts.get(`${sessionId} ${promptId}`) ?? ''].some((part) =>
+      part.toLowerCase().includes(term),
+    );
   for (let batch = 0; batch < 13; batch++) indexBatch(db, 500);
   const gone = new Set(entries.filter((_, index) => index % 40 === 0).map((entry) => entry.at));
   for (const id of gone) deleteSome(db, [{ id }]);
@@ -84,10 +106,11 @@ test('every filter, page by page, gives what a plain scan gives', () => {
   fc.assert(
     fc.property(sparse, (filter) => {
       const { query, tool, from = 0, before = Infinity, ...equal } = filter;
+      const terms = searchTerms(query);
+      // So that whatever holds the whole query is found.
+      for (const term of terms) expect(query.toLowerCase()).toContain(term);
       const expected = entries
-        .filter(
-          (entry) => entry.command.toLowerCase().includes(query.toLowerCase()) && entry.kind === (tool ?? entry.kind),
-        )
+        .filter((entry) => terms.every((term) => holds(entry, term)) && entry.kind === (tool ?? entry.kind))
         .filter((entry) => entry.at >= from && entry.at < before && !gone.has(entry.at))
         .filter((entry) => Object.entries(equal).every(([key, value]) => entry[key] === value))
         .reverse();
@@ -106,7 +129,7 @@ test('every filter, page by page, gives what a plain scan gives', () => {
         expected.filter((entry) => entry.outcome === 'failed').length,
       );
     }),
-    { numRuns: 120 },
+    { seed: 8, numRuns: 120 },
   );
 });
 
@@ -146,4 +169,36 @@ test('the chart’s bars are local days, also when the clocks change', () => {
     { from: at('2026-03-29T00:00'), before: at('2026-03-29T00:00') + 23 * 3_600_000, total: 1, failed: 1 },
     { from: at('2026-03-30T00:00'), before: at('2026-03-31T00:00'), total: 1, failed: 0 },
   ]);
+});
+
+test.each([
+  ['up docker', true],
+  ['docker ', true],
+  ['  COMPOSE\tüberweisung ', true],
+  ['ΟΔΟΣ οδος', true],
+  ['docker checkout', true],
+  ['"compose up"', true],
+  ['“the CHECKOUT” docker', true],
+  ['"up compose"', false],
+  ['docker podman', false],
+  ['docker later', false],
+])('the Log and the history agree on %j', (query, isFound) => {
+  const db = openLog();
+  recordPrompt(db, 's', 'p', 'Mend the checkout', 1);
+  recordPrompt(db, 's', 'q', 'A later prompt', 3);
+  seedLog(db, [{ command: 'docker compose up', description: 'Überweisung ΟΔΟΣ', sessionId: 's', promptId: 'p' }, 'ls']);
+  indexBatch(db, 2);
+  const title = { en: 'Überweisung οδος', zh: '' };
+  addNotice(db, { key: 'a', kind: 'permission', title, body: 'docker compose up', sessionId: 's' }, 2);
+  expect([found(db, query).length, listNotices(db, { query, limit: 9 }).length]).toEqual(isFound ? [1, 1] : [0, 0]);
+});
+
+test('the command line finds every word, and deletes only commands that hold the whole text', async () => {
+  const sandbox = createSandbox();
+  const { db } = sandbox.engine().store;
+  seedLog(db, ['docker compose up', 'compose docker', { command: 'ls', description: 'docker compose' }]);
+  expect(JSON.parse((await sandbox.cli(['log', 'docker', 'compose', '--json'])).stdout)).toHaveLength(3);
+  expect((await sandbox.cli(['log', ' ', 'up', '--delete'])).stderr).toContain('delete 0 entries');
+  await sandbox.cli(['log', 'docker', 'compose', '--delete', '--yes']);
+  expect(found(db, '')).toEqual(['ls', 'compose docker']);
 });

@@ -25,7 +25,8 @@ export function importLog(query: string, options: LogOptions): Promise<void> {
 
 export function deleteLog(query: string, options: LogOptions): Promise<void> {
   return withEngineChanging(async (engine) => {
-    const filter = toFilter(engine.store, query, options);
+    // Narrower than a search: words that merely occur somewhere, or in a prompt, must not cost an entry.
+    const filter = { ...toFilter(engine.store, query, options), isLiteral: true };
     const narrowing = [query || undefined, options.since, options.until, options.outcome, options.tool];
     const isWhole = narrowing.every((value) => value === undefined);
     const target = isWhole ? { whole: { sessionId: filter.sessionId, project: filter.project } } : { entries: filter };
