@@ -9,6 +9,7 @@ import { ErrorNote } from '../components/status';
 import { commonText } from '../components/texts';
 import { useText } from '../shell/appearance';
 import { ChangeRow } from './change-row';
+import { GitLines } from './git-lines';
 import { backupsText } from './texts';
 import { UndoButton } from './undo-dialog';
 
@@ -45,13 +46,15 @@ export function CallChanges({ sessionId, toolUseId }: { sessionId: string; toolU
   const common = useText(commonText);
   const { changes, footer } = useChanges({ sessionId, toolUseId });
   const [first] = changes;
-  if (first?.toolUseId !== toolUseId) return null;
+  const git = useQuery('backups.gitLines', { sessionId, toolUseId });
+  const lines = (!git.isLoading && git.data) || [];
+  const hasChanges = first?.toolUseId === toolUseId;
+  const callId = hasChanges ? first.callId : lines[0]?.callId;
+  if (callId === undefined) return null;
   return (
-    <Section
-      title={common.changes}
-      actions={<UndoButton label={text.undoCall} scope={{ kind: 'call', callId: first.callId }} />}
-    >
-      <FilesOfCall changes={changes} startsOpen={changes.length <= FEW_CHANGES} />
+    <Section title={common.changes} actions={<UndoButton label={text.undoCall} scope={{ kind: 'call', callId }} />}>
+      {lines.length > 0 && <GitLines lines={lines} />}
+      {hasChanges && <FilesOfCall changes={changes} startsOpen={changes.length <= FEW_CHANGES} />}
       {footer}
     </Section>
   );

@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronRight, Ellipsis, FolderOutput, History, Pin, PinOff } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import type { Change } from '../../src/features/backups/types';
 import { DOUBTS } from '../../src/features/backups/wording';
 import { call } from '../bridge/call';
-import { useQuery } from '../bridge/use-query';
+import { refreshQueries, useQuery } from '../bridge/use-query';
 import { Button, IconButton } from '../components/button';
 import { Menu } from '../components/menu';
 import { Segmented } from '../components/segmented';
@@ -16,6 +16,7 @@ import { RestoreToDialog } from './path-dialogs';
 import { nameOf, reportRestore } from './restoring';
 import { backupsText } from './texts';
 
+const REFRESH_MS = 1500;
 const TONES: Record<Change['action'], Tone> = { created: 'success', modified: 'accent', deleted: 'danger' };
 
 function ChangeDiff({ change: { id, path, doubt } }: { change: Change }): ReactElement {
@@ -23,6 +24,12 @@ function ChangeDiff({ change: { id, path, doubt } }: { change: Change }): ReactE
   const language = useLanguage();
   const [against, setAgainst] = useState<'next' | 'current'>('next');
   const { data, error } = useQuery('backups.compare', { id, against });
+  // Nothing announces an edit by hand.
+  useEffect(() => {
+    if (against !== 'current') return;
+    const timer = setInterval(() => document.hidden || refreshQueries('backups.compare'), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [against]);
   return (
     <>
       <div className="flex flex-wrap items-center gap-2 text-muted text-xs">

@@ -5,17 +5,18 @@ import { CodeBlock } from '../components/code';
 import { Card, Scroller } from '../components/layout';
 import { Path } from '../components/path';
 import { Time } from '../components/time';
-import { useText } from '../shell/appearance';
+import { useLanguage, useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { type BrowseProps, Browser, usePaging } from './browser';
 import { useChanges } from './call-changes';
 import { ChangeRow } from './change-row';
 import { ForgetButton } from './path-dialogs';
-import { nameOf } from './restoring';
+import { nameOf, restoreTitle } from './restoring';
 import { backupsText } from './texts';
 
 function Versions({ path }: { path: string }): ReactElement {
   const text = useText(backupsText);
+  const language = useLanguage();
   const { changes, footer } = useChanges({ path });
   return (
     <>
@@ -34,7 +35,7 @@ function Versions({ path }: { path: string }): ReactElement {
               startsOpen={at === 0}
               cause={change.summary && <CodeBlock language="bash">{change.summary}</CodeBlock>}
             >
-              <span className="truncate">{change.sessionId ? change.tool : text.restoreTitle}</span>
+              <span className="truncate">{change.sessionId ? change.tool : restoreTitle(change.tool)[language]}</span>
               <Time at={change.savedAt} className="whitespace-nowrap text-muted text-xs" />
             </ChangeRow>
           ))}

@@ -1,6 +1,6 @@
 import { Ellipsis, MessageSquare, Pin, PinOff, Terminal, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Change, Turn } from '../../src/features/backups/types';
+import type { Change, GitLine, Turn } from '../../src/features/backups/types';
 import { oneLine } from '../../src/lib/text/excerpt';
 import { groupBy } from '../../src/lib/text/group-by';
 import { projectName } from '../../src/store/project';
@@ -14,10 +14,12 @@ import { Menu } from '../components/menu';
 import { Time } from '../components/time';
 import { attempt } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
-import { useText } from '../shell/appearance';
+import { useLanguage, useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { type BrowseProps, Browser, usePaging } from './browser';
 import { FEW_CHANGES, FilesOfCall, useChanges } from './call-changes';
+import { GitLines } from './git-lines';
+import { nameOf, restoreTitle } from './restoring';
 import { backupsText } from './texts';
 import { UndoButton } from './undo-dialog';
 
@@ -38,17 +40,26 @@ function entriesOf(turns: Turn[]): Entry[] {
 
 function useTitle(): (entry: Entry) => string {
   const text = useText(backupsText);
+  const language = useLanguage();
   return ({ turn, isSession }) => {
     if (isSession) return `${projectName(turn.project)} · ${text.session} ${turn.sessionId.slice(0, 8)}`;
-    return turn.sessionId
-      ? oneLine(turn.prompt, 300) || text.noPrompt
-      : `${projectName(turn.project)} · ${text.restoreTitle}`;
+    if (!turn.restore) return oneLine(turn.prompt, 300) || text.noPrompt;
+    const { tool, path } = turn.restore;
+    const subject = path === null ? projectName(turn.project) : text.andMore(nameOf(path), turn.files - 1);
+    return `${restoreTitle(tool)[language]} · ${subject}`;
   };
 }
 
-function ToolCallRow({ changes, startsOpen }: { changes: Change[]; startsOpen: boolean }): ReactElement {
+interface ToolCallProps {
+  changes: Change[];
+  lines: GitLine[];
+  startsOpen: boolean;
+}
+
+function ToolCallRow({ changes, lines, startsOpen }: ToolCallProps): ReactElement {
   const text = useText(backupsText);
-  const { callId, tool, summary, savedAt, sessionId } = changes[0] as Change;
+  const { callId, tool, summary, sessionId } = changes[0] ?? (lines[0] as GitLine);
+  const savedAt = changes[0]?.savedAt ?? (lines[0] as GitLine).at;
   return (
     <section className="flex flex-col gap-1.5">
       {sessionId && (
@@ -63,7 +74,8 @@ function ToolCallRow({ changes, startsOpen }: { changes: Change[]; startsOpen: b
           <Highlighted language="bash">{summary}</Highlighted>
         </code>
       )}
-      <FilesOfCall changes={changes} startsOpen={startsOpen} />
+      {lines.length > 0 && <GitLines lines={lines} />}
+      {changes.length > 0 && <FilesOfCall changes={changes} startsOpen={startsOpen} />}
     </section>
   );
 }
@@ -74,6 +86,10 @@ function Detail({ entry, query }: { entry: Entry; query: string }): ReactElement
   const { id: turnId, sessionId } = entry.turn;
   const filter = entry.isSession ? { sessionId } : { turnId };
   const { changes, footer } = useChanges({ ...filter, query });
+  const gitLines = useQuery('backups.gitLines', query ? null : filter).data ?? [];
+  const changesOf = groupBy(changes, (change) => String(change.callId));
+  const linesOf = groupBy(gitLines, (line) => String(line.callId));
+  const callIds = [...new Set([...changesOf.keys(), ...linesOf.keys()])].sort((a, b) => Number(b) - Number(a));
   const pinAll = async (isPinned: boolean): Promise<void> => {
     const all = await call('backups.changes', { ...filter, limit: Number.MAX_SAFE_INTEGER });
     await call('backups.pin', { ids: all.map((change) => change.id), isPinned });
@@ -103,11 +119,14 @@ function Detail({ entry, query }: { entry: Entry; query: string }): ReactElement
         </Menu>
       </div>
       <Scroller label={text.details}>
-        {[...groupBy(changes, (change) => String(change.callId))].map(([callId, own], at) => (
+        {callIds.map((callId, at) => (
           <ToolCallRow
             key={callId}
-            changes={own}
-            startsOpen={changes.length <= FEW_CHANGES || (at === 0 && own.length <= FEW_CHANGES)}
+            changes={changesOf.get(callId) ?? []}
+            lines={linesOf.get(callId) ?? []}
+            startsOpen={
+              changes.length <= FEW_CHANGES || (at === 0 && (changesOf.get(callId) ?? []).length <= FEW_CHANGES)
+            }
           />
         ))}
         {footer}
@@ -155,7 +174,8 @@ export function SessionsTab({ project, query }: BrowseProps): ReactElement {
               </div>
               <div className="truncate text-muted text-xs">
                 <Time at={turn.at} />
-                {!isSession && ` · ${text.files(turn.files)}`}
+                {!isSession && (turn.files > 0 || turn.gitCalls === 0) && ` · ${text.files(turn.files)}`}
+                {!isSession && turn.gitCalls > 0 && ' · git'}
               </div>
             </div>
           </div>

@@ -1,16 +1,19 @@
 import { type ReactElement, useState } from 'react';
 import type { BackupSettings } from '../../src/features/backups/settings';
 import { LARGEST_FILE_MB, MB } from '../../src/features/backups/sizes';
+import type { CleaningForecast } from '../../src/features/backups/types';
+import { stillOverText } from '../../src/features/backups/wording';
 import { formatBytes } from '../../src/lib/text/bytes';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
+import { ConfirmDialog } from '../components/dialog';
 import { CommitInput, Switch } from '../components/fields';
 import { Card, Row, Scroller, Section } from '../components/layout';
 import { Path } from '../components/path';
 import { ErrorNote, Progress } from '../components/status';
 import { attempt, toast } from '../components/toast';
-import { useText } from '../shell/appearance';
+import { useLanguage, useText } from '../shell/appearance';
 import type { BrowseProps } from './browser';
 import { ForgetButton } from './path-dialogs';
 import { ProjectCoverage } from './project-coverage';
@@ -24,21 +27,41 @@ function Space({ allowed }: { allowed: number }): ReactElement {
   const text = useText(backupsText);
   const { data: { bytes, versions, pinned } = { bytes: 0, versions: 0, pinned: 0 }, error } = useQuery('backups.usage');
   const [isCleaning, setCleaning] = useState(false);
+  const language = useLanguage();
+  const [forecast, setForecast] = useState<CleaningForecast>();
   const clean = async (): Promise<void> => {
-    if (isCleaning) return;
     setCleaning(true);
-    await attempt(call('backups.clean').then(() => toast(text.cleaned)));
+    const cleaned = await attempt(call('backups.clean'));
     setCleaning(false);
+    if (!cleaned) return;
+    const over = cleaned.excessBytes > 0 ? ` ${stillOverText(formatBytes(cleaned.excessBytes))[language]}` : '';
+    toast(text.cleaned(cleaned.erased) + over);
+  };
+  const askFirst = async (): Promise<void> => {
+    const found = isCleaning ? undefined : await attempt(call('backups.forecastCleaning'));
+    if (found && found.expired + found.atRisk === 0) await clean();
+    else setForecast(found);
   };
   return (
     <Section
       title={text.usage}
       actions={
-        <Button aria-disabled={isCleaning} className="aria-disabled:opacity-50" onClick={clean}>
+        <Button aria-disabled={isCleaning} className="aria-disabled:opacity-50" onClick={askFirst}>
           {text.cleanNow}
         </Button>
       }
     >
+      {forecast && (
+        <ConfirmDialog
+          title={text.cleanTitle}
+          confirmLabel={text.forgetConfirm}
+          onConfirm={clean}
+          onClose={() => setForecast(undefined)}
+        >
+          {forecast.expired > 0 && <p>{text.cleanExpired(forecast.expired)}</p>}
+          {forecast.atRisk > 0 && <p>{text.cleanExcess(formatBytes(forecast.excessBytes), forecast.atRisk)}</p>}
+        </ConfirmDialog>
+      )}
       <ErrorNote error={error} />
       <Progress label={text.usage} fraction={isCleaning ? undefined : bytes / allowed} />
       <div>

@@ -5,8 +5,11 @@ import { type BackupSettings, backupsSection } from './settings';
 import type {
   Change,
   ChangedFile,
+  Cleaned,
+  CleaningForecast,
   Comparison,
   Coverage,
+  GitLine,
   InterruptedRestore,
   OlderBackup,
   Plan,
@@ -50,7 +53,11 @@ export const backupsCalls = {
   'backups.pin': call(z.object({ ids: z.array(id), isPinned: z.boolean() })).returns<void>(),
   /** With `exclude`, the path is not saved again either. Gives the number of versions erased. */
   'backups.forget': call(z.object({ path, exclude: z.boolean() })).returns<number>(),
-  'backups.clean': call(noInput).returns<void>(),
+  'backups.forecastCleaning': call(noInput).returns<CleaningForecast>(),
+  'backups.clean': call(noInput).returns<Cleaned>(),
+  'backups.gitLines': call(z.object({ turnId: z.optional(id), sessionId: text, toolUseId: text })).returns<GitLine[]>(),
+  /** Gives the name of the branch or stash that holds the commits now. */
+  'backups.recoverCommits': call(z.object({ id })).returns<string>(),
   'backups.usage': call(noInput).returns<Usage>(),
   'backups.coverage': call(z.object({ project: path })).returns<Coverage>(),
   'backups.snapshotsUnderWay': call(noInput).returns<{ root: string; progress: number | null }[]>(),

@@ -1,13 +1,14 @@
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isWithin } from '../../lib/system/folders';
-import type { Database } from '../../store/database';
+import type { Database, SqlValue } from '../../store/database';
+import { RECENT_MS } from './capture/outside-changes';
 import { ancestorsOf } from './paths';
 import { MB } from './sizes';
 import { openCalls } from './store/calls';
 import { raiseEpoch } from './store/epoch';
 import type { Vault } from './store/vault';
-import type { Usage } from './types';
+import type { Cleaned, CleaningForecast, Usage } from './types';
 
 const DAY_MS = 86_400_000;
 const LARGE_BINARY_BYTES = MB;
@@ -16,6 +17,10 @@ const STEP_BYTES = 32 * MB;
 const PAUSE_MS = 30;
 /** What history may use even when the copies of open projects alone fill the allowance. */
 const HISTORY_SHARE = 0.25;
+/** The same for the history of live sessions, which goes last. */
+const LIVE_SHARE = 0.5;
+/** What a restore replaced may be the only copy, so it outlives every other rule for this long. */
+const RESTORES_KEPT_MS = 7 * DAY_MS;
 
 export interface LiveSessions {
   ids: string[];
@@ -43,6 +48,9 @@ export async function collectGarbage(db: Database): Promise<void> {
         `SELECT id, length(data) AS bytes FROM contents WHERE id IN (
            SELECT id FROM contents EXCEPT SELECT content FROM entries
            EXCEPT SELECT before_content FROM changes EXCEPT SELECT after_content FROM changes
+           EXCEPT SELECT base_content FROM changes WHERE base_content IS NOT NULL EXCEPT SELECT pack FROM dropped_commits
+           EXCEPT SELECT activity ->> 'pack' FROM git_calls WHERE events IS NULL
+           EXCEPT SELECT value FROM open_calls, json_each(state, '$.git.packs')
            EXCEPT SELECT value FROM contents, json_each(parts) WHERE parts IS NOT NULL
          ) LIMIT 50000`,
       );
@@ -72,18 +80,46 @@ export async function shrink(db: Database): Promise<void> {
 /** A call stays for a day even with no change, since its end may still be reported. */
 export function dropEmptyCalls(db: Database, olderThan: number): void {
   db.run(
-    'DELETE FROM calls WHERE at < ? AND id NOT IN (SELECT call_id FROM changes UNION SELECT call_id FROM open_calls)',
+    'DELETE FROM calls WHERE at < ? AND id NOT IN (SELECT call_id FROM changes UNION SELECT call_id FROM open_calls UNION SELECT call_id FROM git_calls UNION SELECT call_id FROM losses)',
     olderThan,
   );
   db.run('DELETE FROM turns WHERE id NOT IN (SELECT turn_id FROM calls)');
+  db.run('DELETE FROM cleaned_sessions WHERE session_id NOT IN (SELECT session_id FROM turns)');
   db.run('DELETE FROM claims WHERE change_id NOT IN (SELECT id FROM changes)');
 }
 
-/** Neither pinned, nor of a live session, nor of a call that is open or began after the cleaning did. */
-const IS_EXPENDABLE = `NOT is_pinned AND call_id IN (
+/** The values for `OF_EXPENDABLE_CALL`. `live` and `spared` are JSON lists of sessions and of calls. */
+type Expendable = { live: string; spared: string; before: number; restoredBefore: number };
+
+/** Not of a live session or a recent restore, nor of a call that is open or began after the cleaning did. */
+const OF_EXPENDABLE_CALL = `call_id IN (
   SELECT calls.id FROM calls JOIN turns ON turns.id = turn_id
   WHERE session_id NOT IN (SELECT value FROM json_each(:live)) AND turns.at < :before
-  EXCEPT SELECT call_id FROM open_calls)`;
+    AND (kind != 'restore' OR turns.at < :restoredBefore)
+  EXCEPT SELECT call_id FROM open_calls EXCEPT SELECT value FROM json_each(:spared))`;
+const IS_EXPENDABLE = `NOT is_pinned AND ${OF_EXPENDABLE_CALL}`;
+
+/** The tables that tell more of a call than its changes. */
+export const CALL_TABLES = ['git_calls', 'dropped_commits', 'losses'];
+
+/** Notes the sessions of these changes as partly cleaned, and counts the changes. */
+function noteCleaned(db: Database, condition: string, values: Record<string, SqlValue>, isErased: boolean): number {
+  const chosen = `(SELECT * FROM changes WHERE NOT is_companion AND ${condition})`;
+  db.run(
+    `INSERT INTO cleaned_sessions
+     SELECT session_id, max(${Number(isErased)} AND after_mode = 0 AND git IS NULL AND NOT is_undone)
+     FROM ${chosen} JOIN calls ON calls.id = call_id JOIN turns ON turns.id = turn_id WHERE session_id != '' GROUP BY 1
+     ON CONFLICT DO UPDATE SET had_deletions = max(had_deletions, excluded.had_deletions)`,
+    values,
+  );
+  return db.get<{ count: number }>(`SELECT count(*) AS count FROM ${chosen}`, values)?.count ?? 0;
+}
+
+function eraseChanges(db: Database, condition: string, values: Record<string, SqlValue>): number {
+  const count = noteCleaned(db, condition, values, true);
+  db.run(`DELETE FROM changes WHERE ${condition}`, values);
+  return count;
+}
 
 /** Drops what is known of the files of projects that nobody works in, and of single files outside any project. */
 function dropIdleSnapshots(db: Database, live: LiveSessions, unusedSince: number): void {
@@ -103,32 +139,80 @@ function dropIdleSnapshots(db: Database, live: LiveSessions, unusedSince: number
   }
 }
 
-function historyBytes(db: Database): number {
+/** What erasing all expendable changes would free. */
+function historyBytes(db: Database, expendable: Expendable): number {
+  const partsOf = (ids: string): string =>
+    `SELECT value FROM contents, json_each(parts) WHERE parts IS NOT NULL AND contents.id IN (${ids})`;
   const row = db.get<{ bytes: number }>(
-    `SELECT total(length(data)) AS bytes FROM contents WHERE id NOT IN (
-       SELECT content FROM entries WHERE content IS NOT NULL
-       UNION SELECT value FROM contents, json_each(parts) WHERE parts IS NOT NULL AND contents.id IN (SELECT content FROM entries))`,
+    `WITH old AS (SELECT before_content FROM changes WHERE ${IS_EXPENDABLE} UNION SELECT after_content FROM changes WHERE ${IS_EXPENDABLE})
+     SELECT total(length(data)) AS bytes FROM contents WHERE id IN (
+       SELECT * FROM old UNION ${partsOf('SELECT * FROM old')}
+       EXCEPT SELECT content FROM entries EXCEPT ${partsOf('SELECT content FROM entries')})`,
+    expendable,
   );
   return row?.bytes ?? 0;
 }
 
+/** What may go because of its age, what may go next, and what may go of live sessions: all but their last change. */
+function stagesOf(
+  { db, settings }: Vault,
+  live: LiveSessions,
+  now: number,
+): Record<'expired' | 'idle' | 'live', Expendable> {
+  const idle = { live: JSON.stringify(live.ids), spared: '[]', before: now, restoredBefore: now - RESTORES_KEPT_MS };
+  const latest = db.all<{ id: number }>(
+    `SELECT max(calls.id) AS id FROM turns JOIN calls ON turn_id = turns.id
+     WHERE session_id IN (SELECT value FROM json_each(?)) AND EXISTS (SELECT 1 FROM changes WHERE call_id = calls.id)
+     GROUP BY session_id`,
+    idle.live,
+  );
+  return {
+    expired: { ...idle, before: now - settings.keepDays * DAY_MS },
+    idle,
+    // A live session's turn may have gone on since `now`.
+    live: { ...idle, live: '[]', spared: JSON.stringify(latest.map(({ id }) => id)), before: Number.MAX_SAFE_INTEGER },
+  };
+}
+
+export function forecastCleaning(vault: Vault, live: LiveSessions, now: number = Date.now()): CleaningForecast {
+  const { db, settings } = vault;
+  const stages = stagesOf(vault, live, now);
+  const count = (values: Expendable): number =>
+    db.get<{ count: number }>(
+      `SELECT count(*) AS count FROM changes WHERE NOT is_companion AND ${IS_EXPENDABLE}`,
+      values,
+    )?.count ?? 0;
+  const expired = count(stages.expired);
+  const excessBytes = Math.max(0, usedBytes(db) - settings.maxTotalMb * MB);
+  return { expired, excessBytes, atRisk: excessBytes > 0 ? count(stages.live) - expired : 0 };
+}
+
 /** Applies the retention settings. */
-export async function clean({ db, settings }: Vault, live: LiveSessions, now: number = Date.now()): Promise<void> {
+export async function clean(vault: Vault, live: LiveSessions, now: number = Date.now()): Promise<Cleaned> {
+  const { db, settings } = vault;
   const allowance = settings.maxTotalMb * MB;
-  const expiry = now - settings.keepDays * DAY_MS;
-  const expendable = { live: JSON.stringify(live.ids), before: now };
-  db.transaction(() => {
-    db.run(`DELETE FROM changes WHERE ${IS_EXPENDABLE}`, { ...expendable, before: expiry });
-    dropIdleSnapshots(db, live, expiry);
+  const stages = stagesOf(vault, live, now);
+  let erased = db.transaction(() => {
+    for (const table of CALL_TABLES)
+      db.run(
+        `DELETE FROM ${table} WHERE ${OF_EXPENDABLE_CALL} AND call_id NOT IN (SELECT call_id FROM changes WHERE is_pinned)`,
+        stages.expired,
+      );
+    db.run('DELETE FROM outside_changes WHERE at < ?', now - RECENT_MS);
+    dropIdleSnapshots(db, live, stages.expired.before);
+    return eraseChanges(db, IS_EXPENDABLE, stages.expired);
   });
   await collectGarbage(db);
 
-  const dropLargeBinaries = (): boolean => {
+  /** `which` selects and orders rows of `contents`. */
+  const dropLarge = (expendable: Expendable, which: string): boolean => {
     const largest = db.all<{ id: number; size: number }>(
-      `SELECT id, size FROM contents WHERE kind != 'text' AND size >= ${LARGE_BINARY_BYTES} AND id IN (
+      `SELECT id, size FROM contents WHERE size >= ${LARGE_BINARY_BYTES} AND id IN (
          SELECT before_content FROM changes WHERE ${IS_EXPENDABLE} UNION SELECT after_content FROM changes WHERE ${IS_EXPENDABLE}
          EXCEPT SELECT content FROM entries
-       ) ORDER BY size DESC, id`,
+         EXCEPT SELECT before_content FROM changes WHERE NOT (${IS_EXPENDABLE})
+         EXCEPT SELECT after_content FROM changes WHERE NOT (${IS_EXPENDABLE})
+       ) AND ${which}`,
       expendable,
     );
     const ids: number[] = [];
@@ -137,13 +221,12 @@ export async function clean({ db, settings }: Vault, live: LiveSessions, now: nu
       if (excess > 0) ids.push(id);
       excess -= size;
     }
+    const values = { ids: JSON.stringify(ids) };
+    const isAmong = (column: string): string => `${column} IN (SELECT value FROM json_each(:ids))`;
+    erased += noteCleaned(db, isAmong('before_content'), values, false);
     // The change stays listed, as one that cannot be restored.
-    for (const column of ['before_content', 'after_content']) {
-      db.run(
-        `UPDATE changes SET ${column} = NULL WHERE ${column} IN (SELECT value FROM json_each(:ids)) AND ${IS_EXPENDABLE}`,
-        { ...expendable, ids: JSON.stringify(ids) },
-      );
-    }
+    for (const column of ['before_content', 'after_content', 'base_content'])
+      db.run(`UPDATE changes SET ${column} = NULL WHERE ${isAmong(column)}`, values);
     return ids.length > 0;
   };
   const dropSnapshots = (): boolean => {
@@ -152,23 +235,33 @@ export async function clean({ db, settings }: Vault, live: LiveSessions, now: nu
     dropIdleSnapshots(db, live, now);
     return count() !== before;
   };
-  const dropOldestTurns = (): boolean => {
-    if (historyBytes(db) <= allowance * HISTORY_SHARE) return false;
-    const turns = db.all<{ id: number }>(
-      `SELECT DISTINCT turn_id AS id FROM changes JOIN calls ON calls.id = call_id WHERE ${IS_EXPENDABLE} ORDER BY turn_id`,
+  const dropOldest = (expendable: Expendable, unit: 'turn_id' | 'calls.id'): boolean => {
+    const units = db.all<{ id: number }>(
+      `SELECT DISTINCT ${unit} AS id FROM changes JOIN calls ON calls.id = call_id WHERE ${IS_EXPENDABLE} ORDER BY 1`,
       expendable,
     );
-    const last = turns[Math.floor(turns.length / 20)]?.id;
+    const last = units[Math.floor(units.length / 20)]?.id;
     if (last === undefined) return false;
-    db.run(`DELETE FROM changes WHERE call_id IN (SELECT id FROM calls WHERE turn_id <= :last) AND ${IS_EXPENDABLE}`, {
-      ...expendable,
-      last,
-    });
+    const condition = `call_id IN (SELECT id FROM calls WHERE ${unit} <= :last) AND ${IS_EXPENDABLE}`;
+    erased += eraseChanges(db, condition, { ...expendable, last });
     return true;
   };
-  for (const drop of [dropLargeBinaries, dropSnapshots, dropOldestTurns]) {
+  // Erasing history that takes little room would lose much, and still not get under the limit.
+  const isLarge = (expendable: Expendable, share: number): boolean => historyBytes(db, expendable) > allowance * share;
+  for (const drop of [
+    () => dropLarge(stages.idle, "kind != 'text' ORDER BY size DESC, id"),
+    dropSnapshots,
+    () => isLarge(stages.idle, HISTORY_SHARE) && dropOldest(stages.idle, 'turn_id'),
+    // What calls made and replaced again goes before what was there when they began.
+    () =>
+      isLarge(stages.live, LIVE_SHARE) &&
+      dropLarge(stages.live, 'id IN (SELECT after_content FROM changes) ORDER BY id'),
+    () => isLarge(stages.live, LIVE_SHARE) && dropLarge(stages.live, "kind != 'text' ORDER BY size DESC, id"),
+    () => isLarge(stages.live, LIVE_SHARE) && dropOldest(stages.live, 'calls.id'),
+  ]) {
     while (usedBytes(db) > allowance && db.transaction(drop)) await collectGarbage(db);
   }
   db.transaction(() => dropEmptyCalls(db, now - DAY_MS));
   await shrink(db);
+  return { erased, excessBytes: Math.max(0, usedBytes(db) - allowance) };
 }

@@ -5,6 +5,7 @@ import { JobWorker } from '../../core/job-worker';
 import { liveSessions } from '../../core/sessions';
 import type { BackupJobs } from './jobs';
 import { loadParcel, usesParcel } from './parcel';
+import { cleanIfOverflowing } from './upkeep';
 
 const IDLE_MS = 60_000;
 
@@ -13,7 +14,10 @@ const workerOf = perEngine((engine) => {
   // Unless this thread holds the module too, it cannot be loaded again once the first worker has ended.
   if (engine.host !== 'command' && usesParcel()) loadParcel();
   const worker: JobWorker<Jobs> = new JobWorker(engine, 'backups-worker', IDLE_MS, {
-    onProgress: () => engine.changed('backups'),
+    onProgress() {
+      engine.changed('backups');
+      cleanIfOverflowing(engine);
+    },
     onIdle() {
       const roots = liveSessions(engine.store.db).map(({ project }) => project);
       if (roots.length === 0) worker.stop();

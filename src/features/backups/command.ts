@@ -35,6 +35,13 @@ export function addCommands(program: Command): void {
         .conflicts(['session', 'lastPrompt']),
     )
     .option('--yes', 'do not ask; uncertain changes and conflicts are skipped')
-    .option('--force', "with --yes: go on although git's HEAD has moved")
+    .option('--branch', "with --yes: also move the branch back, if the session's commits are its last and unpushed")
+    // Version 0.2.0 needed it once git's HEAD had moved.
+    .addOption(new Option('--force').hideHelp())
     .action(async (options) => (await import('./cli/undo')).undo(options));
+  program
+    .command('recover')
+    .description('list the commits that sessions dropped, or bring some back')
+    .argument('[id]', 'from that list', wholeNumber(1))
+    .action(async (id) => (await import('./cli/dropped')).recover(id));
 }

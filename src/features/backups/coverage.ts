@@ -1,4 +1,4 @@
-import { sep } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { isWithin } from '../../lib/system/folders';
 import { expandHome } from '../../lib/text/home-path';
 import type { Locations } from '../../store/locations';
@@ -41,11 +41,16 @@ const GENERATED_FOLDERS = new Set([
   '.svelte-kit',
 ]);
 
+interface Signs {
+  inside?: string[];
+  beside?: string[];
+}
+
 /**
  * Names that people also give to their own work. Such a folder is generated only if git ignores it, if a tool has
  * left one of these files `inside`, or if there is no repository to ask and one of these lies `beside` it.
  */
-export const AMBIGUOUS_FOLDERS = new Map<string, { inside?: string[]; beside?: string[] }>([
+const AMBIGUOUS_FOLDERS = new Map<string, Signs>([
   ['build', { inside: ['CMakeCache.txt', 'meson-info'], beside: ['build.gradle', 'build.gradle.kts', 'pubspec.yaml'] }],
   ['_build', { beside: ['mix.exs', 'rebar.config', 'dune-project', 'conf.py'] }],
   ['.build', { beside: ['Package.swift'] }],
@@ -57,7 +62,33 @@ export const AMBIGUOUS_FOLDERS = new Map<string, { inside?: string[]; beside?: s
   ['vendor', { inside: ['modules.txt', 'composer/installed.json'] }],
   ['Pods', { inside: ['Manifest.lock'] }],
   ['venv', { inside: ['pyvenv.cfg', 'conda-meta'] }],
+  ['cmake-build-*', { inside: ['CMakeCache.txt'] }],
+  ['.yarn/cache', { beside: ['../.yarnrc.yml'] }],
+  ['.yarn/unplugged', { beside: ['../.yarnrc.yml'] }],
+  ['bin/Debug', { beside: ['../obj/project.assets.json'] }],
+  ['bin/Release', { beside: ['../obj/project.assets.json'] }],
 ]);
+
+const VIRTUAL_ENVIRONMENT =
+  /^(?:bin|lib|lib64|include|share|etc|man|scripts|pyvenv\.cfg|cachedir\.tag|\.gitignore|\.lock)$/i;
+
+/**
+ * Files that a tool leaves at the top of its output, whatever that folder is called. Some tools can also be run in a
+ * folder of source, which the folder's other names then show.
+ */
+const MARKS = new Map<string, (names: string[]) => boolean>([
+  ['CACHEDIR.TAG', () => true],
+  ['conda-meta', () => true],
+  ['meson-info', () => true],
+  ['project.assets.json', () => true],
+  ['CMakeCache.txt', (names) => !names.includes('CMakeLists.txt')],
+  ['pyvenv.cfg', (names) => names.every((name) => VIRTUAL_ENVIRONMENT.test(name))],
+]);
+
+export const isMark = (name: string): boolean => MARKS.has(name);
+
+/** By the names in a folder. */
+export const isMarked = (names: string[]): boolean => names.some((name) => MARKS.get(name)?.(names));
 
 const REPOSITORY_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj']);
 
@@ -69,10 +100,19 @@ export const isNeverScanned = (name: string): boolean =>
 
 const namesBetween = (base: string, path: string): string[] => path.slice(base.length).split(sep);
 
-export const looksGenerated = (name: string): boolean => GENERATED_FOLDERS.has(name) || AMBIGUOUS_FOLDERS.has(name);
+const signsFor = (name: string, parent = ''): Signs | undefined =>
+  AMBIGUOUS_FOLDERS.get(name.startsWith('cmake-build-') ? 'cmake-build-*' : name) ??
+  AMBIGUOUS_FOLDERS.get(`${parent}/${name}`);
+
+export const signsOf = (folder: string): Signs | undefined => signsFor(basename(folder), basename(dirname(folder)));
+
+/** Whether it has a name that only tools use. */
+export const isAlwaysGenerated = (folder: string): boolean => GENERATED_FOLDERS.has(basename(folder));
+
+export const looksGenerated = (folder: string): boolean => isAlwaysGenerated(folder) || signsOf(folder) !== undefined;
 
 export const mayBeGenerated = (base: string, folder: string): boolean =>
-  namesBetween(base, folder).some(looksGenerated);
+  namesBetween(base, folder).some((name, at, names) => GENERATED_FOLDERS.has(name) || signsFor(name, names[at - 1]));
 
 /** By its name alone: whether a scan from `base` is sure to come to this folder, or to a file in it. */
 export const isScanned = (base: string, folder: string): boolean =>

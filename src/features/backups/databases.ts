@@ -24,7 +24,13 @@ export function isDatabase(db: Database, main: string, rows: ChangeRow[]): boole
 
 /** Notes the unchanged files of each SQLite database that the call changed: a journal fits only its own main file. */
 export function addCompanions(db: Database, callId: number): void {
-  for (const [main, rows] of groupBy(changesOfCall(db, callId), (row) => mainFileOf(row.path))) {
+  // Asked in one go, since a checkout can change thousands of files.
+  const hasCandidates = db.get(
+    `SELECT 1 FROM changes WHERE call_id = ? AND (path GLOB '*-wal' OR path GLOB '*-shm' OR path GLOB '*-journal'
+       OR EXISTS (SELECT 1 FROM contents WHERE id IN (before_content, after_content) AND kind = 'database'))`,
+    callId,
+  );
+  for (const [main, rows] of groupBy(hasCandidates ? changesOfCall(db, callId) : [], (row) => mainFileOf(row.path))) {
     if (!isDatabase(db, main, rows)) continue;
     for (const path of filesOfDatabase(main)) {
       const entry = readEntry(db, path);

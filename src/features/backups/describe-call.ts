@@ -43,7 +43,7 @@ export const promptIdOf = (delivery: Delivery, { store }: Engine): string =>
 export const mayChangeFiles = ({ action: { kind } }: ToolCall): boolean =>
   kind === 'edit' || kind === 'shell' || kind === 'mcp';
 
-type Reach = Pick<CallStart, 'kind' | 'targets' | 'isKnown' | 'detaches'>;
+type Reach = Pick<CallStart, 'kind' | 'targets' | 'isKnown' | 'detaches' | 'gitUse'>;
 
 /** What a call says it will change. Undefined for a command that is known to change nothing. */
 export function reachOf(delivery: Delivery<'call-start' | 'request'>, engine: Engine): Reach | undefined {
@@ -59,12 +59,18 @@ export function reachOf(delivery: Delivery<'call-start' | 'request'>, engine: En
   if (action.kind !== 'shell') return action.kind === 'mcp' ? { kind: 'mcp', targets: [] } : undefined;
   const effects = effectsOf(action, delivery, engine.store.locations);
   if (effects.readOnly) return undefined;
-  const targets = targetsOf(effects, cwd, action.dialect === 'bash');
+  const targets = targetsOf(effects, action.command, cwd, action.dialect === 'bash');
   return {
     kind: 'command',
     targets,
     isKnown: effects.isComplete && !targets.some(({ isGuess }) => isGuess),
     detaches: effects.detaches,
+    gitUse: {
+      commands: [...new Set(effects.git.map(({ command }) => command))],
+      repositories: [...new Set(effects.git.map(({ folder }) => folder))]
+        .filter((folder) => existsSync(folder))
+        .map((folder) => findProject(folder, engine.store.locations.home).root),
+    },
   };
 }
 

@@ -7,7 +7,7 @@ import { turnsWithPrompts } from './prompts';
 import { announced } from './restored-files';
 import { reviewHandlers } from './review/handlers';
 import { backupsSection } from './settings';
-import { sessionsInUse } from './upkeep';
+import { cleanNow, sessionsInUse } from './upkeep';
 
 const shown = <T>(engine: Engine, work: Promise<T>): Promise<T> => work.finally(() => engine.changed('backups'));
 
@@ -31,7 +31,10 @@ export const api = apiOf(backupsCalls, {
     announced(engine, runBackupJob(engine, 'restoreOlder', id, destination)),
   'backups.pin': (engine, { ids, isPinned }) => shown(engine, runBackupJob(engine, 'pin', ids, isPinned)),
   'backups.forget': (engine, { path, exclude }) => shown(engine, forgetPath(engine, path, exclude)),
-  'backups.clean': (engine) => shown(engine, runBackupJob(engine, 'clean', sessionsInUse(engine))),
+  'backups.forecastCleaning': (engine) => runBackupJob(engine, 'forecastCleaning', sessionsInUse(engine)),
+  'backups.clean': (engine) => shown(engine, cleanNow(engine)),
+  'backups.gitLines': (engine, filter) => runBackupJob(engine, 'gitLines', filter),
+  'backups.recoverCommits': (engine, { id }) => shown(engine, runBackupJob(engine, 'recoverCommits', id)),
   'backups.usage': (engine) => runBackupJob(engine, 'usage'),
   'backups.coverage': (engine, { project }) => runBackupJob(engine, 'coverage', project),
   'backups.snapshotsUnderWay': (engine) => runBackupJob(engine, 'snapshotsUnderWay'),

@@ -1,5 +1,7 @@
 import { authorsOf, stashesOf } from './authorship/authors';
-import { clean, type LiveSessions, usageOf } from './cleaning';
+import { clean, forecastCleaning, type LiveSessions, usageOf } from './cleaning';
+import { recoverCommits } from './git/dropped';
+import { type GitFilter, gitLinesOf } from './git/history';
 import { type CommandFilter, forget, forgetCommands, pin } from './keeping';
 import { listOlderBackups, previewOlderBackup } from './older-backups';
 import {
@@ -45,6 +47,9 @@ export function createHistoryJobs({ vault, capture }: CaptureService) {
     },
     authorsOf: (paths: string[]) => capture.followUp.finish().then(() => authorsOf(vault, paths)),
     stashesOf: (sessionId: string) => stashesOf(vault, sessionId),
+    gitLines: (filter: GitFilter) => settled(() => gitLinesOf(vault, filter)),
+    recoverCommits: (id: number) => recoverCommits(vault, id),
+    forecastCleaning: (live: LiveSessions) => forecastCleaning(vault, live),
     closeAbandoned: () => capture.closeAbandoned(),
     preview: (scope: Scope) => restorer.preview(scope),
     previewItem: async (scope: Scope, key: string) =>

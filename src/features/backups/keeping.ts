@@ -1,6 +1,6 @@
 import { isWithin } from '../../lib/system/folders';
 import type { Database } from '../../store/database';
-import { collectGarbage, dropEmptyCalls, shrink } from './cleaning';
+import { CALL_TABLES, collectGarbage, dropEmptyCalls, shrink } from './cleaning';
 import { isExcluded } from './coverage';
 import { filesOfDatabase, mainFileOf } from './databases';
 import { rangeBelow } from './paths';
@@ -58,6 +58,19 @@ export async function forget(vault: Vault, path: string): Promise<number> {
       ...rangeBelow(path),
       path,
     );
+    for (const table of CALL_TABLES)
+      db.run(
+        `DELETE FROM ${table} WHERE call_id IN (SELECT calls.id FROM calls JOIN turns ON turns.id = turn_id WHERE project = ?)`,
+        path,
+      );
+    // A pack cannot be searched without its repository, and any of them may hold the file.
+    for (const { id, repository } of db.all<{ id: number; repository: string }>(
+      'SELECT id, repository FROM dropped_commits',
+    ))
+      if (isWithin(path, repository) || isWithin(repository, path))
+        db.run('UPDATE dropped_commits SET pack = NULL WHERE id = ?', id);
+    for (const table of ['losses', 'outside_changes'])
+      db.run(`DELETE FROM ${table} WHERE path = ? OR (path >= ? AND path < ?)`, path, ...rangeBelow(path));
     dropEmptyCalls(db, Date.now());
     return changes;
   });
@@ -75,11 +88,17 @@ export interface CommandFilter {
 
 /** Erases the text of commands that are deleted from the log. Their versions stay. */
 export function forgetCommands(db: Database, { sessionId, project, useIds }: CommandFilter): void {
+  const calls = `SELECT id FROM calls WHERE turn_id IN (
+      SELECT id FROM turns WHERE session_id = coalesce(:session, session_id) AND project = coalesce(:project, project))
+    AND (:ids IS NULL OR use_id IN (SELECT value FROM json_each(:ids)))`;
+  const values = { session: sessionId ?? null, project: project ?? null, ids: useIds ? JSON.stringify(useIds) : null };
+  db.run(`UPDATE calls SET summary = '' WHERE summary != '' AND id IN (${calls})`, values);
+  // A commit's message was part of its command.
+  db.run(`UPDATE dropped_commits SET subject = '' WHERE call_id IN (${calls})`, values);
   db.run(
-    `UPDATE calls SET summary = '' WHERE summary != '' AND turn_id IN (
-       SELECT id FROM turns WHERE session_id = coalesce(:session, session_id) AND project = coalesce(:project, project))
-       AND (:ids IS NULL OR use_id IN (SELECT value FROM json_each(:ids)))`,
-    { session: sessionId ?? null, project: project ?? null, ids: useIds ? JSON.stringify(useIds) : null },
+    `UPDATE git_calls SET events = (SELECT json_group_array(json_set(value, '$.subject', '')) FROM json_each(events))
+     WHERE events != '[]' AND call_id IN (${calls})`,
+    values,
   );
   db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
 }

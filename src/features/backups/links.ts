@@ -7,9 +7,9 @@ import type { Project } from '../../store/project';
 import type { Store } from '../../store/store';
 import type { Author } from './authorship/authors';
 import { runBackupJob } from './client';
-import { excludedPaths, isHomeOrAbove, isScanned } from './coverage';
+import { excludedPaths, isHomeOrAbove, isMarked, isScanned } from './coverage';
 import { callOf, describeCall, isSwitchedOn, promptIdOf, referenceOf } from './describe-call';
-import { realLocation, statOf } from './paths';
+import { ancestorsOf, namesIn, realLocation, statOf } from './paths';
 import { backupsSection } from './settings';
 import { hasVault } from './store/vault-file';
 
@@ -23,7 +23,9 @@ export function isCoveredByBackups(store: Store, project: Project, path: string)
   if (!settings.enabled || isHomeOrAbove(project.root, store.locations)) return false;
   if (excludedPaths(settings, store.locations).some((other) => isWithin(real, other) || isWithin(other, real)))
     return false;
-  return isScanned(project.root, statOf(real)?.isDirectory() === false ? dirname(real) : real);
+  const folder = statOf(real)?.isDirectory() === false ? dirname(real) : real;
+  const below = [folder, ...ancestorsOf(folder)].filter((each) => each.length > project.root.length);
+  return isScanned(project.root, folder) && !below.some((each) => isMarked(namesIn(each) ?? []));
 }
 
 /** The files that this prompt certainly changed, through Bash too, and left in place. */

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { PathEffect } from '../../lib/shell/effects';
+import { SOME, STAR, toGlob } from '../../lib/shell/marks';
 import { isWithin } from '../../lib/shell/paths';
 
 interface Move {
@@ -47,4 +48,30 @@ export function writesOntoMoved(written: PathEffect[]): PathEffect[] {
     if (written[at - 1]?.path === destination && !isFolder(destination)) moves.push({ from, to: destination });
   }
   return found;
+}
+
+const RENAMERS = ['mv', 'gmv', 'rename', 'prename', 'mmv'];
+/** An expansion that can make one name out of two, such as `${f%%_*}` or `${f:0:3}`. */
+const LOSSY_EXPANSION = /\$\{\w+(?:[:/^,]|[%#][^}]*[*?[])/;
+
+/** The moves that may put several files at one path, so that each overwrites the one before. */
+export function collidingMoves(written: PathEffect[], created: string[], command: string): Set<PathEffect> {
+  const mayCollide = (move: PathEffect, at: number): boolean => {
+    const landsAt = written.findIndex(
+      ({ from }, index) =>
+        index > at && from !== undefined && (move.isGlob ? toGlob(from.replaceAll(SOME, STAR)) : from) === move.path,
+    );
+    const landing = written[landsAt];
+    if (!landing) return true;
+    if (!move.isGlob || landing.how === 'create') return false;
+    // Files of the same name can come from several folders.
+    if (/(?<!\\)[*?[]/.test(posix.dirname(move.path))) return true;
+    const name = written[landsAt - 1];
+    if (name?.access !== 'write' || name.from !== undefined) return false;
+    if (name.isGlob) return LOSSY_EXPANSION.test(command);
+    return !isFolder(name.path) && !created.includes(name.path);
+  };
+  return new Set(
+    written.filter((each, at) => each.how === 'move' && RENAMERS.includes(each.program) && mayCollide(each, at)),
+  );
 }

@@ -1,6 +1,7 @@
 import type { Database, SqlValue } from '../../store/database';
+import { HAS_GIT_LINE } from './git/history';
 import { rangeBelow } from './paths';
-import type { ChangeRow } from './store/changes';
+import { type ChangeRow, IS_LISTED } from './store/changes';
 import { entriesBelow, isFolderSql, typeOf } from './store/entries';
 import { exemptionOf, readSnapshot, statusOf } from './store/snapshots';
 import type { Vault } from './store/vault';
@@ -73,7 +74,7 @@ export function listChanges(
   { turnId, sessionId, toolUseId, path, within, query, limit }: ChangeFilter,
 ): Change[] {
   const [conditions, values] = where([
-    ['NOT is_companion'],
+    [path === undefined && within === undefined ? IS_LISTED : 'NOT is_companion'],
     ['turn_id = ?', turnId],
     ['session_id = ?', sessionId],
     ['use_id = ?', toolUseId],
@@ -93,32 +94,38 @@ export function listChanges(
     .map(toChange);
 }
 
-const CHANGES_OF_TURN = 'FROM calls JOIN changes ON call_id = calls.id WHERE turn_id = turns.id AND NOT is_companion';
+const CHANGES_OF_TURN = `FROM calls JOIN changes ON call_id = calls.id WHERE turn_id = turns.id AND ${IS_LISTED}`;
+const GIT_OF_TURN = `FROM calls JOIN git_calls ON call_id = calls.id WHERE turn_id = turns.id AND ${HAS_GIT_LINE}`;
 
 /** Those that changed something, newest first. */
 export function listTurns(
   db: Database,
   { project, sessionId, toolUseId, query, limit }: ListFilter,
-): Omit<Turn, 'prompt'>[] {
+): Omit<Turn, 'prompt' | 'isLatest'>[] {
   const [conditions, values] = where([
     ['project = ?', project],
     ['session_id = ?', sessionId],
     ['id IN (SELECT turn_id FROM calls WHERE use_id = ?)', toolUseId],
-    [`EXISTS (SELECT 1 ${CHANGES_OF_TURN} AND ${MATCHES})`, patternOf(query) ?? '%'],
+    [`EXISTS (SELECT 1 ${CHANGES_OF_TURN} AND ${MATCHES})`, patternOf(query)],
+    [`(EXISTS (SELECT 1 ${CHANGES_OF_TURN}) OR EXISTS (SELECT 1 ${GIT_OF_TURN}))`],
   ]);
-  return db.all(
+  const turns = db.all<Omit<Turn, 'prompt' | 'isLatest' | 'restore'> & { tool: string | null; path: string | null }>(
     `SELECT id, session_id AS sessionId, prompt_id AS promptId, project, at,
-       (SELECT count(DISTINCT path) ${CHANGES_OF_TURN} AND NOT ${isFolderSql('(before_mode | after_mode)')}) AS files
+       (SELECT count(DISTINCT path) ${CHANGES_OF_TURN} AND NOT ${isFolderSql('(before_mode | after_mode)')}) AS files,
+       (SELECT count(*) ${GIT_OF_TURN}) AS gitCalls,
+       iif(session_id = '', (SELECT tool FROM calls WHERE turn_id = turns.id), NULL) AS tool,
+       iif(session_id = '', (SELECT path ${CHANGES_OF_TURN} ORDER BY ${isFolderSql('(before_mode | after_mode)')}), NULL) AS path
      FROM turns WHERE ${conditions} ORDER BY id DESC LIMIT ?`,
     ...values,
     limit,
   );
+  return turns.map(({ tool, path, ...turn }) => ({ ...turn, restore: tool === null ? null : { tool, path } }));
 }
 
 /** Most recently changed first. */
 export function listFiles(db: Database, { project, query, limit }: ListFilter): ChangedFile[] {
   const [conditions, values] = where([
-    ['NOT is_companion'],
+    [IS_LISTED],
     ['path >= ? AND path < ?', ...(project === undefined ? [undefined] : rangeBelow(project))],
     [MATCHES, patternOf(query)],
   ]);
@@ -139,7 +146,7 @@ export function filesOfPrompt(db: Database, sessionId: string, promptId: string)
   return db
     .all<{ path: string; after_mode: number }>(
       `SELECT path, after_mode, max(changes.id) FROM turns JOIN calls ON turn_id = turns.id JOIN changes ON call_id = calls.id
-       WHERE session_id = ? AND prompt_id = ? AND doubt IS NULL AND NOT is_companion AND NOT is_undone GROUP BY path`,
+       WHERE session_id = ? AND prompt_id = ? AND doubt IS NULL AND ${IS_LISTED} AND NOT is_undone GROUP BY path`,
       sessionId,
       promptId,
     )

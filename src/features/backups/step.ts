@@ -18,6 +18,7 @@ import {
   reachOf,
   referenceOf,
 } from './describe-call';
+import { presenceDuring } from './presence';
 import { takeRestoredNote } from './restored-files';
 import type { Ending } from './store/calls';
 import { hasVault } from './store/vault-file';
@@ -112,10 +113,16 @@ export const step: Step = {
       const { how, durationMs, taskId } = delivery.outcome;
       // What earlier steps did to the files since the call ended, such as formatting them, is part of the call.
       const at = Date.now();
+      const presence = await presenceDuring(engine, delivery.call, durationMs);
       const ending: Ending =
         how === 'denied'
           ? { how: 'never-ran' }
-          : { how: 'ran', at, durationMs: durationMs === undefined ? undefined : durationMs + at - delivery.at };
+          : {
+              how: 'ran',
+              at,
+              presence,
+              durationMs: durationMs === undefined ? undefined : durationMs + at - delivery.at,
+            };
       await runBackupJob(engine, 'end', referenceOf(delivery), ending, taskId);
     },
     'turn-end': endTurn,

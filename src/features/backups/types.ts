@@ -2,7 +2,23 @@ import type { Localized } from '../../lib/text/localized';
 
 /** Why a change may not be its call's doing. */
 export type Doubt =
-  'running' | 'overlap' | 'long' | 'mcp' | 'background' | 'unfinished' | 'early' | 'moved-in' | 'timing' | 'resolution';
+  | 'running'
+  | 'overlap'
+  | 'long'
+  | 'mcp'
+  | 'background'
+  | 'unfinished'
+  | 'early'
+  | 'moved-in'
+  | 'timing'
+  | 'resolution'
+  | 'unnamed'
+  | 'hand'
+  | 'process'
+  | 'grows'
+  | 'rewritten'
+  | 'git'
+  | 'only-copy';
 
 export type CallKind = 'edit' | 'command' | 'mcp' | 'background' | 'restore';
 export type Action = 'created' | 'modified' | 'deleted';
@@ -40,6 +56,57 @@ export interface Turn {
   at: number;
   files: number;
   prompt: string;
+  /** How many of its calls did something with git. */
+  gitCalls: number;
+  /** Of a restore: its kind, and one of its files. */
+  restore: { tool: string; path: string | null } | null;
+  /** Whether the session has had no prompt since. */
+  isLatest: boolean;
+}
+
+export interface GitEvent {
+  kind:
+    | 'commit'
+    | 'amend'
+    | 'checkout'
+    | 'pull'
+    | 'rebase'
+    | 'merge'
+    | 'reset'
+    | 'cherry-pick'
+    | 'revert'
+    | 'move'
+    | 'stopped'
+    | 'stash'
+    | 'pop'
+    | 'clone';
+  /** A commit's subject, a branch or a folder. */
+  subject: string;
+  commit: string;
+  files: number;
+}
+
+/** Commits that a call left on no branch. */
+export interface DroppedCommits {
+  id: number;
+  callId: number;
+  at: number;
+  repository: string;
+  kind: 'reset' | 'amend' | 'rebase' | 'branch' | 'stash';
+  branch: string;
+  tip: string;
+  subject: string;
+  commits: number;
+  /** The branch or stash that they were brought back as. */
+  recoveredAs: string | null;
+}
+
+/** What git did in one repository during one call. */
+export interface GitLine extends Pick<Change, 'callId' | 'tool' | 'summary' | 'sessionId'> {
+  at: number;
+  repository: string;
+  events: GitEvent[];
+  dropped: DroppedCommits[];
 }
 
 export interface ChangedFile {
@@ -73,23 +140,53 @@ export interface PlanItem {
   key: string;
   path: string;
   type: EntryType;
-  effect: 'restore' | 'merge' | 'recreate' | 'remove';
+  effect: 'restore' | 'merge' | 'recreate' | 'remove' | 'move';
+  /** Of a renamed file or folder: its earlier name. */
+  movesTo?: string;
+  /** Of a renamed folder: what moves back with it although it is not among the items. */
+  carries?: string[];
   doubt: Doubt | null;
   /** Later edits cannot be kept. Choosing the item replaces them with the saved version. */
   isConflict: boolean;
   obstacle: Obstacle | null;
 }
 
+/** Something that a restore moves without saving it, such as the `node_modules` of a renamed folder. */
+export interface Carry {
+  from: string;
+  to: string;
+}
+
+/** A branch that an undo can put back where it was. */
+export interface BranchOffer {
+  key: string;
+  repository: string;
+  branch: string;
+  from: string;
+  to: string;
+  /** How many commits leave the branch, and how many come back to it. */
+  removes: number;
+  returns: number;
+}
+
 export interface Plan {
   items: PlanItem[];
   project: string;
-  hasHeadMoved: boolean;
+  /** What is left in the folders that the calls made, and the repositories that they cloned. */
+  stays: string[];
+  branches: BranchOffer[];
+  dropped: DroppedCommits[];
+  /** Some of the session's versions were cleaned away. */
+  isPartlyCleaned: boolean;
 }
 
 export interface RestoreResult {
   /** The call to undo in order to take this restore back. Null when nothing had to change. */
   callId: number | null;
   restored: string[];
+  /** Those of `restored` that are gone now. */
+  removed: string[];
+  movedBranches?: string[];
   failed: { path: string; reason: Localized }[];
 }
 
@@ -118,6 +215,21 @@ export interface Usage {
   bytes: number;
   versions: number;
   pinned: number;
+}
+
+/** What a cleaning would erase. */
+export interface CleaningForecast {
+  /** Versions past their time, which go in any case. */
+  expired: number;
+  excessBytes: number;
+  /** Other versions, of which as many go as it takes to get under the limit. */
+  atRisk: number;
+}
+
+export interface Cleaned {
+  erased: number;
+  /** What the backups still use past their limit. */
+  excessBytes: number;
 }
 
 export interface OlderBackup {

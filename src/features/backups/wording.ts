@@ -1,5 +1,5 @@
 import { type Localized, localized } from '../../lib/text/localized';
-import type { Doubt, Obstacle, PlanItem } from './types';
+import type { BranchOffer, Doubt, DroppedCommits, GitEvent, Obstacle, PlanItem } from './types';
 
 export const DOUBTS: Record<Doubt, Localized> = {
   running: localized('the call is still running', '该调用仍在运行'),
@@ -10,6 +10,25 @@ export const DOUBTS: Record<Doubt, Localized> = {
   unfinished: localized('the call never reported its end', '该调用从未报告结束'),
   early: localized('it changed just before the call began', '它在调用开始前一刻被更改'),
   timing: localized('it may have changed just before or after the call', '它可能是在调用之前或之后不久被更改的'),
+  unnamed: localized(
+    'only its time ties it to a command that does not name it',
+    '只有时间表明它与一条未指名它的命令有关',
+  ),
+  hand: localized('you have been editing it, and the command does not name it', '你最近在编辑它，而该命令并未指名它'),
+  process: localized(
+    'a process that an earlier command left running may have written it',
+    '它可能是较早命令留下的进程写入的',
+  ),
+  grows: localized('it also grows while no command runs', '没有命令运行时它也在增长'),
+  rewritten: localized('it changed twice during a command that writes it once', '该命令只写入它一次，它却变化了两次'),
+  git: localized(
+    "git changed it in the same call, and its part cannot be told from Claude's",
+    'git 在同一调用中也更改了它，两者无法区分',
+  ),
+  'only-copy': localized(
+    'it may be the only copy of something that cannot be brought back',
+    '它可能是某些无法找回的内容的唯一副本',
+  ),
   resolution: localized(
     'it settles a git conflict, whose markers an undo would bring back',
     '它解决了一个 git 冲突，撤销会带回冲突标记',
@@ -37,9 +56,75 @@ export const EFFECTS: Record<PlanItem['effect'], Localized> = {
   merge: localized('merge', '合并'),
   recreate: localized('bring back', '找回'),
   remove: localized('remove', '移除'),
+  move: localized('move back', '移回'),
 };
 
-export const HEAD_MOVED = localized(
-  "git's HEAD has moved since these changes, so the saved versions may not fit what is checked out now.",
-  '这些更改之后 git 的 HEAD 已移动，保存的版本可能与当前检出的内容不符。',
+export const PARTLY_CLEANED = localized(
+  "Some of this session's versions were cleaned away, so it cannot be undone in full.",
+  '此会话的部分版本已被清理，因此无法完全撤销。',
 );
+
+/** By the tool name that a restore is listed under. */
+export const RESTORES: Record<string, Localized> = {
+  Restore: localized('Restore', '恢复'),
+  Remove: localized('Removal', '移除'),
+  Revert: localized('Revert', '还原'),
+  'Undo call': localized('Undo of a call', '撤销调用'),
+  'Undo prompt': localized('Undo of a prompt', '撤销一轮'),
+  'Undo session': localized('Undo of a session', '撤销会话'),
+  'Take back': localized('Restore taken back', '撤回恢复'),
+};
+
+export const GIT_EVENTS: Record<GitEvent['kind'], Localized> = {
+  commit: localized('Committed', '提交'),
+  amend: localized('Amended', '修订提交'),
+  checkout: localized('Checked out', '检出'),
+  pull: localized('Pulled', '拉取'),
+  rebase: localized('Rebased', '变基'),
+  merge: localized('Merged', '合并'),
+  reset: localized('Reset to', '重置到'),
+  'cherry-pick': localized('Cherry-picked', '拣选'),
+  revert: localized('Reverted', '还原提交'),
+  move: localized('Moved HEAD', '移动 HEAD'),
+  stopped: localized('Stopped before committing a merge', '合并在提交前停止'),
+  stash: localized('Stashed', '贮藏'),
+  pop: localized('Applied a stash', '应用贮藏'),
+  clone: localized('Made the repository', '创建仓库'),
+};
+
+const commitsOf = (count: number): string => `${count} ${count === 1 ? 'commit' : 'commits'}`;
+
+export function droppedText({ kind, branch, commits }: DroppedCommits): Localized {
+  const name = branch || 'HEAD';
+  return {
+    stash: localized('A stash left the list', '一个贮藏已被移出列表'),
+    branch: localized(
+      `The branch ${name} was deleted with ${commitsOf(commits)}`,
+      `分支 ${name} 及其 ${commits} 个提交被删除`,
+    ),
+    amend: localized(`An amend replaced a commit on ${name}`, `修订替换了 ${name} 上的一个提交`),
+    rebase: localized(
+      `A rebase replaced ${commitsOf(commits)} on ${name}`,
+      `变基替换了 ${name} 上的 ${commits} 个提交`,
+    ),
+    reset: localized(`${commitsOf(commits)} left ${name}`, `${commits} 个提交被移出 ${name}`),
+  }[kind];
+}
+
+export function branchText({ branch, to, removes, returns }: BranchOffer): Localized {
+  const en = [
+    removes > 0 && `takes off ${commitsOf(removes)}, not pushed`,
+    returns > 0 && `brings back ${commitsOf(returns)}`,
+  ];
+  const zh = [removes > 0 && `移除 ${removes} 个未推送的提交`, returns > 0 && `找回 ${returns} 个提交`];
+  return localized(
+    `Move ${branch} back to ${to.slice(0, 7)} (${en.filter(Boolean).join('; ')})`,
+    `将 ${branch} 移回 ${to.slice(0, 7)}（${zh.filter(Boolean).join('；')}）`,
+  );
+}
+
+export const stillOverText = (size: string): Localized =>
+  localized(
+    `Backups are still ${size} over their limit. The rest is pinned, recent, replaced by a restore this week, or the copy of an open project.`,
+    `备份仍超出上限 ${size}。其余内容已被固定、属于最近的更改、在本周内被恢复操作替换，或是打开项目的副本。`,
+  );

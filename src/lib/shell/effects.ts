@@ -1,5 +1,6 @@
 import { isLiteral, isUnknown, SOME, STAR, toGlob } from './marks';
 import { resolvePath } from './paths';
+import { gitCommand } from './programs/git';
 import type { Access, Reading, Run, TouchDetails } from './types';
 
 export interface PathEffect {
@@ -14,6 +15,8 @@ export interface PathEffect {
   appends?: boolean;
   /** What is copied or moved over this path. */
   from?: string;
+  /** What makes the access, or has its output sent there. */
+  program: string;
 }
 
 export interface CommandEffects {
@@ -27,6 +30,10 @@ export interface CommandEffects {
   paths: PathEffect[];
   /** Arguments that look like paths, when some program is not known. It may do anything with them, or nothing. */
   mentioned: string[];
+  /** Folders that the command makes itself. */
+  created: string[];
+  /** Each run of git, such as `rebase` or `stash pop`, and of `gh`. */
+  git: { command: string; folder: string }[];
 }
 
 function pathArguments({ args, cwd, place }: Run): string[] {
@@ -37,6 +44,13 @@ function pathArguments({ args, cwd, place }: Run): string[] {
     .filter(isLiteral);
 }
 
+function gitRunOf(run: Run): CommandEffects['git'] {
+  if (run.place !== 'here') return [];
+  if (run.program !== 'git') return run.program === 'gh' ? [{ command: 'gh', folder: run.cwd }] : [];
+  const { folder, subcommand, options } = gitCommand(run);
+  return [{ command: subcommand === 'stash' ? `stash ${options.operands[0] ?? 'push'}` : subcommand, folder }];
+}
+
 /** A long script names the same few files again and again. */
 const MAX_REPEATED_PATHS = 1_000;
 
@@ -45,10 +59,10 @@ const withoutRepeats = (paths: PathEffect[]): PathEffect[] => [
 ];
 
 /** What a command line would do to files on this machine. */
-export function commandEffects({ readOnly, isComplete, detaches, touches, runs }: Reading): CommandEffects {
+export function commandEffects({ readOnly, isComplete, detaches, touches, runs, created }: Reading): CommandEffects {
   const paths = touches
     .filter(({ path, run }) => run.place === 'here' && !isUnknown(path))
-    .map(({ path, access, recursive = false, how, appends, from }) => {
+    .map(({ path, access, recursive = false, how, appends, from, run }) => {
       const isGlob = !isLiteral(path);
       return {
         path: isGlob ? toGlob(path.replaceAll(SOME, STAR)) : path,
@@ -58,6 +72,7 @@ export function commandEffects({ readOnly, isComplete, detaches, touches, runs }
         how,
         appends,
         from,
+        program: run.program,
       };
     });
   return {
@@ -65,6 +80,8 @@ export function commandEffects({ readOnly, isComplete, detaches, touches, runs }
     detaches,
     paths: paths.length > MAX_REPEATED_PATHS ? withoutRepeats(paths) : paths,
     isComplete: isComplete && touches.every(({ path, access }) => access === 'read' || !isUnknown(path)),
+    created,
+    git: runs.flatMap(gitRunOf),
     mentioned: isComplete ? [] : [...new Set(runs.flatMap(pathArguments))],
   };
 }

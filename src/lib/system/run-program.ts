@@ -7,7 +7,7 @@ const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 const PIPE_GRACE_MS = 500;
 
 export interface RunOptions extends Pick<SpawnOptions, 'cwd' | 'env' | 'detached'> {
-  input?: string;
+  input?: string | Buffer;
   /** Without it, the program may take any time. */
   timeoutMs?: number;
   signal?: AbortSignal;

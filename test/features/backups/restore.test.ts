@@ -331,23 +331,14 @@ describe('the command line', () => {
     expect(['a.txt', 'b.txt', 'c.txt'].map(sandbox.read)).toEqual(['a', 'unsure', 'c']);
   });
 
-  test("undo --yes refuses once git's HEAD has moved, but not when refs were only packed", async () => {
+  test.each([[[]], [['--force']]])('undo --yes %j reverts the work tree after a commit', async (more) => {
     const rig = backupRig('exact', { 'a.txt': 'a' });
     const { sandbox } = rig;
     commitAll(sandbox);
     await rig.claude.write('a.txt', 'b');
-    shell(sandbox, 'git pack-refs --all');
-    expect(await rig.call('preview', { kind: 'session', sessionId: 'session-1' })).toMatchObject({
-      hasHeadMoved: false,
-    });
-    commitAll(sandbox);
-    expect(await sandbox.cli(['undo', '--yes'])).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('HEAD has moved'),
-    });
-    expect(sandbox.read('a.txt')).toBe('b');
-    expect(await sandbox.cli(['undo', '--yes', '--force'])).toMatchObject({ code: 0 });
-    expect(sandbox.read('a.txt')).toBe('a');
+    await rig.claude.bash('git commit -qam claude');
+    expect(await sandbox.cli(['undo', '--yes', ...more])).toMatchObject({ code: 0 });
+    expect([sandbox.read('a.txt'), shell(sandbox, 'git show HEAD:a.txt')]).toEqual(['a', 'b']);
   });
 });
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../lib/text/group-by';
 import type { Database } from '../../../store/database';
-import { afterOf, beforeOf, type ChangeRow } from '../store/changes';
+import { afterOf, beforeOf, type ChangeRow, takesAway } from '../store/changes';
 import { isSame } from '../store/entries';
 import type { Scope } from '../types';
 
@@ -25,8 +25,8 @@ function parted(row: ChangeRow): ChangeRow[] {
   const { base_mode: mode, base_content: content } = row;
   if (mode === null) return [row];
   return [
-    { ...row, after_mode: mode, after_content: content },
-    { ...row, before_mode: mode, before_content: content, git: null },
+    { ...row, after_mode: mode, after_content: content, git: row.git === 'stash' ? 'move' : row.git },
+    { ...row, before_mode: mode, before_content: content, git: row.git === 'stash' ? 'stash' : null },
   ];
 }
 
@@ -42,8 +42,10 @@ function withoutRoundTrips(rows: ChangeRow[]): ChangeRow[] {
       const [start, next] = [kept[at], kept[at + 1]] as [ChangeRow, ChangeRow];
       if (!isSame(afterOf(start), beforeOf(next))) break;
       if (!isSame(beforeOf(start), afterOf(row))) continue;
-      // What came out of a stash and was then overwritten is someone's work, which an undo brings back.
-      if (start.git === 'move' || start.git === 'conflict' || (start.doubt && !start.git)) kept.length = at;
+      // What git brought in and the call itself then overwrote is someone's work, which an undo brings back.
+      const isGitsOwnTrip =
+        start.git === 'conflict' || (start.git === 'move' && row.git !== null && row.git !== 'stash');
+      if (isGitsOwnTrip || (start.doubt && !start.git)) kept.length = at;
       break;
     }
   }
@@ -59,7 +61,7 @@ export function authoredOfFile(rows: ChangeRow[]): ChangeRow[] {
     // Stashing takes work away, and is undone like a deletion, unless that work has come back since.
     const stashed = row.git === 'pop' ? own.findLastIndex(({ git }) => git === 'stash') : -1;
     if (stashed >= 0) own.splice(stashed, 1);
-    if (!row.git || row.git === 'stash') own.push(isInConflict ? { ...row, doubt: 'resolution' } : row);
+    if (!row.git || takesAway(row.git)) own.push(isInConflict ? { ...row, doubt: 'resolution' } : row);
     isInConflict = row.git === 'conflict';
   }
   return own;

@@ -5,12 +5,14 @@ import type { Database } from '../../../store/database';
 import { addCompanions } from '../databases';
 import { ancestorsOf } from '../paths';
 import { type Ending, isAbandoned, type OpenCall, openCalls } from '../store/calls';
-import { addChange, afterOf, beforeOf, type ChangeRow, removeChange, type Transition } from '../store/changes';
+import { addChange, addLoss, afterOf, beforeOf, removeChange, type Transition } from '../store/changes';
 import { type Entry, isSame } from '../store/entries';
 import type { Doubt } from '../types';
 import { changeTimer, clockSlack, isAfter } from './change-time';
+import { Evidence, type Sighting } from './evidence';
+import { growsByItself, noteOutsideChange } from './outside-changes';
 
-/** During a command shorter than this, a person is unlikely to have saved a file. */
+/** During a longer command, no evidence makes a change certain that the command does not name. */
 const LONG_COMMAND_MS = 5000;
 /** A command that is known to write other files gets less benefit of the doubt. */
 const LONG_KNOWN_COMMAND_MS = 1000;
@@ -79,11 +81,15 @@ function byTime(
   return possible ? [{ call: possible.call, rank: MISTIMED }] : [];
 }
 
-type Claim = (
-  seen: { path: string; before: Entry; after: Entry },
-  stats: Stats | undefined,
-  wasHidden: boolean,
-) => void;
+interface Circumstances {
+  stats: Stats | undefined;
+  wasHidden?: boolean;
+  isGrowth?: boolean;
+  /** A folder that was left out is gone. */
+  isLoss?: boolean;
+}
+
+type Claim = (seen: { path: string; before: Entry; after: Entry }, circumstances: Circumstances) => void;
 
 /**
  * For use inside the transaction that updates the entries. Every call that could have made a change gets it,
@@ -97,13 +103,19 @@ export function claimer(db: Database): Claim {
     db,
     calls.flatMap(({ call }) => (call.isWide ? call.root : [])),
   );
-  return (seen, stats, wasHidden) => {
+  return (seen, { stats, wasHidden = false, isGrowth = false, isLoss }) => {
     const candidates = calls.flatMap((claimant) => {
       const rank = rankOf(claimant, seen.path, wasHidden);
       return rank === undefined ? [] : [{ call: claimant.call, rank }];
     });
     // A restore lists its changes before it makes them.
-    if (candidates.length === 0 || candidates.some(({ call }) => call.kind === 'restore')) return;
+    if (candidates.some(({ call }) => call.kind === 'restore')) return;
+    if (isLoss) return candidates.forEach(({ call }) => void addLoss(db, call.id, seen.path));
+    const noteOutside = (): void => {
+      if (stats?.isFile() && seen.before.mode !== 0) noteOutsideChange(db, seen.path, stats.ctimeMs, isGrowth);
+    };
+    const isSelfGrowth = isGrowth && candidates.every(({ rank }) => rank < NAMES_IT) && growsByItself(db, seen.path);
+    if (candidates.length === 0 || isSelfGrowth) return noteOutside();
     const remover = stats
       ? undefined
       : candidates.find(({ call }) => call.removed?.some((folder) => isWithin(seen.path, folder)));
@@ -115,16 +127,25 @@ export function claimer(db: Database): Claim {
     for (const { call, rank } of byTime(db, candidates, seen, time, stats)) {
       const id = addChange(db, call.id, seen, call.kind === 'background' ? 'background' : 'running');
       rivalGroup ??= id;
-      db.run('INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?)', id, rivalGroup, rank, time, inode, bornAt);
+      db.run(
+        'INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?)',
+        id,
+        rivalGroup,
+        rank,
+        time,
+        inode,
+        bornAt,
+        Number(isGrowth),
+      );
     }
+    if (rivalGroup === undefined) noteOutside();
   };
 }
 
-interface ClaimedChange extends ChangeRow {
+interface ClaimedChange extends Sighting {
   /** The same for all claims to one change on disk. */
   rival_group: number;
   rank: number;
-  changed_at: number;
   inode: string;
   born_at: number | null;
   /** The highest rank of another call's claim. */
@@ -133,8 +154,14 @@ interface ClaimedChange extends ChangeRow {
 
 type Verdict = Doubt | null | 'not-its' | 'before-start';
 
-function judge(call: OpenCall, ending: Ending, change: ClaimedChange, leftInodes: Set<string>): Verdict {
-  if (ending.how === 'never-ran') return 'not-its';
+function judge(
+  call: OpenCall,
+  ending: Ending,
+  change: ClaimedChange,
+  leftInodes: Set<string>,
+  evidence: Evidence,
+): Verdict {
+  if (ending.how === 'never-ran' || (change.rank < NAMES_IT && evidence.isAnothersLog(change))) return 'not-its';
   if (call.kind === 'background' || call.kind === 'mcp') return call.kind;
   const duration = (ending.how === 'ran' ? ending.durationMs : undefined) ?? ending.at - call.openedAt;
   const isLong = duration > (change.rank === UNLIKELY ? LONG_KNOWN_COMMAND_MS : LONG_COMMAND_MS);
@@ -147,13 +174,14 @@ function judge(call: OpenCall, ending: Ending, change: ClaimedChange, leftInodes
   if (change.rank === MISTIMED || isAfter(change.changed_at, ending.at, change.at)) return 'timing';
   if (change.rival !== null && change.rival >= change.rank) return 'overlap';
   if (call.wasAsked && headStart > USUAL_DELAY_MS) return 'early';
-  if (change.rank === NAMES_IT) return null;
+  if (change.rank === NAMES_IT) return evidence.doubtOfNamed(change);
 
   const isOld = change.born_at !== null && change.born_at + clockSlack(change.born_at) < call.openedAt;
   if (isOld && !leftInodes.has(change.inode)) return 'moved-in';
   if (call.owned.some((folder) => isWithin(change.path, folder))) return null;
   if (headStart > WORST_DELAY_MS) return 'early';
-  return isLong ? 'long' : null;
+  if (isLong) return 'long';
+  return change.rank === NAMES_FOLDER ? null : evidence.doubtOfUnnamed(change);
 }
 
 /** Decides, inside a transaction, which of the changes seen during a call are its own. */
@@ -172,9 +200,13 @@ export function settle(db: Database, call: OpenCall, ending: Ending): void {
   // With no duration the start is unknown, and each version of a file but the last may be a hand edit from the wait.
   const isStartUnknown = call.wasAsked && ending.how === 'ran' && ending.durationMs === undefined;
   const lastOfPath = new Map(changes.map((change) => [change.path, change]));
+  const end = ending.how === 'never-ran' ? call.openedAt : ending.at;
+  const { durationMs = Number.POSITIVE_INFINITY, presence } = ending.how === 'ran' ? ending : {};
+  const evidence = new Evidence(db, call, changes, { start: Math.max(call.openedAt, end - durationMs), end, presence });
+  if (ending.how === 'never-ran') db.run('DELETE FROM losses WHERE call_id = ?', call.id);
   const verdicts = changes.map(
     (change) =>
-      judge(call, ending, change, leftInodes) ??
+      judge(call, ending, change, leftInodes, evidence) ??
       (isStartUnknown && lastOfPath.get(change.path) !== change ? 'early' : null),
   );
   // If nothing changed after the supposed start, the end may just have been reported very late. Then nothing is dropped.

@@ -1,6 +1,7 @@
 import { isEndedBy, type TurnEnd } from '../../../core/call-ends';
 import { writeDiagnostic } from '../../../store/diagnostics';
-import { headOf } from '../git/tracked';
+import { type GitUse, gitStartOf, noteGitActivity, PRUNING, runsAny } from '../git/activity';
+import { packUnpushed } from '../git/dropped';
 import {
   addCall,
   type CallIdentity,
@@ -12,11 +13,14 @@ import {
   openCalls,
   stateOf,
 } from '../store/calls';
+import { addLoss } from '../store/changes';
+import { type Packed, saveContent } from '../store/contents';
 import { entriesBelow } from '../store/entries';
 import { epochOf } from '../store/epoch';
 import type { Client, Vault } from '../store/vault';
 import { settle } from './blame';
 import { FollowUp } from './follow-up';
+import { noteLeftovers } from './leftovers';
 import { PendingWatch } from './pending';
 import { tryStat } from './scan';
 import { Sweeper } from './sweeper';
@@ -24,8 +28,10 @@ import {
   type Gap,
   gapsIn,
   isLeftOut,
+  lossesAmong,
   observeFiles,
   observeFolders,
+  observePaths,
   resolveTargets,
   type Target,
   tooManyGap,
@@ -35,6 +41,7 @@ import {
 export interface CallStart extends CallIdentity, Pick<OpenCall, 'agentId' | 'pid' | 'isKnown' | 'detaches'> {
   targets: Target[];
   client: Client;
+  gitUse?: GitUse;
 }
 
 export interface Protection {
@@ -55,6 +62,9 @@ export interface SessionTurnEnd extends TurnEnd {
   cause: 'stop' | 'interrupt' | 'denial';
 }
 
+/** Most commands are over by then, and need no watch. */
+const WATCH_WRITTEN_AFTER_MS = 250;
+
 const isForeground = ({ kind }: OpenCall): boolean => kind !== 'background' && kind !== 'restore';
 
 /**
@@ -65,6 +75,8 @@ export class Capture {
   readonly sweeper: Sweeper;
   readonly followUp: FollowUp;
   private readonly pending = new Map<number, PendingWatch>();
+  /** By call: what stops the watch on the files that it writes once. */
+  private readonly written = new Map<number, () => void>();
 
   constructor(private readonly vault: Vault) {
     this.sweeper = new Sweeper(vault, {
@@ -88,7 +100,8 @@ export class Capture {
   }
 
   /** Starting a call that is open already starts it afresh: it has not run yet, so nothing so far is its doing. */
-  async begin({ targets, client, ...start }: CallStart): Promise<Protection> {
+  async begin(given: CallStart): Promise<Protection> {
+    const { targets, client, gitUse = { commands: [], repositories: [] }, ...start } = given;
     const { vault } = this;
     const { db } = vault;
     const { root } = start;
@@ -102,6 +115,7 @@ export class Capture {
         await this.close(other, { how: 'unreported', at: Date.now() });
     }
 
+    const packs = await this.packBeforePruning(root, gitUse);
     const epoch = epochOf(db);
     const swept = start.kind === 'edit' ? undefined : await this.sweeper.sweep(root);
     const reach = { ...start, isWide: swept?.status === 'ready', isSweepPartial: swept?.isPartial };
@@ -117,16 +131,24 @@ export class Capture {
     const named = observed.filter(({ isGuess }) => !isGuess);
     const guessed = observed.filter(({ isGuess }) => isGuess).map(({ path }) => path);
     const owned = named.filter(({ path, isDelete }) => isDelete || tryStat(path) === undefined).map(({ path }) => path);
-    const head = await headOf(vault, root);
+    const writtenOnce = named.filter(({ isWrittenOnce }) => isWrittenOnce).map(({ path }) => path);
+    const losses = lossesAmong(vault, root, targets, named);
+    const git = start.kind === 'edit' ? undefined : gitStartOf(root, gitUse);
     vault.sync();
-    const isOpen = vault.withoutSync(() => {
+    const call = vault.withoutSync(() => {
       // Cleaning spares what an open call relies on, but may have taken it just now.
-      if (epochOf(db) !== epoch) return false;
-      const id = addCall(db, start, head);
-      keepOpen(db, { ...reach, id, named: observed.map(({ path }) => path), guessed, owned, openedAt: Date.now() });
-      return true;
+      if (epochOf(db) !== epoch) return undefined;
+      const id = addCall(db, start, git?.states[root]?.head ?? null);
+      for (const path of losses) addLoss(db, id, path);
+      if (git && packs.length > 0)
+        git.packs = Object.fromEntries(packs.map(([each, packed]) => [each, saveContent(db, packed)]));
+      const paths = observed.map(({ path }) => path);
+      const open = { ...reach, id, named: paths, guessed, owned, writtenOnce, git, openedAt: Date.now() };
+      keepOpen(db, open);
+      return open;
     });
-    if (!isOpen) return this.begin({ targets, client, ...start });
+    if (!call) return this.begin(given);
+    if (writtenOnce.length > 0) this.watchWritten(call, writtenOnce);
 
     const unsavedFolders = [...resolved.named.filter(({ path }) => tooMany.includes(path)), ...resolved.tooMany];
     const unsaved = [...gapsIn(vault, named), ...resolved.unlistable];
@@ -202,6 +224,7 @@ export class Capture {
 
   async stop(): Promise<void> {
     for (const watch of this.pending.values()) watch.close();
+    for (const stop of this.written.values()) stop();
     this.followUp.stop();
     try {
       if (this.vault.db.isCurrent) await this.followUp.finish();
@@ -222,6 +245,34 @@ export class Capture {
       look: () => this.observe(call).catch((error) => writeDiagnostic(this.vault.locations.data, 'backups', error)),
     });
     this.pending.set(call.id, watch);
+  }
+
+  /** If a command goes on after a quick edit, that edit is saved by itself, apart from any that a person makes later. */
+  private watchWritten(call: OpenCall, paths: string[]): void {
+    let watch: PendingWatch | undefined;
+    const look = (): Promise<void> =>
+      observePaths(this.vault, paths).catch((error) => writeDiagnostic(this.vault.locations.data, 'backups', error));
+    const timer = setTimeout(() => {
+      const hooks = { isTreeWatched: true, onEvent: () => this.sweeper.countEvent(), look };
+      watch = new PendingWatch({ ...call, isWide: false, named: paths }, hooks);
+    }, WATCH_WRITTEN_AFTER_MS).unref();
+    this.written.set(call.id, () => {
+      clearTimeout(timer);
+      watch?.close();
+    });
+  }
+
+  /** Commits that are dropped, by earlier calls or by this one, must be safe before git prunes them. */
+  private async packBeforePruning(root: string, { commands, repositories }: GitUse): Promise<[string, Packed][]> {
+    if (!runsAny(commands, ...PRUNING)) return [];
+    await this.followUp.finish();
+    const packs: [string, Packed][] = [];
+    if (commands.every((command) => PRUNING.includes(command) || command === 'reflog')) return packs;
+    for (const repository of new Set([root, ...repositories])) {
+      const packed = await packUnpushed(this.vault, repository);
+      if (packed) packs.push([repository, packed]);
+    }
+    return packs;
   }
 
   private find({ sessionId, agentId, useId }: CallReference): OpenCall | undefined {
@@ -250,6 +301,8 @@ export class Capture {
     const { db } = this.vault;
     this.pending.get(call.id)?.close();
     this.pending.delete(call.id);
+    this.written.get(call.id)?.();
+    this.written.delete(call.id);
     const folders = ending.how === 'never-ran' ? [] : await observeFiles(this.vault, call, call.named);
     const removed = folders.filter((folder) => tryStat(folder) === undefined);
     this.vault.withoutSync(() => {
@@ -264,10 +317,13 @@ export class Capture {
         db.run("UPDATE changes SET doubt = 'background' WHERE call_id = ? AND doubt = 'running'", call.id);
         return;
       }
+      noteGitActivity(db, call, ending);
       // Nothing says when what it left running ends, so that is followed until the turn does.
-      if (call.detaches && ending.how === 'ran' && isForeground(call))
-        keepOpen(db, { ...call, kind: 'background', openedAt: ending.at + 1, isSweepPartial: true });
-      if (ending.how === 'never-ran' || (!call.isWide && folders.length === 0)) settle(db, call, ending);
+      if (call.detaches && ending.how === 'ran' && isForeground(call)) {
+        keepOpen(db, { ...call, kind: 'background', openedAt: ending.at + 1, isSweepPartial: true, git: undefined });
+        noteLeftovers(db, call);
+      }
+      if (ending.how === 'never-ran' || (!call.isWide && !call.git && folders.length === 0)) settle(db, call, ending);
       else keepOpen(db, { ...call, ending, folders, removed });
     });
     this.followUp.soon(call.root);

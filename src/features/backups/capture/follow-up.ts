@@ -2,9 +2,11 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { createQueue } from '../../../lib/async/queue';
 import { TimeSlice } from '../../../lib/async/time-slice';
 import { writeDiagnostic } from '../../../store/diagnostics';
+import { explainGitCalls } from '../git/explain';
 import { closeCall, type OpenCall, openCalls } from '../store/calls';
 import type { Vault } from '../store/vault';
 import { settle } from './blame';
+import { record } from './record';
 import type { Sweeper } from './sweeper';
 import { observeFolders } from './targets';
 
@@ -71,6 +73,7 @@ export class FollowUp {
         if (!(await this.look(root, ended))) await this.sweeper.scanAll(root);
         this.settleAll(ended);
       }
+      await this.inOrder('git', () => explainGitCalls(this.vault));
     });
   }
 
@@ -86,6 +89,7 @@ export class FollowUp {
   private async look(root: string, ended: OpenCall[]): Promise<boolean> {
     const folders = ended.flatMap((call) => call.folders ?? []);
     const swept = ended.some(({ isWide }) => isWide) ? await this.sweeper.sweep(root, { folders }) : undefined;
+    await this.inOrder('backlog', () => record(this.vault, this.vault.backlog.suspects));
     for (const call of ended) await observeFolders(this.vault, call, call.folders ?? []);
     if (swept?.isPartial) this.unsettled.add(root);
     return !swept?.isPartial;
@@ -96,6 +100,7 @@ export class FollowUp {
     for (const call of ended)
       vault.withoutSync(() => call.ending && closeCall(vault.db, call) && settle(vault.db, call, call.ending));
     for (const root of this.unsettled) if (this.ended(root).length === 0) this.unsettled.delete(root);
+    if (ended.some((call) => call.git)) this.inBackground('git', () => explainGitCalls(vault));
     vault.onProgress();
     vault.syncBetweenCalls();
   }

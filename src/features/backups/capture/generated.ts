@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { folded } from '../../../lib/system/folders';
-import { AMBIGUOUS_FOLDERS, isHomeOrAbove, looksGenerated, mayBeGenerated } from '../coverage';
+import { isHomeOrAbove, looksGenerated, mayBeGenerated, signsOf } from '../coverage';
 import { isIgnoredFolder, trackedFolders } from '../git/tracked';
 import { ancestorsOf, onDisk } from '../paths';
 import { isEnteredFolder, SKIPPED } from '../store/entries';
@@ -27,15 +27,20 @@ export class GeneratedFolders {
     // Asking git again at every scan would cost a process for each folder.
     if (known === SKIPPED) return true;
     for (const each of [folder, ...ancestorsOf(folder)]) {
-      if (each.length <= this.base.length || !looksGenerated(basename(each))) continue;
+      if (each.length <= this.base.length || !looksGenerated(each)) continue;
       if (!this.verdicts.has(each)) this.verdicts.set(each, await this.isGenerated(each));
       if (this.verdicts.get(each)) return true;
     }
     return false;
   }
 
+  /** For a folder that a tool has marked as its output. */
+  async mayLeaveOut(folder: string): Promise<boolean> {
+    return folder.length > this.base.length && !(await this.isTracked(folder));
+  }
+
   private async isGenerated(folder: string): Promise<boolean> {
-    const signs = AMBIGUOUS_FOLDERS.get(basename(folder));
+    const signs = signsOf(folder);
     if (!signs || holdsAny(folder, signs.inside)) return true;
     const repository = this.repositoryOf(folder);
     // A dotfiles repository at home often ignores everything.

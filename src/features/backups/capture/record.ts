@@ -7,7 +7,7 @@ import { isExcluded } from '../coverage';
 import { asListed, isUnlistable, meansAbsent, namesIn, statOf } from '../paths';
 import { readBytes, readBytesUnlocking } from '../read-bytes';
 import { MB } from '../sizes';
-import { type Packed, pack, saveContent } from '../store/contents';
+import { contentInfo, hasContent, type Packed, pack, saveContent } from '../store/contents';
 import {
   ABSENT,
   type Entry,
@@ -23,12 +23,15 @@ import {
 import type { Vault } from '../store/vault';
 import { claimer } from './blame';
 import { clockSlack } from './change-time';
+import { growsByItself } from './outside-changes';
 import type { Suspect } from './scan';
 
 /** Few enough that a commit holds up no other call, and that their bytes are freed by the next minor collection. */
 const BATCH_FILES = 100;
 const BATCH_BYTES = 8 * MB;
 const MAX_READS = 3;
+/** A larger file that grows by itself is not read again at every look, but only when a call names it. */
+const LARGE_LOG_BYTES = MB;
 
 interface Look {
   suspect: Suspect;
@@ -39,6 +42,8 @@ interface Look {
   packed?: Packed;
   /** The file is as it was when it could not be saved. */
   isUnchanged?: boolean;
+  /** Something was added at its end, and nothing else changed. */
+  isGrowth?: boolean;
 }
 
 export interface RecordOptions {
@@ -92,6 +97,9 @@ async function look(
     const isUnchanged = !isSaved(known) && [stamp, stamp + REFUSED].includes(known.stamp);
     const seen = { suspect, known, stats, stamp, isUnchanged };
     if (stats.isDirectory() || stats.size > maxBytes) return seen;
+    const isSameFile = !insist && known.stamp.startsWith(`${stats.ino}:`);
+    const knownSize = (isSameFile ? contentInfo(db, known.content)?.size : undefined) ?? Number.POSITIVE_INFINITY;
+    if (stats.size > knownSize && knownSize > LARGE_LOG_BYTES && growsByItself(db, path)) return undefined;
     let bytes: Buffer;
     try {
       bytes = (unlock ? readBytesUnlocking : readBytes)(path, stats);
@@ -106,7 +114,8 @@ async function look(
     // A second write within the clock's tick could leave the stamp as it is, so a stamp this fresh is not trusted.
     const isFresh = stats.ctimeMs + clockSlack(stats.ctimeMs) > now;
     const trusted = unlocked ? stampOf(unlocked) : isFresh ? `${stats.ino}:` : stamp;
-    return { ...seen, stamp: trusted, packed: await pack(db, bytes) };
+    const isGrowth = bytes.length > knownSize && hasContent(db, known.content, bytes.subarray(0, knownSize));
+    return { ...seen, stamp: trusted, isGrowth, packed: await pack(db, bytes) };
   }
 }
 
@@ -116,7 +125,7 @@ function commit(vault: Vault, looks: Look[]): Suspect[] {
   const overtaken: Suspect[] = [];
   vault.withoutSync(() => {
     let claim: ReturnType<typeof claimer> | undefined;
-    for (const { suspect, known, stats, stamp, packed, isUnchanged } of looks) {
+    for (const { suspect, known, stats, stamp, packed, isUnchanged, isGrowth } of looks) {
       const before = readEntry(db, suspect.path);
       if (before.stamp !== known.stamp || before.content !== known.content || before.mode !== known.mode) {
         overtaken.push(suspect);
@@ -130,7 +139,14 @@ function commit(vault: Vault, looks: Look[]): Suspect[] {
       claim ??= claimer(db);
       // A skipped folder counts as no folder: it could be neither brought back nor emptied.
       const [from, to] = [before, after].map((entry) => (entry.stamp === SKIPPED ? ABSENT : entry)) as [Entry, Entry];
-      if (!isSame(from, to)) claim({ path: suspect.path, before: from, after: to }, stats, suspect.wasHidden ?? false);
+      const circumstances = {
+        stats,
+        wasHidden: suspect.wasHidden,
+        isGrowth,
+        isLoss: before.stamp === SKIPPED && !stats,
+      };
+      if (circumstances.isLoss || !isSame(from, to))
+        claim({ path: suspect.path, before: from, after: to }, circumstances);
     }
   });
   return overtaken;
@@ -150,6 +166,7 @@ function sizeThatFits(suspects: Suspect[], maxFileBytes: number, budget: number)
 /** Saves what is at each path now, and lists each difference under the calls that may have made it. */
 export async function record(vault: Vault, suspects: Suspect[], options: RecordOptions = {}): Promise<void> {
   if (suspects.length === 0) return;
+  await vault.backlog.save(suspects);
   const { db, settings } = vault;
   const maxBytes = sizeThatFits(suspects, settings.maxFileMb * MB, settings.maxProjectMb * MB);
   const isOffLimits = isExcluded(settings, vault.locations);

@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { TimeSlice } from '../../../lib/async/time-slice';
 import { isWithin } from '../../../lib/system/folders';
-import { excludedPaths, isNeverScanned } from '../coverage';
+import { excludedPaths, isMarked, isNeverScanned } from '../coverage';
 import { asPrefix, namesIn, statOf } from '../paths';
 import {
   entriesBelow,
@@ -25,6 +25,10 @@ export interface Suspect {
   isSkipped?: boolean;
   /** Scans did not use to come here, so a missing entry does not mean that the file is new. */
   wasHidden?: boolean;
+  /** Of a file, as the scan found it, and the stamp that its entry had. */
+  stamp?: string;
+  mode?: number;
+  known?: string;
 }
 
 export interface ScanListener {
@@ -106,7 +110,9 @@ export class Scan {
     this.suspectFilesOf(path, known);
     if (stats && ++this.files > this.maxFiles) throw new TooManyFiles();
     if (stats && stats.nlink > 1) this.listener?.onHardLink?.(path);
-    if ((stats && stampOf(stats)) !== known) this.suspects.push({ path, size: stats?.size ?? 0, wasHidden });
+    const stamp = stats && stampOf(stats);
+    if (stamp !== known)
+      this.suspects.push({ path, size: stats?.size ?? 0, wasHidden, stamp, mode: stats?.mode, known });
   }
 
   private async compareFolder(
@@ -115,20 +121,23 @@ export class Scan {
     known: string | undefined,
     wasHidden: boolean,
   ): Promise<void> {
-    const isSkipped = await this.generated.isSkipped(path, known);
-    const isListed = !isSkipped && (await this.enter(path, wasHidden || known === SKIPPED));
-    const stamp = isSkipped ? SKIPPED : stampOf(stats) + (isListed ? '' : REFUSED);
+    const isNamedSo = await this.generated.isSkipped(path, known);
+    const outcome = isNamedSo ? 'skipped' : await this.enter(path, wasHidden || known === SKIPPED);
+    const isSkipped = outcome === 'skipped';
+    const stamp = isSkipped ? SKIPPED : stampOf(stats) + (outcome === 'listed' ? '' : REFUSED);
     // After its files, so that they are recorded while the folder still counts as new.
     if (known !== stamp) this.suspects.push({ path, size: 0, isSkipped, wasHidden });
   }
 
-  /** False if the folder cannot be listed. Its files then keep their entries. */
-  private async enter(folder: string, wasHidden: boolean): Promise<boolean> {
+  /** The files of a folder that cannot be listed keep their entries. */
+  private async enter(folder: string, wasHidden: boolean): Promise<'listed' | 'refused' | 'skipped'> {
     this.listener?.onFolder?.(folder);
     const known = stampsIn(this.vault.db, folder);
     const prefix = asPrefix(folder);
     const names = namesIn(`${prefix}.`);
-    if (!names) return false;
+    if (!names) return 'refused';
+    // A folder in which something is saved already stays in.
+    if (known.size === 0 && isMarked(names) && (await this.generated.mayLeaveOut(folder))) return 'skipped';
     for (const name of names) {
       const deeper = this.compare(prefix + name, name, known.get(name), wasHidden);
       known.delete(name);
@@ -140,7 +149,7 @@ export class Scan {
       this.suspectFilesOf(prefix + name, stamp);
       this.suspects.push({ path: prefix + name, size: 0, wasHidden });
     }
-    return true;
+    return 'listed';
   }
 }
 

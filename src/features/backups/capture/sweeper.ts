@@ -1,11 +1,12 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { createQueue } from '../../../lib/async/queue';
 import type { TimeSlice } from '../../../lib/async/time-slice';
 import { isWithin } from '../../../lib/system/folders';
+import { isMark } from '../coverage';
 import { indexStamp } from '../git/tracked';
 import { usesParcel } from '../parcel';
 import { isUnlistable, statOf } from '../paths';
-import { entriesBelow, isEnteredFolder, readEntry } from '../store/entries';
+import { entriesBelow, isEnteredFolder, readEntry, SKIPPED } from '../store/entries';
 import { epochOf } from '../store/epoch';
 import { exemptionOf, readSnapshot, type Snapshot, writeSnapshot } from '../store/snapshots';
 import type { Vault } from '../store/vault';
@@ -127,7 +128,7 @@ export class Sweeper {
       const onProgress = (done: number): unknown =>
         readSnapshot(db, root)?.status !== 'ready' && this.note(root, 'saving', done);
       savingBegan = Date.now();
-      await record(this.vault, scan.suspects, isFirst ? { onProgress } : {});
+      await record(this.vault, await this.vault.backlog.defer(root, scan.suspects), isFirst ? { onProgress } : {});
     } catch (error) {
       return this.giveUp(root, error);
     }
@@ -145,6 +146,7 @@ export class Sweeper {
     let dirty = watch?.key === key ? await watch.watcher.take() : undefined;
     if (!watch || !dirty) return void (await this.watch(root, key));
     if (!watch.watcher.isExact) dirty = this.reachable(root, [...dirty, ...folders]);
+    dirty = this.withMarkedFolders(root, dirty);
     const stamp = indexStamp(root);
     // git may have begun to track files in a folder that was left out.
     if (stamp !== watch.indexStamp) for (const folder of entriesBelow(db, root, 'skipped')) dirty.add(folder);
@@ -152,6 +154,17 @@ export class Sweeper {
     // No event tells that access was granted.
     for (const folder of entriesBelow(db, root, 'unlistable')) dirty.add(folder);
     return dirty;
+  }
+
+  /** A mark makes its folder worth a new look. A marked folder was watched before its mark was seen, and stays out. */
+  private withMarkedFolders(root: string, dirty: Set<string>): Set<string> {
+    const isSkipped = new Map<string, boolean>([[root, false]]);
+    const placeOf = (path: string): string => {
+      const folder = dirname(path);
+      if (!isSkipped.has(folder)) isSkipped.set(folder, readEntry(this.vault.db, folder).stamp === SKIPPED);
+      return folder.length > root.length && (isSkipped.get(folder) || isMark(basename(path))) ? folder : path;
+    };
+    return new Set(Array.from(dirty, placeOf));
   }
 
   /** Replaces a path in a folder that no scan has entered by that folder, which may be new, generated or excluded. */

@@ -17,7 +17,7 @@ import {
 } from '../paths';
 import { MB } from '../sizes';
 import { type OpenCall, openCalls } from '../store/calls';
-import { entriesBelow, isEnteredFolder, isSaved, readEntry, SKIPPED, typeOf } from '../store/entries';
+import { entriesBelow, isEnteredFolder, isInSkipped, isSaved, readEntry, SKIPPED, typeOf } from '../store/entries';
 import type { Vault } from '../store/vault';
 import { type RecordOptions, record } from './record';
 import { Scan, type Suspect, TooManyFiles, tryStat, UNREADABLE } from './scan';
@@ -35,6 +35,10 @@ export interface Target {
   isGuess?: boolean;
   /** Nothing in it is lost, as with `mv`, `chmod` and `touch`, so it is no reason to ask. */
   keepsContents?: boolean;
+  /** It is moved to a name that another moved file may take too. */
+  mayCollide?: boolean;
+  /** The command writes it once, and quickly. */
+  isWrittenOnce?: boolean;
 }
 
 type Reach = Pick<OpenCall, 'kind' | 'root' | 'isWide'>;
@@ -91,6 +95,7 @@ export interface Named {
   isDelete: boolean;
   isGuess: boolean;
   keepsContents: boolean;
+  isWrittenOnce?: boolean;
 }
 
 /** Targets as real paths. A write goes through a symlink, and makes the folders on its way. */
@@ -103,6 +108,7 @@ export async function resolveTargets(
   const named = new Map<string, Named>();
   const tooMany: Named[] = [];
   const unlistable: Gap[] = [];
+  const colliding: string[] = [];
   for (const target of targets) {
     const { path: given, isGlob = false, isDelete = false, isGuess = false, keepsContents = false, recursive } = target;
     const isSwept = reach.isWide && isWithin(escaped(resolve(given)), reach.root);
@@ -116,6 +122,7 @@ export async function resolveTargets(
       if (!(error instanceof TooManyFiles)) throw error;
       if (!isSwept) tooMany.push({ path: given, isDelete, isGuess, keepsContents });
     }
+    if (target.mayCollide) colliding.push(...places);
     for (const place of places) {
       const stats = tryStat(place);
       const isLink = stats !== UNREADABLE && stats?.isSymbolicLink();
@@ -130,12 +137,17 @@ export async function resolveTargets(
         const earlier = named.get(path) ?? { isDelete, isGuess, keepsContents: true };
         named.set(path, {
           path,
+          isWrittenOnce: target.isWrittenOnce || named.get(path)?.isWrittenOnce,
           isDelete: isDelete || earlier.isDelete,
           isGuess: isGuess && earlier.isGuess,
           keepsContents: (keepsContents || isGuess) && earlier.keepsContents,
         });
       }
     }
+  }
+  for (const path of colliding.length > 1 ? colliding : []) {
+    const moved = named.get(path);
+    if (moved) moved.keepsContents = false;
   }
   return { named: [...named.values()], tooMany, unlistable };
 }
@@ -153,9 +165,14 @@ export async function observePaths(vault: Vault, paths: string[], options: Recor
   if (paths.length === 0) return;
   const { db } = vault;
   const roots = openCalls(db).map((call) => call.root);
+  const seen = new Map<string, boolean>();
   const suspects = paths.map((path): Suspect => {
     const folder = dirname(path);
-    const isSeen = roots.some((root) => isScanned(root, folder)) || isEnteredFolder(readEntry(db, folder).stamp);
+    const isSeen =
+      seen.get(folder) ??
+      (isEnteredFolder(readEntry(db, folder).stamp) ||
+        (roots.some((root) => isScanned(root, folder)) && !isInSkipped(db, folder)));
+    seen.set(folder, isSeen);
     return { path, size: 0, wasHidden: !isSeen, isSkipped: readEntry(db, path).stamp === SKIPPED };
   });
   return record(vault, suspects, { ...options, insist: true });
@@ -213,7 +230,9 @@ export const tooManyGap = ({ path, keepsContents }: Named): Gap => ({
 export const isLeftOut = ({ db }: Vault, root: string, path: string): boolean =>
   isFolder(path) &&
   !isEnteredFolder(readEntry(db, path).stamp) &&
-  (path.split(sep).some(isNeverScanned) || mayBeGenerated(isWithin(path, root) ? root : dirname(path), path));
+  (path.split(sep).some(isNeverScanned) ||
+    isInSkipped(db, path) ||
+    mayBeGenerated(isWithin(path, root) ? root : dirname(path), path));
 
 /** The files that a call is about to change, move or delete, and that could not be saved. */
 export function gapsIn(vault: Vault, named: Named[]): Gap[] {
@@ -235,4 +254,13 @@ export function gapsIn(vault: Vault, named: Named[]): Gap[] {
       : localized('it cannot be read, or the project is past its size limit', '它不可读，或项目已超出大小上限');
     return [{ path, keepsContents, reason }];
   });
+}
+
+/** What a call is about to delete that is left out of the backups on purpose. */
+export function lossesAmong(vault: Vault, root: string, targets: Target[], named: Named[]): string[] {
+  const deleted = targets.filter(({ isDelete, isGlob }) => isDelete && !isGlob).map(({ path }) => resolve(path));
+  return [
+    ...(deleted.length > 0 ? deleted.filter(isExcluded(vault.settings, vault.locations)).filter(tryStat) : []),
+    ...named.filter(({ path, isDelete }) => isDelete && isLeftOut(vault, root, path)).map(({ path }) => path),
+  ];
 }

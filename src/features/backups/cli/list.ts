@@ -9,6 +9,7 @@ import { forgetPath } from '../forget';
 import { realLocation, realPath } from '../paths';
 import type { Change } from '../types';
 import { sessionsInUse } from '../upkeep';
+import { stillOverText } from '../wording';
 import { counted, shownPath, shownTime } from './output';
 
 const DEFAULT_LIMIT = 100;
@@ -79,7 +80,11 @@ export async function listBackups(path: string | undefined, options: Options): P
       let erased = 0;
       for (const place of placesOf(path)) erased += await forgetPath(engine, place, options.exclude ?? false);
       console.log(`Erased ${counted(erased, 'version')}.`);
-    } else await runBackupJob(engine, 'clean', sessionsInUse(engine));
+    } else {
+      const { erased, excessBytes } = await runBackupJob(engine, 'clean', sessionsInUse(engine));
+      console.log(`Erased ${counted(erased, 'version')}.`);
+      if (excessBytes > 0) console.log(stillOverText(formatBytes(excessBytes)).en);
+    }
     const { bytes, versions } = await runBackupJob(engine, 'usage');
     console.log(`Backups hold ${counted(versions, 'version')} and use ${formatBytes(bytes)}.`);
   });

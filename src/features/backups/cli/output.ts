@@ -17,10 +17,24 @@ export function shownPath(path: string): string {
 export const shownTime = (at: number): string =>
   new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
 
-export function printResult({ callId, restored, failed }: RestoreResult): void {
+export function printResult({ callId, restored, removed, movedBranches = [], failed }: RestoreResult): void {
   for (const { path, reason } of failed) console.error(`Not restored: ${shownPath(path)}: ${reason.en}`);
   if (failed.length > 0) process.exitCode = 1;
   if (callId === null) return;
-  const what = restored.length === 1 ? shownPath(restored[0] as string) : counted(restored.length, 'path');
-  console.log(`Restored ${what}. To take this back: hooktray undo --restore ${callId}`);
+  const gone = new Set(removed);
+  const told = (verb: string, paths: string[]): string[] =>
+    paths.length === 0
+      ? []
+      : [`${verb} ${paths.length === 1 ? shownPath(paths[0] as string) : counted(paths.length, 'path')}.`];
+  const sentences = [
+    ...told(
+      'Restored',
+      restored.filter((path) => !gone.has(path)),
+    ),
+    ...told('Removed', removed),
+    ...movedBranches.map((branch) => `Moved ${revealHidden(branch)} back.`),
+  ];
+  console.log(
+    `${sentences.join(' ')} To take this back: hooktray undo --restore ${callId}${movedBranches.length > 0 ? ' --branch' : ''}`,
+  );
 }

@@ -10,11 +10,13 @@ import { realPath } from '../paths';
 import { turnsWithPrompts } from '../prompts';
 import { announced } from '../restored-files';
 import { isChosenByDefault, type PlanItem, type Scope, type Turn } from '../types';
-import { DOUBTS, EFFECTS, HEAD_MOVED, OBSTACLES } from '../wording';
+import { branchText, DOUBTS, EFFECTS, OBSTACLES, PARTLY_CLEANED } from '../wording';
+import { droppedLine } from './dropped';
 import { counted, printResult, shownPath, shownTime } from './output';
 
 /** Sessions this close to the newest one could each be the one that is meant. */
 const RECENT_MS = 24 * 3_600_000;
+const PATHS_NAMED = 8;
 const TURNS_SEARCHED = 10_000;
 
 interface Options {
@@ -22,7 +24,7 @@ interface Options {
   lastPrompt?: boolean;
   restore?: number;
   yes?: boolean;
-  force?: boolean;
+  branch?: boolean;
 }
 
 function sessionsMeant(turns: Turn[], session: string | undefined): Turn[][] {
@@ -74,12 +76,19 @@ async function chooseScope(engine: Engine, { session, lastPrompt, restore }: Opt
   }
   const last = chosen?.[0];
   if (!last) throw new Error('Several sessions fit. Choose one with --session ID.');
+  if (lastPrompt && !last.isLatest) throw new Error(`The last prompt of session ${last.sessionId} changed no files.`);
   console.log(revealHidden(`Session ${last.sessionId}, last changed files at ${shownTime(last.at)}:`));
   return lastPrompt ? { kind: 'turn', turnId: last.id } : { kind: 'session', sessionId: last.sessionId };
 }
 
-function lineOf({ effect, path, type, doubt, isConflict, obstacle }: PlanItem): string {
+const someOf = (paths: string[]): string =>
+  paths.slice(0, PATHS_NAMED).map(shownPath).join(', ') +
+  (paths.length > PATHS_NAMED ? ` and ${paths.length - PATHS_NAMED} more` : '');
+
+function lineOf({ effect, path, type, doubt, isConflict, obstacle, movesTo, carries }: PlanItem): string {
   const notes = [
+    movesTo && `to ${shownPath(movesTo)}`,
+    carries && `with ${someOf(carries)}`,
     obstacle && `cannot: ${OBSTACLES[obstacle].en}`,
     doubt && `uncertain: ${DOUBTS[doubt].en}`,
     isConflict && !obstacle && 'conflict: it was changed again since, and both cannot be kept',
@@ -90,12 +99,17 @@ function lineOf({ effect, path, type, doubt, isConflict, obstacle }: PlanItem): 
 
 async function run(engine: Engine, options: Options, canAsk: boolean): Promise<void> {
   const scope = await chooseScope(engine, options, canAsk);
-  const { items, hasHeadMoved } = await runBackupJob(engine, 'preview', scope);
-  if (items.length === 0) return console.log('There is nothing left to undo.');
-  console.log(items.map(lineOf).join('\n'));
-  if (hasHeadMoved) console.error(`Warning: ${HEAD_MOVED.en}`);
-  if (hasHeadMoved && options.yes && !options.force)
-    throw new Error('Nothing was changed. Run it without --yes to confirm, or add --force.');
+  const { items, stays, branches, dropped, isPartlyCleaned } = await runBackupJob(engine, 'preview', scope);
+  const certainFirst = [...items].sort((a, b) => Number(a.doubt !== null) - Number(b.doubt !== null));
+  if (items.length > 0) console.log(certainFirst.map(lineOf).join('\n'));
+  if (stays.length > 0) console.log(`Left in place: ${someOf(stays)}`);
+  for (const each of dropped) console.log(`${droppedLine(each)}. To bring it back: hooktray recover ${each.id}`);
+  for (const offer of options.branch || canAsk ? [] : branches)
+    console.log(revealHidden(`With --branch: ${branchText(offer).en}.`));
+  if (isPartlyCleaned) console.error(`Warning: ${PARTLY_CLEANED.en}`);
+  if (options.branch && branches.length === 0)
+    console.error('No branch is moved: there are no such commits, or they are pushed, or something follows them.');
+  if (items.length + branches.length === 0) return console.log('There is nothing left to undo.');
   if (!options.yes && !canAsk) throw new Error('Nothing was changed. Add --yes to go ahead.');
 
   const chosen = items.filter(isChosenByDefault);
@@ -106,9 +120,11 @@ async function run(engine: Engine, options: Options, canAsk: boolean): Promise<v
       : `Undo the uncertain change to ${name} too?`;
     if (canAsk && (await confirm(question))) chosen.push(item);
   }
-  if (canAsk && (chosen.length === 0 || !(await confirm(`Undo ${counted(chosen.length, 'change')}?`))))
-    return console.log('Nothing was changed.');
   const keys = chosen.map((item) => item.key);
+  for (const offer of branches)
+    if (options.branch || (canAsk && (await confirm(`${revealHidden(branchText(offer).en)}?`)))) keys.push(offer.key);
+  if (canAsk && (keys.length === 0 || !(await confirm(`Undo ${counted(keys.length, 'change')}?`))))
+    return console.log('Nothing was changed.');
   printResult(await announced(engine, runBackupJob(engine, 'undo', scope, keys)));
   const skipped = items.filter((item) => (canAsk ? item.obstacle : !isChosenByDefault(item)));
   if (skipped.length > 0)

@@ -7,7 +7,7 @@ const MAX_OUTPUT_BYTES = 2 ** 30;
 const SETTINGS = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
 
 interface Options {
-  input?: string;
+  input?: string | Buffer;
   maxOutputBytes?: number;
 }
 

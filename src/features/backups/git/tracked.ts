@@ -1,27 +1,9 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { commonGitFolder, gitFolder, readLine } from '../../../store/projects';
-import { mayBeGenerated } from '../coverage';
+import { gitFolder } from '../../../store/projects';
 import { ancestorsOf, nameOf, statOf } from '../paths';
 import { stampOf } from '../store/entries';
 import type { Vault } from '../store/vault';
 import { git } from './run';
-
-/** The commit that is checked out. Read from git's files where possible, because this runs before every call. */
-export async function headOf(vault: Vault, root: string): Promise<string | null> {
-  const folder = gitFolder(root);
-  const head = readLine(join(folder, 'HEAD'));
-  if (!head?.startsWith('ref: ')) return head ?? null;
-  const ref = head.slice('ref: '.length);
-  const common = commonGitFolder(folder);
-  if (existsSync(join(common, 'reftable')))
-    return (await git(vault, root, ['rev-parse', 'HEAD']))?.toString().trim() ?? null;
-  const loose = readLine(join(common, ref));
-  if (loose !== undefined) return loose;
-  const packed = `${readLine(join(common, 'packed-refs'))}\n`;
-  const end = packed.indexOf(` ${ref}\n`);
-  return end < 0 ? null : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
-}
 
 /** False too when git cannot tell. With a trailing slash, a pattern for only some files in it could match. */
 export const isIgnoredFolder = async (vault: Vault, repository: string, folder: string): Promise<boolean> =>
@@ -32,7 +14,7 @@ export function indexStamp(repository: string): string {
   return stats ? stampOf(stats) : '';
 }
 
-/** The generated-looking folders of a repository that hold tracked files, at any depth. */
+/** The folders of a repository that hold tracked files, at any depth. */
 export async function trackedFolders(vault: Vault, repository: string): Promise<Set<string>> {
   const { db } = vault;
   const stamp = indexStamp(repository);
@@ -48,7 +30,6 @@ export async function trackedFolders(vault: Vault, repository: string): Promise<
   const folders = new Set<string>();
   for (const parent of parents) {
     const folder = join(repository, ...parent.split('/').map((name) => nameOf(Buffer.from(name, 'latin1'))));
-    if (!mayBeGenerated(repository, folder)) continue;
     for (const each of [folder, ...ancestorsOf(folder)]) folders.add(each);
   }
   if (listing) {

@@ -5,7 +5,6 @@ import { Problem, textOf } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
 import { observePaths } from '../capture/targets';
 import { addCompanions, mainFileOf } from '../databases';
-import { headOf } from '../git/tracked';
 import { addCall, type CallIdentity, closeCall, isAbandoned, keepOpen, type OpenCall, openCalls } from '../store/calls';
 import {
   addChange,
@@ -20,7 +19,8 @@ import { contentInfo, loadContent, type Packed, pack, saveContent } from '../sto
 import type { Vault } from '../store/vault';
 import type { InterruptedRestore, RestoreResult } from '../types';
 import { OBSTACLES } from '../wording';
-import type { Step, Write } from './plan';
+import { carry } from './carry';
+import type { Step, Write } from './step';
 import { removeDrafts, writeFiles } from './write-files';
 
 const forwards = (row: ChangeRow): Transition => ({ path: row.path, before: beforeOf(row), after: afterOf(row) });
@@ -41,6 +41,10 @@ async function run(vault: Vault, call: OpenCall, direction: 'finish' | 'roll-bac
   const { db } = vault;
   try {
     const rows = changesOfCall(db, call.id).filter((row) => !row.is_companion);
+    const carries = (call.carries ?? []).map(({ from, to }) =>
+      direction === 'finish' ? { from, to } : { from: to, to: from },
+    );
+    const uncarried = await carry(vault, carries);
     const failures = await writeFiles(db, rows.map(direction === 'finish' ? forwards : backwards), call.id);
     // Half a database is worse than either whole.
     const broken = new Set([...failures.keys()].map(mainFileOf));
@@ -57,8 +61,11 @@ async function run(vault: Vault, call: OpenCall, direction: 'finish' | 'roll-bac
       for (const row of done) markUndoneBy(db, row.id, true);
       closeCall(db, call);
     });
-    const failed = [...failures].map(([path, reason]) => ({ path, reason }));
-    return { callId: done.length > 0 ? call.id : null, restored: whole.map((row) => row.path), failed };
+    const failed = [...uncarried, ...failures].map(([path, reason]) => ({ path, reason }));
+    const removed = whole
+      .filter((row) => (direction === 'finish' ? row.after_mode : row.before_mode) === 0)
+      .map((row) => row.path);
+    return { callId: done.length > 0 ? call.id : null, restored: whole.map((row) => row.path), removed, failed };
   } catch (error) {
     unfinished.add(call.id);
     const { en, zh } = textOf(error);
@@ -108,8 +115,19 @@ function problemWith(db: Database, { item, writes }: Step): Localized | undefine
   }
 }
 
+/** `tool` says what kind of restore it is. See `RESTORES`. */
+export const restoreIdentity = (root: string, tool: string): CallIdentity => ({
+  sessionId: '',
+  promptId: randomUUID(),
+  useId: '',
+  tool,
+  summary: '',
+  kind: 'restore',
+  root,
+});
+
 /** Both versions of every path are safely in the store, and listed as one call, before the first file is touched. */
-export async function applySteps(vault: Vault, steps: Step[], root: string): Promise<RestoreResult> {
+export async function applySteps(vault: Vault, steps: Step[], root: string, tool = 'Restore'): Promise<RestoreResult> {
   const { db } = vault;
   const failed: RestoreResult['failed'] = [];
   const ready: Step[] = [];
@@ -122,20 +140,11 @@ export async function applySteps(vault: Vault, steps: Step[], root: string): Pro
     for (const write of step.writes) if (write.after.bytes) merged.set(write, await pack(db, write.after.bytes));
     if (slice.isUsedUp) await slice.pause();
   }
-  if (ready.length === 0) return { callId: null, restored: [], failed };
+  if (ready.length === 0) return { callId: null, restored: [], removed: [], failed };
 
-  const identity: CallIdentity = {
-    sessionId: '',
-    promptId: randomUUID(),
-    useId: '',
-    tool: 'Restore',
-    summary: '',
-    kind: 'restore',
-    root,
-  };
-  const head = await headOf(vault, root);
+  const identity = restoreIdentity(root, tool);
   const call = db.transaction(() => {
-    const id = addCall(db, identity, head);
+    const id = addCall(db, identity, null);
     for (const { writes, undoes } of ready) {
       const ids = writes.map((write) => {
         const packed = merged.get(write);
@@ -156,6 +165,7 @@ export async function applySteps(vault: Vault, steps: Step[], root: string): Pro
       pid: process.pid,
       isWide: false,
       named,
+      carries: ready.flatMap((step) => step.carries ?? []),
       owned: [],
       guessed: [],
       openedAt: Date.now(),

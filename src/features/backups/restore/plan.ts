@@ -1,35 +1,29 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { TimeSlice } from '../../../lib/async/time-slice';
 import { isWithin } from '../../../lib/system/folders';
 import { groupBy } from '../../../lib/text/group-by';
 import { Problem } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
+import { authored } from '../authorship/authored';
+import { renamesIn } from '../authorship/renames';
 import { isAt, takeBackAll, type Version } from '../authorship/take-back';
 import { tryStat, UNREADABLE } from '../capture/scan';
 import { observePaths } from '../capture/targets';
 import { isExcluded } from '../coverage';
 import { filesOfDatabase, isDatabase, mainFileOf } from '../databases';
-import { ancestorsOf, namesIn } from '../paths';
+import { madeRepository } from '../git/transfers';
+import { namesIn } from '../paths';
 import { afterOf, beforeOf, type ChangeRow } from '../store/changes';
 import { contentInfo } from '../store/contents';
 import { ABSENT, isSame, isSaved, readEntry, type State, typeOf } from '../store/entries';
 import type { Vault } from '../store/vault';
 import type { Obstacle, PlanItem } from '../types';
 import { isInUse } from './in-use';
+import { type Circumstances, withOnlyCopiesKept } from './only-copies';
+import { withEditsMovedBack, withFoldersMovedBack } from './renamed';
+import { keyOf, type Step, type Write } from './step';
 
-export interface Write {
-  path: string;
-  before: State;
-  after: Version;
-}
-
-/** What one line of a preview does: one write, or one for each file of a database. */
-export interface Step {
-  item: PlanItem;
-  writes: Write[];
-  /** The changes that it takes back. */
-  undoes: number[];
-}
+const NEW_FOLDER_MODE = 0o40755;
 
 interface Outcome {
   writes: Write[];
@@ -88,8 +82,7 @@ function stepOf(path: string, outcome: Outcome, rows: ChangeRow[]): Step[] {
   const doubt = rows.find((row) => row.doubt)?.doubt ?? null;
   const { isConflict } = outcome;
   const item: PlanItem = {
-    // A choice made for a clean item does not carry over if it has become a conflict since.
-    key: `${doubt ? '?' : ''}${isConflict ? '!' : ''}:${path}`,
+    key: keyOf({ doubt, isConflict, path }),
     path,
     doubt,
     isConflict,
@@ -107,14 +100,22 @@ export function checkSteps(vault: Vault, steps: Step[]): Step[] {
   const writes = steps.flatMap((step) => step.writes);
   const folders = new Set(writes.filter(({ after }) => typeOf(after.mode) === 'folder').map(({ path }) => path));
   const removed = new Set(writes.filter(({ after }) => after.mode === 0).map(({ path }) => path));
+  const carried = new Set(steps.flatMap(({ carries = [] }) => carries.map(({ from }) => from)));
   const isEmptied = (folder: string): boolean =>
-    (namesIn(folder) ?? []).every((name) => removed.has(join(folder, name)) && isEmptied(join(folder, name)));
-  const isDetour = (folder: string): boolean => {
-    const stats = tryStat(folder);
-    return stats !== undefined && stats !== UNREADABLE && !stats.isDirectory() && !folders.has(folder);
+    (namesIn(folder) ?? []).every(
+      (name) => carried.has(join(folder, name)) || (removed.has(join(folder, name)) && isEmptied(join(folder, name))),
+    );
+  const detours = new Map<string, boolean>();
+  const leadsAstray = (folder: string): boolean => {
+    if (!detours.has(folder)) {
+      const stats = tryStat(folder);
+      const isDetour = stats !== undefined && stats !== UNREADABLE && !stats.isDirectory() && !folders.has(folder);
+      detours.set(folder, isDetour || (dirname(folder) !== folder && leadsAstray(dirname(folder))));
+    }
+    return detours.get(folder) as boolean;
   };
   const obstacleOf = ({ path, before, after }: Write): Obstacle | null => {
-    if (ancestorsOf(path).some(isDetour)) return 'symlink';
+    if (leadsAstray(dirname(path))) return 'symlink';
     if (!after.bytes && !isSaved(after)) return 'unsaved';
     if (after.content !== null && !contentInfo(db, after.content)) return 'damaged';
     if (!isSaved(before) || isOffLimits(path)) return 'cannot-save';
@@ -123,9 +124,26 @@ export function checkSteps(vault: Vault, steps: Step[]): Step[] {
   return steps
     .map((step) => {
       const obstacle = step.item.obstacle ?? step.writes.map(obstacleOf).find(Boolean) ?? null;
+      if (step.carries && obstacle === 'not-empty') return { ...step, writes: [], undoes: [] };
       return { ...step, item: { ...step.item, obstacle } };
     })
     .filter(({ item }) => !(item.obstacle === 'not-empty' && item.effect === 'remove' && !item.isConflict));
+}
+
+/** Adds a step for each folder that the steps need and that is missing, so that taking them back removes it again. */
+export function withMissingFolders(steps: Step[]): Step[] {
+  const writes = steps.filter(({ item }) => !item.obstacle).flatMap((step) => step.writes);
+  const known = new Set(writes.map(({ path }) => path));
+  const added: Step[] = [];
+  for (const { path } of writes.filter(({ after }) => after.mode !== 0)) {
+    for (let folder = dirname(path); !known.has(folder); folder = dirname(folder)) {
+      known.add(folder);
+      if (tryStat(folder) !== undefined) break;
+      const write = { path: folder, before: ABSENT, after: { mode: NEW_FOLDER_MODE, content: null } };
+      added.push(...stepOf(folder, { writes: [write], isConflict: false }, []));
+    }
+  }
+  return [...steps, ...added];
 }
 
 /** The changes of one file, or of all files of one database. */
@@ -147,9 +165,24 @@ const pathsOf = (unit: Unit): string[] => (unit.isDatabase ? filesOfDatabase(uni
 
 const byPath = (a: Step, b: Step): number => Number(a.item.path > b.item.path) - Number(a.item.path < b.item.path);
 
-/** How to undo changes, given oldest first. */
-export async function planUndo(vault: Vault, changes: ChangeRow[]): Promise<Step[]> {
+/** What stays in the folders that `wanted` would remove, and no step deals with. */
+function leftIn(wanted: Step[], steps: Step[]): string[] {
+  const handled = new Set(wanted.flatMap(({ item }) => [item.path, ...(item.carries ?? [])]));
+  const removed = new Set(steps.flatMap(({ writes }) => writes.map(({ path }) => path)));
+  return wanted
+    .filter(({ item, writes }) => item.type === 'folder' && writes[0]?.after.mode === 0 && !removed.has(item.path))
+    .flatMap(({ item: { path } }) => (namesIn(path) ?? []).map((name) => join(path, name)))
+    .filter((path) => !handled.has(path));
+}
+
+/** How to undo what calls themselves did, given all their changes, oldest first. */
+export async function planUndo(
+  vault: Vault,
+  all: ChangeRow[],
+  circumstances: Circumstances,
+): Promise<{ steps: Step[]; stays: string[] }> {
   const { db } = vault;
+  const changes = authored(all);
   const units = unitsOf(db, changes);
   await observePaths(vault, units.flatMap(pathsOf), { unlock: true });
   const steps: Step[] = [];
@@ -163,7 +196,17 @@ export async function planUndo(vault: Vault, changes: ChangeRow[]): Promise<Step
     }
     if (slice.isUsedUp) await slice.pause();
   }
-  return checkSteps(vault, steps.sort(byPath));
+  const renames = renamesIn(db, changes);
+  const withEdits = withEditsMovedBack(
+    db,
+    steps,
+    groupBy(changes, (row) => row.path),
+    renames,
+  );
+  const wanted = withFoldersMovedBack(withEdits, renames, new Set(circumstances.losses.map(({ path }) => path)));
+  const checked = withOnlyCopiesKept(checkSteps(vault, wanted.sort(byPath)), changes, renames, circumstances);
+  const clones = all.filter((row) => row.git && madeRepository(row)).map((row) => row.path);
+  return { steps: checked, stays: [...new Set([...leftIn(wanted, checked), ...clones])] };
 }
 
 /** How to put back exactly what was at `path` before one call, a folder's files included, there or somewhere else. */

@@ -1,43 +1,51 @@
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { createQueue } from '../../../lib/async/queue';
 import { isWithin } from '../../../lib/system/folders';
-import { groupBy } from '../../../lib/text/group-by';
 import { expandHome } from '../../../lib/text/home-path';
 import { localized } from '../../../lib/text/localized';
 import { Problem } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
 import { findProject } from '../../../store/projects';
+import { changesIn, whereScope } from '../authorship/authored';
 import type { Capture } from '../capture/capture';
 import { addCompanions } from '../databases';
-import { headOf } from '../git/tracked';
+import { branchOffers, moveBranch } from '../git/branch-back';
+import { droppedWhere } from '../git/dropped';
 import { olderFolder, readOlderBackup } from '../older-backups';
 import { realLocation, realPath, statOf } from '../paths';
 import { sideOf } from '../sides';
-import { openCalls } from '../store/calls';
-import { type ChangeRow, changesOfCall, readChange } from '../store/changes';
+import { addCall, type CallIdentity, openCalls } from '../store/calls';
+import { changesOfCall, readChange } from '../store/changes';
 import type { Vault } from '../store/vault';
-import type { Comparison, Plan, RestoreResult, Scope } from '../types';
-import { applySteps, interruptedRestores } from './journal';
-import { checkSteps, planRestore, planUndo, planWrites, type Replacement, type Step } from './plan';
+import type { CallKind, Comparison, Plan, RestoreResult, Scope } from '../types';
+import { applySteps, interruptedRestores, restoreIdentity } from './journal';
+import type { Loss } from './only-copies';
+import { checkSteps, planRestore, planUndo, planWrites, type Replacement, withMissingFolders } from './plan';
+import type { Step } from './step';
 
 interface ScopedCall {
   id: number;
-  head: string | null;
+  kind: CallKind;
+  summary: string;
   project: string;
+  /** Null unless cleaning has erased some of its session's changes. */
+  hadDeletions: number | null;
 }
 
 function callsIn(db: Database, scope: Scope): ScopedCall[] {
-  const [column, value] =
-    scope.kind === 'call'
-      ? ['calls.id', scope.callId]
-      : scope.kind === 'turn'
-        ? ['turn_id', scope.turnId]
-        : ['session_id', scope.sessionId];
+  const [condition, value] = whereScope(scope);
   return db.all<ScopedCall>(
-    `SELECT calls.id, head, root AS project FROM calls JOIN turns ON turns.id = turn_id WHERE ${column} = ? ORDER BY calls.id`,
-    value as string | number,
+    `SELECT calls.id, kind, summary, root AS project, had_deletions AS hadDeletions
+     FROM calls JOIN turns ON turns.id = turn_id LEFT JOIN cleaned_sessions USING (session_id)
+     WHERE ${condition} ORDER BY calls.id`,
+    value,
   );
 }
+
+const UNDO_TOOLS: Record<Scope['kind'], string> = { call: 'Undo call', turn: 'Undo prompt', session: 'Undo session' };
+
+const isBranchKey = (key: string): boolean => key.startsWith('branch ');
+const pathOfKey = (key: string): string => key.slice(key.indexOf(':') + 1);
 
 /** Undoes and restores, one at a time. */
 export class Restorer {
@@ -49,44 +57,70 @@ export class Restorer {
   ) {}
 
   async preview(scope: Scope): Promise<Plan> {
-    const { steps, calls } = await this.plan(scope);
-    let hasHeadMoved = false;
-    for (const [project, own] of groupBy(calls, (call) => call.project)) {
-      const head = await headOf(this.vault, project);
-      hasHeadMoved ||= own.some((call) => call.head !== head);
-    }
+    const { steps, stays, calls, project } = await this.plan(scope);
     return {
       items: steps.map((step) => step.item),
-      project: calls[0]?.project ?? '',
-      hasHeadMoved: hasHeadMoved && steps.length > 0,
+      project,
+      stays,
+      branches: await branchOffers(this.vault, scope),
+      dropped: droppedWhere(this.vault, ...whereScope(scope)),
+      isPartlyCleaned: calls.some((call) => call.hadDeletions !== null),
     };
   }
 
   /** What choosing one item of a preview would do to its file. */
   async previewItem(scope: Scope, key: string): Promise<Comparison> {
-    const { steps } = await this.plan(scope, key.slice(key.indexOf(':') + 1));
-    const write = steps.find((step) => step.item.key === key)?.writes[0];
-    if (!write) throw new Problem(CHANGED.en, CHANGED.zh);
-    return { before: sideOf(this.vault.db, write.before), after: sideOf(this.vault.db, write.after) };
+    const step = (await this.plan(scope)).steps.find(({ item }) => item.key === key);
+    if (!step) throw new Problem(CHANGED.en, CHANGED.zh);
+    const [write, other] = step.writes;
+    if (!write || step.carries) return { before: { kind: 'folder' }, after: { kind: 'folder' } };
+    const { before } = (step.item.movesTo && other) || write;
+    return { before: sideOf(this.vault.db, before), after: sideOf(this.vault.db, write.after) };
   }
 
+  /** `keys` are those of the chosen items and branches of the preview. */
   undo(scope: Scope, keys: string[]): Promise<RestoreResult> {
     return this.exclusively(async () => {
-      const { steps, calls } = await this.plan(scope);
+      const { steps, calls, project } = await this.plan(scope);
       const wanted = new Set(keys);
       // Of a path's two items the later one undoes more, and wins.
       const chosen = new Map(steps.filter(({ item }) => wanted.has(item.key)).map((step) => [step.item.path, step]));
-      const paths = new Set(steps.map(({ item }) => item.path));
+      const paths = new Set(steps.flatMap(({ item }) => [item.path, item.movesTo]));
       const stale = keys
-        .map((key) => key.slice(key.indexOf(':') + 1))
+        .filter((key) => !isBranchKey(key))
+        .map(pathOfKey)
         .filter((path) => paths.has(path) && !chosen.has(path));
+      const tool = calls[0]?.kind === 'restore' ? 'Take back' : UNDO_TOOLS[scope.kind];
       const result = await applySteps(
         this.vault,
-        checkSteps(this.vault, [...chosen.values()]),
-        calls[0]?.project ?? '',
+        withMissingFolders(checkSteps(this.vault, [...chosen.values()])),
+        project,
+        tool,
       );
-      return { ...result, failed: [...stale.map((path) => ({ path, reason: CHANGED })), ...result.failed] };
+      result.failed.unshift(...stale.map((path) => ({ path, reason: CHANGED })));
+      return this.moveBranches(scope, keys.filter(isBranchKey), result, restoreIdentity(project, tool));
     });
+  }
+
+  private async moveBranches(
+    scope: Scope,
+    keys: string[],
+    files: RestoreResult,
+    identity: CallIdentity,
+  ): Promise<RestoreResult> {
+    if (keys.length === 0) return files;
+    const result = { ...files, movedBranches: [] as string[] };
+    const offers = await branchOffers(this.vault, scope);
+    const callId = files.callId ?? addCall(this.vault.db, identity, null);
+    for (const key of keys) {
+      const offer = offers.find((each) => each.key === key);
+      const reason = offer ? await moveBranch(this.vault, offer, callId) : CHANGED;
+      if (reason) result.failed.push({ path: offer?.branch ?? pathOfKey(key), reason });
+      else if (offer) result.movedBranches.push(offer.branch);
+    }
+    // This keeps the commits that have just left their branch.
+    await this.capture.followUp.finish();
+    return result.movedBranches.length > 0 ? { ...result, callId } : result;
   }
 
   /** Puts back the version from just before a change. */
@@ -104,7 +138,8 @@ export class Restorer {
       const rows = changesOfCall(db, change.call_id).filter((row) => row.path !== change.path || row.id >= id);
       const place = destination === undefined ? undefined : this.placeFor(destination, basename(change.path));
       const steps = await planRestore(this.vault, change.path, rows, place);
-      return applySteps(this.vault, steps, callsIn(db, { kind: 'call', callId: change.call_id })[0]?.project ?? '');
+      const project = callsIn(db, { kind: 'call', callId: change.call_id })[0]?.project ?? '';
+      return applySteps(this.vault, steps, project, change.before_mode === 0 ? 'Remove' : 'Restore');
     });
   }
 
@@ -123,7 +158,9 @@ export class Restorer {
 
   /** Puts any bytes or stored versions at paths, as one restore that can be taken back like every other. */
   write(replacements: Replacement[], project: string): Promise<RestoreResult> {
-    return this.exclusively(async () => applySteps(this.vault, await planWrites(this.vault, replacements), project));
+    return this.exclusively(async () =>
+      applySteps(this.vault, await planWrites(this.vault, replacements), project, 'Revert'),
+    );
   }
 
   private placeFor(destination: string, name: string): string {
@@ -162,16 +199,22 @@ export class Restorer {
     }
   }
 
-  private async plan(scope: Scope, onlyPath?: string): Promise<{ steps: Step[]; calls: ScopedCall[] }> {
+  private async plan(scope: Scope): Promise<{ steps: Step[]; stays: string[]; calls: ScopedCall[]; project: string }> {
     const { db } = this.vault;
     const calls = callsIn(db, scope);
     await this.catchUp(calls.map((call) => call.id));
-    const changes: ChangeRow[] = calls
-      .flatMap((call) => changesOfCall(db, call.id))
-      .filter((row) => !row.is_undone && row.path.startsWith(onlyPath ?? ''))
-      .sort((a, b) => a.id - b.id);
-    const active = new Set(changes.map((row) => row.call_id));
-    return { steps: await planUndo(this.vault, changes), calls: calls.filter((call) => active.has(call.id)) };
+    const changes = changesIn(db, scope);
+    const [condition, value] = whereScope(scope);
+    const planned = await planUndo(this.vault, changes, {
+      losses: db.all<Loss>(
+        `SELECT losses.* FROM turns JOIN calls ON turn_id = turns.id JOIN losses ON call_id = calls.id WHERE ${condition}`,
+        value,
+      ),
+      commands: new Map(calls.filter(({ kind }) => kind !== 'edit').map(({ id, summary }) => [id, summary])),
+      hasForgottenDeletions: calls.some((call) => call.hadDeletions),
+    });
+    const project = (calls.find(({ id }) => id === changes[0]?.call_id) ?? calls[0])?.project ?? '';
+    return { ...planned, calls, project };
   }
 }
 

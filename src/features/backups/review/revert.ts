@@ -67,7 +67,7 @@ export async function revertHunk(
       '这些行之后又被编辑过，两者无法同时保留。未做任何更改。请手动编辑，或还原整个文件。',
     );
   }
-  if (bytes.equals(now.bytes)) return { callId: null, restored: [], failed: [] };
+  if (bytes.equals(now.bytes)) return { callId: null, restored: [], removed: [], failed: [] };
   const result = await restorer.write([{ path, after: { mode: now.mode, content: null, bytes } }], project);
   db.run(
     'INSERT INTO reverted_hunks SELECT id, ?, ?, ? FROM changes WHERE call_id = ? AND path = ?',

@@ -1,7 +1,8 @@
 import { uptime } from 'node:os';
 import { isRunning } from '../../../lib/system/processes';
 import type { Database } from '../../../store/database';
-import type { CallKind } from '../types';
+import type { GitStart } from '../git/activity';
+import type { CallKind, Carry } from '../types';
 
 export interface CallIdentity {
   sessionId: string;
@@ -18,7 +19,7 @@ export type Ending =
   | { how: 'never-ran' }
   /** No event said that it ended. */
   | { how: 'unreported'; at: number }
-  | { how: 'ran'; at: number; durationMs?: number };
+  | { how: 'ran'; at: number; durationMs?: number; presence?: 'present' | 'away' };
 
 /** A call that may be changing files, or that has ended and whose changes are not all found yet. */
 export interface OpenCall extends CallIdentity {
@@ -37,6 +38,11 @@ export interface OpenCall extends CallIdentity {
   guessed: string[];
   /** The named folders that it deletes or makes, so that whatever happens in them is its doing. */
   owned: string[];
+  /** The named files that it writes once, and quickly. */
+  writtenOnce?: string[];
+  git?: GitStart;
+  /** Of a restore: what it moves without saving. */
+  carries?: Carry[];
   openedAt: number;
   /** A permission request came, so the call began at some later time, or never. */
   wasAsked?: boolean;

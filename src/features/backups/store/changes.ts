@@ -4,10 +4,12 @@ import type { Doubt } from '../types';
 import type { State } from './entries';
 
 /**
- * git brought the change in with a commit (`move`), left conflict markers (`conflict`), put uncommitted work away
- * (`stash`) or brought that back (`pop`).
+ * git brought the change in with a commit (`move`) or from a stash (`pop`), or left conflict markers (`conflict`).
+ * Or it took work away, into a `stash` or by a `reset` to an earlier commit, which counts as the call's doing.
  */
-export type GitPart = 'move' | 'conflict' | 'stash' | 'pop';
+export type GitPart = 'move' | 'conflict' | 'pop' | 'stash' | 'reset';
+
+export const takesAway = (part: GitPart | null): boolean => part === 'stash' || part === 'reset';
 
 export interface ChangeRow {
   id: number;
@@ -73,3 +75,10 @@ export function readChange(db: Database, id: number): ChangeRow {
     `没有编号为 ${id} 的版本，它可能已被清理。`,
   );
 }
+
+export function addLoss(db: Database, callId: number, path: string): void {
+  db.run('INSERT OR IGNORE INTO losses VALUES (?, ?)', callId, path);
+}
+
+/** The condition for a change that a session's history lists. git's are one line there instead. */
+export const IS_LISTED = 'NOT is_companion AND (git IS NULL OR base_mode IS NOT NULL)';

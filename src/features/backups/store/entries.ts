@@ -1,7 +1,7 @@
 import { constants, type Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Database } from '../../../store/database';
-import { asPrefix, rangeBelow } from '../paths';
+import { ancestorsOf, asPrefix, rangeBelow } from '../paths';
 import type { EntryType } from '../types';
 
 /** What is at a path. See `entries` in the first migration of backups.db. */
@@ -52,6 +52,10 @@ const keyOf = (path: string): [string, string] => [asPrefix(dirname(path)), base
 
 export const readEntry = (db: Database, path: string): Entry =>
   db.get<Entry>('SELECT stamp, mode, content FROM entries WHERE folder = ? AND name = ?', ...keyOf(path)) ?? ABSENT;
+
+/** Whether a folder is left out, by itself or with one above it. */
+export const isInSkipped = (db: Database, folder: string): boolean =>
+  [folder, ...ancestorsOf(folder)].some((each) => readEntry(db, each).stamp === SKIPPED);
 
 export function writeEntry(db: Database, path: string, { stamp, mode, content }: Entry): void {
   if (mode === 0) db.run('DELETE FROM entries WHERE folder = ? AND name = ?', ...keyOf(path));

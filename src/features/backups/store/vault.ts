@@ -5,6 +5,7 @@ import { openDatabase } from '../../../store/database-file';
 import type { Locations } from '../../../store/locations';
 import { BACKUPS_SCHEMA } from '../../../store/migrations';
 import type { Store } from '../../../store/store';
+import { Backlog } from '../capture/backlog';
 import { realPath } from '../paths';
 import { type BackupSettings, backupsSection } from '../settings';
 
@@ -21,6 +22,7 @@ export interface Client {
 export class Vault {
   readonly db: Database;
   readonly locations: Locations;
+  readonly backlog = new Backlog(this);
   /** By project root, the most recently heard from last. */
   private readonly clients = new Map<string, Client>();
   private callsSinceCheckpoint = 0;

@@ -14,7 +14,7 @@ import { type Language, lastExpression, STRINGS_AND_COMMENTS, split, withoutPerc
 export const EMBEDDED_SQL = 'embedded-sql';
 
 const STATEMENT =
-  /(?<![\w.])(\w+) ?=(?![=>~]) ?|\bfor (?:\((?:const|let) )?(\w+) (?:in|of) |\bas (\w+)|(?<=each|mktmpdir) (?:\{ ?|do )\|(\w+)\||(?<!\w)(\w+)(?:\(| (?=[§A-Z])|(?<=rm_rf|rm_r) |(?<=\)\.rmtree)\b)/g;
+  /(?<![\w.])(\w+) ?=(?![=>~]) ?|\bfor (?:\((?:const|let) |\w+, ?(?=\w+ in enumerate))?(\w+) (?:in|of) |\bas (\w+)|(?<=each|mktmpdir) (?:\{ ?|do )\|(\w+)\||(?<!\w)(\w+)(?:\(| (?=[§A-Z])|(?<=rm_rf|rm_r) |(?<=\)\.rmtree)\b)/g;
 const WALK = /\bfor (\w+), ?(\w+), ?(\w+) in os\.walk\(([^\n]{1,200})/;
 /** A test of a name that a loop found, in the lines before the call that uses it. */
 const NAME_TEST =
@@ -189,7 +189,7 @@ class Code {
       return plain.endsWith('.iterdir()') ? `${this.value(plain.slice(0, -'.iterdir()'.length))}/${ANY}` : ANY;
     }
     const [, folder, method, pattern = ''] =
-      /^(.+)\.(r?glob)\((§\d+)[^()]*\)$/.exec(plain.replace(/^Dir\[(.*)\]$/, 'Dir.glob($1)')) ?? [];
+      /^(.+)\.(r?glob)\((§\d+|[\w.]+\([^()]*\))[^()]*\)$/.exec(plain.replace(/^Dir\[(.*)\]$/, 'Dir.glob($1)')) ?? [];
     if (folder !== undefined) {
       const start = folder === 'glob' || folder === 'Dir' ? '.' : this.value(folder);
       return joinPath(method === 'rglob' ? `${start}/${DEEP}` : start, markWildcards(this.value(pattern), STAR));
@@ -200,7 +200,11 @@ class Code {
     const values = split(inner, ',').map((argument) => this.value(argument));
     if (name === 'dirname') return `${values[0]}/..`;
     if (/^(?:environ|getenv|ENV)$/.test(name)) return scope.get(values[0] as string)?.[0] ?? UNKNOWN;
-    if (!/^(?:Path|Pathname|new|join|resolve|str|text|list|sorted|expanduser|expand_path|abspath|realpath)$/.test(name))
+    if (
+      !/^(?:Path|Pathname|new|join|resolve|str|text|list|sorted|enumerate|expanduser|expand_path|abspath|realpath)$/.test(
+        name,
+      )
+    )
       return UNKNOWN;
     return values.join('/').replace(/^~(?=\/|$)/, scope.get('HOME')?.[0] ?? UNKNOWN);
   }

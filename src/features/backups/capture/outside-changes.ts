@@ -1,0 +1,31 @@
+// What is known of the changes that no call made: a person's saves, and files that grow by themselves.
+import type { Database } from '../../../store/database';
+
+/** For so long after a save, the person counts as working on a file. */
+export const RECENT_MS = 30 * 60_000;
+/** A person may add a line at the end once. A file that grows this often in a row is being written by a program. */
+const SELF_GROWTHS = 2;
+const LOG_NAME = /\.log(?:\.\d+)?$|[\\/]nohup\.out$/;
+
+export function noteOutsideChange(db: Database, path: string, at: number, isGrowth: boolean): void {
+  const growths = db.get<{ growths: number }>(
+    `INSERT INTO outside_changes VALUES (?, ?, ?)
+     ON CONFLICT DO UPDATE SET at = excluded.at, growths = (growths + 1) * excluded.growths RETURNING growths`,
+    path,
+    at,
+    Number(isGrowth),
+  )?.growths;
+  if (growths === SELF_GROWTHS) noteSelfGrowth(db, path);
+}
+
+export function noteSelfGrowth(db: Database, path: string): void {
+  db.run('INSERT OR REPLACE INTO outside_changes VALUES (?, ?, ?)', path, Date.now(), SELF_GROWTHS);
+  db.run("DELETE FROM changes WHERE path = ? AND doubt = 'grows' AND NOT is_pinned", path);
+}
+
+export const outsideChangeOf = (db: Database, path: string): { growths: number } | undefined =>
+  db.get('SELECT growths FROM outside_changes WHERE path = ? AND at > ?', path, Date.now() - RECENT_MS);
+
+/** What is added to such a file is nobody's change, unless a call names it. */
+export const growsByItself = (db: Database, path: string): boolean =>
+  LOG_NAME.test(path) || (outsideChangeOf(db, path)?.growths ?? 0) >= SELF_GROWTHS;

@@ -1,0 +1,92 @@
+import type { Database } from '../../../store/database';
+import type { Ending, OpenCall } from '../store/calls';
+import { type GitState, type Move, movesBetween, readGitState } from './state';
+
+/** If HEAD moves during a longer command that does not name git, the person may as well have moved it. */
+const SHORT_SCRIPT_MS = 5000;
+
+/** The git commands in a command line, such as `rebase` and `stash pop`, and the repositories that they work on. */
+export interface GitUse {
+  commands: string[];
+  repositories: string[];
+}
+
+/** What an open call keeps in order to tell afterwards what git did. */
+export interface GitStart {
+  commands: string[];
+  states: Record<string, GitState>;
+  /** By repository: the stored pack of all unpushed commits, for a call that may prune them before it ends. */
+  packs?: Record<string, number>;
+}
+
+export interface GitActivity {
+  /** Whether the call did this, and not someone else while it ran. */
+  isOwn: boolean;
+  commands: string[];
+  before: GitState;
+  after: GitState;
+  moves: Move[];
+  pack?: number;
+}
+
+export const runsAny = (commands: string[], ...wanted: string[]): boolean =>
+  commands.some((command) => wanted.includes(command));
+
+/** They make a repository in a new folder. */
+export const CLONING = ['clone', 'worktree', 'submodule', 'gh'];
+/** They can throw uncommitted work away without moving HEAD. */
+export const DISCARDING = ['checkout', 'restore', 'reset', 'clean', 'switch'];
+export const UNSTASHING = ['stash pop', 'stash apply', 'stash branch'];
+export const PRUNING = ['gc', 'prune', 'repack', 'maintenance', 'filter-repo'];
+
+export function gitStartOf(root: string, { commands, repositories }: GitUse): GitStart {
+  const all = [...new Set([root, ...repositories])];
+  return { commands, states: Object.fromEntries(all.map((each) => [each, readGitState(each, commands.length > 0)])) };
+}
+
+export function addActivity(db: Database, callId: number, repository: string, activity: GitActivity): void {
+  db.run('INSERT OR REPLACE INTO git_calls VALUES (?, ?, ?, NULL)', callId, repository, JSON.stringify(activity));
+}
+
+/** Of the branches, keeps those that the call moved or deleted. */
+function withChangedBranches(state: GitState, other: GitState): GitState {
+  const changed = Object.entries(state.branches ?? {}).filter(([name, id]) => other.branches?.[name] !== id);
+  return { ...state, branches: Object.fromEntries(changed) };
+}
+
+/** Call this as the call ends, before the next can run git again. */
+export function noteGitActivity(db: Database, call: OpenCall, ending: Ending): void {
+  if (!call.git || ending.how === 'never-ran') return;
+  const { commands, states, packs } = call.git;
+  const isShortScript = call.kind === 'command' && !call.isKnown && ending.at - call.openedAt < SHORT_SCRIPT_MS;
+  const isOwn = commands.length > 0 ? call.kind !== 'background' : isShortScript;
+  for (const [repository, before] of Object.entries(states)) {
+    const after = readGitState(repository, commands.length > 0);
+    const isAlike = JSON.stringify(before) === JSON.stringify(after);
+    if (isAlike && !runsAny(commands, ...CLONING, ...DISCARDING, ...UNSTASHING, 'push')) continue;
+    addActivity(db, call.id, repository, {
+      isOwn,
+      commands,
+      before: withChangedBranches(before, after),
+      after: withChangedBranches(after, before),
+      moves: movesBetween(repository, before, after),
+      pack: packs?.[repository],
+    });
+  }
+}
+
+export interface GitCall {
+  callId: number;
+  repository: string;
+  activity: GitActivity;
+}
+
+/** Oldest first. `condition` may use the columns of `git_calls`, `calls` and `turns`. */
+export const gitCallsWhere = (db: Database, condition: string, ...values: (string | number)[]): GitCall[] =>
+  db
+    .all<Omit<GitCall, 'activity'> & { activity: string }>(
+      `SELECT call_id AS callId, repository, activity FROM git_calls JOIN calls ON calls.id = call_id
+       JOIN turns ON turns.id = turn_id WHERE ${condition} ORDER BY call_id`,
+      ...values,
+    )
+    .map((row) => ({ ...row, activity: JSON.parse(row.activity) }));
