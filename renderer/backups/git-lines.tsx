@@ -9,6 +9,7 @@ import { Badge } from '../components/status';
 import { attempt, toast } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
 import { useLanguage, useText } from '../shell/appearance';
+import { nameOf } from './restoring';
 import { backupsText } from './texts';
 
 function EventRow({ event: { kind, subject, commit, files } }: { event: GitEvent }): ReactElement {
@@ -18,7 +19,7 @@ function EventRow({ event: { kind, subject, commit, files } }: { event: GitEvent
       <GitCommitHorizontal className="text-muted" />
       <span className="shrink-0 font-medium">{useText(GIT_EVENTS[kind])}</span>
       <span className="min-w-0 flex-1 truncate">
-        <VisibleText>{subject}</VisibleText>
+        <VisibleText>{kind === 'clone' ? nameOf(subject) : subject}</VisibleText>
       </span>
       <span className="shrink-0 text-muted text-xs">{text.files(files)}</span>
       <code className="shrink-0 text-muted text-xs">{commit.slice(0, 7)}</code>

@@ -15,7 +15,7 @@ import { ComparisonView } from './comparison-view';
 import { nameOf, someOf } from './restoring';
 import { backupsText } from './texts';
 
-const ROW_HEIGHT = 37;
+const ROW_HEIGHT = 41;
 /** What needs a decision comes first. */
 const GROUPS = ['decide', 'uncertain', 'own'] as const;
 

@@ -55,6 +55,10 @@ test('one click restores a file, and its Undo takes that back', async () => {
   await page.getByRole('radio', { name: 'File now' }).click();
   await page.locator('tr[data-kind=added]', { hasText: 'by hand' }).waitFor();
 
+  sandbox.write('src/cart.ts', `${edited}// and again\n`);
+  await page.locator('tr[data-kind=added]', { hasText: 'and again' }).waitFor();
+  sandbox.write('src/cart.ts', edited);
+
   await button('Restore cart.ts').click();
   await expect.poll(() => sandbox.read('src/cart.ts')).toBe(CART);
   // The second click of a double click, where the message has appeared under the pointer.
@@ -67,7 +71,7 @@ test('one click restores a file, and its Undo takes that back', async () => {
   await expect.poll(() => sandbox.read('src/cart.ts')).toBe(edited);
 });
 
-test('a preview leaves uncertain changes and conflicts unticked, and warns of a moved HEAD', async () => {
+test('a preview leaves uncertain changes and conflicts unticked', async () => {
   const { sandbox, page, button, look } = await afterTwoPrompts({ colorScheme: 'dark' });
   shell(sandbox, 'sed -i s/npm/yarn/ README.md; echo "// mine" >> src/cart.ts');
   commitAll(sandbox);
@@ -75,7 +79,7 @@ test('a preview leaves uncertain changes and conflicts unticked, and warns of a 
   await page.getByRole('listbox').press('Home');
   await button('Undo session…').click();
   const dialog = page.getByRole('dialog');
-  await dialog.getByText(/HEAD has moved/).waitFor();
+  await dialog.getByText('Needs your decision').waitFor();
   const ticks = await Promise.all(
     ['README.md', 'report.json', 'src/cart.ts', 'logo.png'].map((name) =>
       dialog.getByRole('checkbox', { name }).isChecked(),
@@ -96,6 +100,55 @@ test('a preview leaves uncertain changes and conflicts unticked, and warns of a 
     '{}\n',
   ]);
   await look('undone-dark');
+});
+
+test("git's work is one line, dropped commits come back in a click, and the preview can move the branch", async () => {
+  const { sandbox, claude, page, button, look } = await afterTwoPrompts();
+  const start = shell(sandbox, 'git rev-parse HEAD');
+  shell(
+    sandbox,
+    'git checkout -qb idea; git commit -qm "Sketch the checkout page" --allow-empty; git checkout -q main',
+  );
+  await claude.prompt('Commit it, and move the code into app');
+  await claude.bash('git branch -qD idea');
+  await claude.bash('git commit -qam "Count quantities"');
+  await claude.bash('mkdir src/node_modules && mv src app');
+  await claude.bash('git clone -q . vendor-copy');
+  await page.reload();
+  await page.getByRole('option', { name: /Commit it/ }).click();
+  await page.getByText('Committed').waitFor();
+  await tabTo(page.getByRole('button', { name: /^Bring back: The branch idea/ }), 'Enter');
+  await page.getByText('Brought back as idea').waitFor();
+  expect(shell(sandbox, 'git log -1 --format=%s idea')).toBe('Sketch the checkout page\n');
+  await look('git');
+
+  await button('Undo prompt…').click();
+  const dialog = page.getByRole('dialog');
+  const all = dialog.getByRole('checkbox', { name: /Tick or untick all/ });
+  await all.uncheck();
+  await button('Undo 0 changes').waitFor();
+  await all.check();
+  await dialog.getByRole('checkbox', { name: /Move main back/ }).check();
+  await dialog.getByText('Left in place: vendor-copy').waitFor();
+  await look('git-preview');
+  await button('Undo 5 changes').click();
+  await page.getByText(/Moved main back/).waitFor();
+  expect([shell(sandbox, 'git rev-parse HEAD'), existsSync(join(sandbox.project, 'src/node_modules'))]).toEqual([
+    start,
+    true,
+  ]);
+});
+
+test('Clean now says how many versions it would erase, and asks', async () => {
+  const { rig, sandbox, page, button, look } = await afterTwoPrompts();
+  openVault(sandbox).exec("UPDATE turns SET at = 0, session_id = 'ended'");
+  await page.getByRole('radio', { name: 'Storage' }).click();
+  await button('Clean now').click();
+  await page.getByText('6 versions past the time to keep them').waitFor();
+  await look('clean');
+  expect(await rig.changes()).toHaveLength(6);
+  await button('Erase for good').click();
+  await page.getByText('Erased 6 versions.').waitFor();
 });
 
 test('files are found by path, pinned, restored elsewhere and forgotten', async () => {
@@ -219,7 +272,7 @@ test('restoring, undoing, pinning, forgetting and the settings all work by keybo
 
   // The restore is listed first now, but what was on screen stays there.
   await tabTo(button('Restore cart.ts'), 'Enter');
-  await page.getByRole('option', { name: /shop · Restore/ }).waitFor();
+  await page.getByRole('option', { name: /Restore · cart\.ts/ }).waitFor();
   expect(sandbox.read('src/cart.ts')).toBe(CART);
   await page.getByRole('heading', { name: /Count quantities/ }).waitFor();
   await expectFocusOn(button('Restore cart.ts'));
@@ -260,7 +313,7 @@ test('restoring, undoing, pinning, forgetting and the settings all work by keybo
 
   await goToTab('Storage');
   await tabTo(button('Clean now'), 'Enter');
-  await page.getByText('Cleaned').waitFor();
+  await page.getByText('No version was erased.').waitFor();
   await expectFocusOn(button('Clean now'));
   await tabTo(page.getByLabel('Largest file (MB)'), 'Control+a');
   await page.keyboard.type('2,000');

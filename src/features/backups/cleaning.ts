@@ -98,6 +98,8 @@ const OF_EXPENDABLE_CALL = `call_id IN (
     AND (kind != 'restore' OR turns.at < :restoredBefore)
   EXCEPT SELECT call_id FROM open_calls EXCEPT SELECT value FROM json_each(:spared))`;
 const IS_EXPENDABLE = `NOT is_pinned AND ${OF_EXPENDABLE_CALL}`;
+const EXCEPT_KEPT = `EXCEPT SELECT before_content FROM changes WHERE NOT (${IS_EXPENDABLE})
+  EXCEPT SELECT after_content FROM changes WHERE NOT (${IS_EXPENDABLE})`;
 
 /** The tables that tell more of a call than its changes. */
 export const CALL_TABLES = ['git_calls', 'dropped_commits', 'losses'];
@@ -144,7 +146,8 @@ function historyBytes(db: Database, expendable: Expendable): number {
   const partsOf = (ids: string): string =>
     `SELECT value FROM contents, json_each(parts) WHERE parts IS NOT NULL AND contents.id IN (${ids})`;
   const row = db.get<{ bytes: number }>(
-    `WITH old AS (SELECT before_content FROM changes WHERE ${IS_EXPENDABLE} UNION SELECT after_content FROM changes WHERE ${IS_EXPENDABLE})
+    `WITH old AS (SELECT before_content FROM changes WHERE ${IS_EXPENDABLE}
+       UNION SELECT after_content FROM changes WHERE ${IS_EXPENDABLE} ${EXCEPT_KEPT})
      SELECT total(length(data)) AS bytes FROM contents WHERE id IN (
        SELECT * FROM old UNION ${partsOf('SELECT * FROM old')}
        EXCEPT SELECT content FROM entries EXCEPT ${partsOf('SELECT content FROM entries')})`,
@@ -210,8 +213,7 @@ export async function clean(vault: Vault, live: LiveSessions, now: number = Date
       `SELECT id, size FROM contents WHERE size >= ${LARGE_BINARY_BYTES} AND id IN (
          SELECT before_content FROM changes WHERE ${IS_EXPENDABLE} UNION SELECT after_content FROM changes WHERE ${IS_EXPENDABLE}
          EXCEPT SELECT content FROM entries
-         EXCEPT SELECT before_content FROM changes WHERE NOT (${IS_EXPENDABLE})
-         EXCEPT SELECT after_content FROM changes WHERE NOT (${IS_EXPENDABLE})
+         ${EXCEPT_KEPT}
        ) AND ${which}`,
       expendable,
     );
@@ -248,7 +250,7 @@ export async function clean(vault: Vault, live: LiveSessions, now: number = Date
   };
   // Erasing history that takes little room would lose much, and still not get under the limit.
   const isLarge = (expendable: Expendable, share: number): boolean => historyBytes(db, expendable) > allowance * share;
-  for (const drop of [
+  const drops = [
     () => dropLarge(stages.idle, "kind != 'text' ORDER BY size DESC, id"),
     dropSnapshots,
     () => isLarge(stages.idle, HISTORY_SHARE) && dropOldest(stages.idle, 'turn_id'),
@@ -258,9 +260,9 @@ export async function clean(vault: Vault, live: LiveSessions, now: number = Date
       dropLarge(stages.live, 'id IN (SELECT after_content FROM changes) ORDER BY id'),
     () => isLarge(stages.live, LIVE_SHARE) && dropLarge(stages.live, "kind != 'text' ORDER BY size DESC, id"),
     () => isLarge(stages.live, LIVE_SHARE) && dropOldest(stages.live, 'calls.id'),
-  ]) {
-    while (usedBytes(db) > allowance && db.transaction(drop)) await collectGarbage(db);
-  }
+  ];
+  // From the top each time: sessions go on adding what should go first.
+  while (usedBytes(db) > allowance && drops.some((drop) => db.transaction(drop))) await collectGarbage(db);
   db.transaction(() => dropEmptyCalls(db, now - DAY_MS));
   await shrink(db);
   return { erased, excessBytes: Math.max(0, usedBytes(db) - allowance) };

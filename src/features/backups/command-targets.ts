@@ -22,12 +22,7 @@ function onWindows(target: Target, cwd: string, isBash: boolean): Target {
 }
 
 /** The paths that a command names and may change. */
-export function targetsOf(
-  { paths, mentioned, created }: CommandEffects,
-  command: string,
-  cwd: string,
-  isBash: boolean,
-): Target[] {
+export function targetsOf({ paths, mentioned, created }: CommandEffects, cwd: string, isBash: boolean): Target[] {
   const written = paths.filter(({ access }) => access !== 'read');
   // A copy's destination is given both as itself and with what lands in it. If it is a folder, the rest of it is safe.
   const destinations = new Set(written.map(({ path }) => dirname(path)));
@@ -35,7 +30,7 @@ export function targetsOf(
   // What is moved could be deleted under its new name, or fit a pattern that it does not fit now.
   const risksMoved =
     !isFollowed || written.some((each) => destroys(each) && (each.access === 'delete' || (each.isGlob && !each.from)));
-  const colliding = isFollowed ? collidingMoves(written, created, command) : undefined;
+  const colliding = isFollowed ? collidingMoves(written, created) : undefined;
   const isWrittenOnce = ({ path, program, isGlob, access }: PathEffect): boolean =>
     isFollowed &&
     access === 'write' &&

@@ -59,7 +59,7 @@ export function reachOf(delivery: Delivery<'call-start' | 'request'>, engine: En
   if (action.kind !== 'shell') return action.kind === 'mcp' ? { kind: 'mcp', targets: [] } : undefined;
   const effects = effectsOf(action, delivery, engine.store.locations);
   if (effects.readOnly) return undefined;
-  const targets = targetsOf(effects, action.command, cwd, action.dialect === 'bash');
+  const targets = targetsOf(effects, cwd, action.dialect === 'bash');
   return {
     kind: 'command',
     targets,

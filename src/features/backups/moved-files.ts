@@ -51,11 +51,9 @@ export function writesOntoMoved(written: PathEffect[]): PathEffect[] {
 }
 
 const RENAMERS = ['mv', 'gmv', 'rename', 'prename', 'mmv'];
-/** An expansion that can make one name out of two, such as `${f%%_*}` or `${f:0:3}`. */
-const LOSSY_EXPANSION = /\$\{\w+(?:[:/^,]|[%#][^}]*[*?[])/;
 
 /** The moves that may put several files at one path, so that each overwrites the one before. */
-export function collidingMoves(written: PathEffect[], created: string[], command: string): Set<PathEffect> {
+export function collidingMoves(written: PathEffect[], created: string[]): Set<PathEffect> {
   const mayCollide = (move: PathEffect, at: number): boolean => {
     const landsAt = written.findIndex(
       ({ from }, index) =>
@@ -68,7 +66,6 @@ export function collidingMoves(written: PathEffect[], created: string[], command
     if (/(?<!\\)[*?[]/.test(posix.dirname(move.path))) return true;
     const name = written[landsAt - 1];
     if (name?.access !== 'write' || name.from !== undefined) return false;
-    if (name.isGlob) return LOSSY_EXPANSION.test(command);
     return !isFolder(name.path) && !created.includes(name.path);
   };
   return new Set(

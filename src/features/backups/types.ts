@@ -77,6 +77,7 @@ export interface GitEvent {
     | 'revert'
     | 'move'
     | 'stopped'
+    | 'aborted'
     | 'stash'
     | 'pop'
     | 'clone';

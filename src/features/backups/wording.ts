@@ -87,6 +87,7 @@ export const GIT_EVENTS: Record<GitEvent['kind'], Localized> = {
   revert: localized('Reverted', '还原提交'),
   move: localized('Moved HEAD', '移动 HEAD'),
   stopped: localized('Stopped before committing a merge', '合并在提交前停止'),
+  aborted: localized('Gave up a merge', '放弃合并'),
   stash: localized('Stashed', '贮藏'),
   pop: localized('Applied a stash', '应用贮藏'),
   clone: localized('Made the repository', '创建仓库'),

@@ -264,7 +264,7 @@ test('files of a large checkout that the next call changes at once are undone to
     'git checkout -qb big; mkdir d; for i in $(seq 1000 2499); do echo $i > d/$i; done; git add d; git commit -qm big; git checkout -q main',
   );
   await rig.claude.script('true');
-  rig.waitsForFollowUp = rig.letsTimePass = false;
+  rig.waitsForFollowUp = false;
   await rig.claude.bash('git checkout -q big');
   rig.sandbox.write('d/1000', 'by hand');
   await rig.claude.script('rm d/2499; echo claude > d/2498; echo claude > d/1000');

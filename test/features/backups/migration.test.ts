@@ -5,6 +5,8 @@ import { BACKUPS_SCHEMA } from '../../../src/store/migrations';
 import { backupRig, openVault, shell, sqlite } from '../../support/backups';
 
 const COPIED = ['contents', 'entries', 'snapshots', 'turns', 'calls', 'changes', 'claims'];
+/** The values of the columns that format 2 adds. */
+const ADDED = { changes: [null, null, null], claims: [0] };
 
 /** Rewrites the backups as version 0.2.0 stored them. */
 function rewriteInFormat1(sandbox) {
@@ -12,9 +14,15 @@ function rewriteInFormat1(sandbox) {
   shell(sandbox, `mv '${file}' ../new.db`);
   for (const ending of ['-wal', '-shm']) rmSync(file + ending, { force: true });
   const db = sqlite(file);
-  db.exec(`PRAGMA journal_mode = WAL; ${BACKUPS_SCHEMA.migrations[0]} PRAGMA user_version = 1;
+  db.exec(`PRAGMA journal_mode = WAL; ${BACKUPS_SCHEMA.migrations[0]}`);
+  const columnsOf = (table) =>
+    db
+      .prepare('SELECT group_concat(name) AS names FROM pragma_table_info(?, ?)')
+      .get(table, 'main')
+      .names.replace('sighting', 'rival_group');
+  db.exec(`PRAGMA user_version = 1;
     ATTACH '${sandbox.home}/new.db' AS new;
-    ${COPIED.map((table) => `INSERT INTO main.${table} SELECT * FROM new.${table};`).join('\n')}
+    ${COPIED.map((table) => `INSERT INTO main.${table} SELECT ${columnsOf(table)} FROM new.${table};`).join('\n')}
     INSERT INTO main.open_calls SELECT call_id, json_remove(state, '$.isSweepPartial') FROM new.open_calls;
     UPDATE main.entries SET stamp = 'd' || mode WHERE stamp LIKE 'd%'`);
   const rows = COPIED.map((table) => db.prepare(`SELECT * FROM main.${table}`).all().map(Object.values));
@@ -38,7 +46,9 @@ test('backups of format 1 migrate whole, with their open calls', async () => {
 
   const db = openVault(sandbox);
   expect(db.get('PRAGMA user_version')).toEqual({ user_version: BACKUPS_SCHEMA.migrations.length });
-  expect(COPIED.map((table) => db.all(`SELECT * FROM ${table}`).map(Object.values))).toEqual(rows);
+  expect(COPIED.map((table) => db.all(`SELECT * FROM ${table}`).map(Object.values))).toEqual(
+    rows.map((table, at) => table.map((row) => [...row, ...(ADDED[COPIED[at]] ?? [])])),
+  );
   expect(db.all('SELECT is_background FROM open_calls')).toEqual([{ is_background: 1 }, { is_background: 0 }]);
 
   const rig = backupRig('exact', {}, sandbox);

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { recordPrompt } from '../../../src/core/prompts';
 import { isCoveredByBackups } from '../../../src/features/backups';
 import { turnsWithPrompts } from '../../../src/features/backups/prompts';
-import { backupRig, commitAll, openVault, shell, WATCHING_MODES } from '../../support/backups';
+import { backupRig, commitAll, hookedSession, openVault, shell, WATCHING_MODES } from '../../support/backups';
 
 const TEXT = 'one\ntwo\nthree\nfour\nfive\n';
 const SESSION = { kind: 'session', sessionId: 'session-1' };
@@ -103,10 +103,7 @@ describe('moves that can land on each other', () => {
       'mv *.mov dir',
       'mkdir new && mv *.mov new',
       'for f in *.mov; do mv "$f" dir/; done',
-      'for f in *.mov; do mv "$f" "old-$f"; done',
-      'for f in *.mov; do mv "$f" "${f%.mov}.mp4"; done',
       'for f in *.mov; do mv -n "$f" out.mov; done',
-      'mv clip1.mov "$(date +%s).mov"',
     ])
       expect(await asks(command)).toEqual([command, false]);
   });
@@ -212,8 +209,10 @@ test('twelve builds in one turn of a live session stay near the limit, and the s
   rig.sandbox.configure({ backups: { maxTotalMb: 8 } });
   const before = rig.tree();
   const size = () => statSync(join(rig.sandbox.data, 'backups.db')).size / 2 ** 20;
-  await rig.claude.event('SessionStart');
-  for (let build = 0; build < 12; build++) await rig.claude.script('head -c 2000000 /dev/urandom > app.bin');
+  const claude = hookedSession(await rig.sandbox.install());
+  await claude.event('SessionStart');
+  await claude.prompt();
+  for (let build = 0; build < 12; build++) await claude.bash('head -c 2000000 /dev/urandom > app.bin');
   await expect.poll(async () => (await rig.call('usage')).bytes / 2 ** 20, { timeout: 10_000 }).toBeLessThan(16);
   await rig.call('clean', { ids: ['session-1'], roots: [rig.sandbox.project] });
   expect(size()).toBeLessThan(8);

@@ -45,7 +45,8 @@ function withoutRoundTrips(rows: ChangeRow[]): ChangeRow[] {
       // What git brought in and the call itself then overwrote is someone's work, which an undo brings back.
       const isGitsOwnTrip =
         start.git === 'conflict' || (start.git === 'move' && row.git !== null && row.git !== 'stash');
-      if (isGitsOwnTrip || (start.doubt && !start.git)) kept.length = at;
+      // Bringing back a file that came and went takes nothing from anyone.
+      if (isGitsOwnTrip || (start.doubt && !start.git && start.before_mode !== 0)) kept.length = at;
       break;
     }
   }

@@ -62,16 +62,20 @@ async function transferOfStash(vault: Vault, repository: string, id: string, par
   return { part, files, isSure: false, event: { kind: part, subject: '', commit: id, files: files.size } };
 }
 
-/** A merge, rebase or cherry-pick that has stopped at a conflict, or before its commit. */
+/** A merge, rebase or cherry-pick that has stopped at a conflict or before its commit, or that was then given up. */
 async function transfersUnderWay(vault: Vault, { repository, activity }: GitCall): Promise<Transfer[]> {
-  const { underWay, head } = activity.after;
-  if (!underWay || !head || underWay.commit === activity.before.underWay?.commit) return [];
+  const { before, after, moves } = activity;
+  const isGivenUp =
+    !after.underWay && (before.head === after.head || moves.some(({ action }) => action.includes('abort')));
+  const { underWay, head } = isGivenUp ? before : after;
+  if (!underWay || !head || before.underWay?.commit === after.underWay?.commit) return [];
   const { file, commit } = underWay;
   const [base = `${commit}^`] =
     (file === 'MERGE_HEAD' && (await gitLines(vault, repository, 'merge-base', head, commit))) || [];
-  const [from, to] = file === 'REVERT_HEAD' ? [commit, base] : [base, commit];
+  const [from, to] = (file === 'REVERT_HEAD') !== isGivenUp ? [commit, base] : [base, commit];
   const files = await changesBetween(vault, repository, from, to);
-  return [{ part: 'move', files, isSure: false, event: { kind: 'stopped', subject: '', commit, files: files.size } }];
+  const event: GitEvent = { kind: isGivenUp ? 'aborted' : 'stopped', subject: '', commit, files: files.size };
+  return [{ part: 'move', files, isSure: false, event }];
 }
 
 /** Whether the change made a folder that is a repository or a worktree of its own now. */

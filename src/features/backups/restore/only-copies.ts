@@ -38,8 +38,10 @@ export function withOnlyCopiesKept(
   // What a folder held under a name that it only had in passing has moved on with it.
   const given = new Set(renames.map(({ to }) => to.path));
   const passing = new Set(renames.map(({ from }) => from.path).filter((path) => given.has(path)));
+  // A left-out folder that was only moved shows up as files that were moved in, and those stay as it is.
+  const movers = new Set(rows.filter(({ doubt }) => doubt === 'moved-in').map((row) => row.call_id));
   const lost = [
-    ...losses,
+    ...losses.filter((loss) => !movers.has(loss.call_id)),
     ...rows.filter((row) => row.after_mode === 0 && (!isSaved(beforeOf(row)) || damaged.has(row.path))),
   ].filter(({ path }) => !carried.has(path) && !passing.has(dirname(path)) && !isReinstalled(path));
   const copiers = new Set(

@@ -28,7 +28,10 @@ const nearestOf = (roots: string[]): string | undefined => {
 };
 
 /** The latest turn of the session that is meant. `turns` are newest first. */
-function latestTurn(turns: Omit<Turn, 'prompt'>[], session: string | undefined): Omit<Turn, 'prompt'> {
+function latestTurn(
+  turns: Omit<Turn, 'prompt' | 'isLatest'>[],
+  session: string | undefined,
+): Omit<Turn, 'prompt' | 'isLatest'> {
   if (session === '') throw new Error('--session needs an id.');
   if (session === undefined) {
     const project = nearestOf([...new Set(turns.map((turn) => turn.project))]);
