@@ -227,6 +227,17 @@ describe('moving the branch back', () => {
     expect((await rig.plan()).branches.map((offer) => offer.removes)).toEqual(removes);
   });
 
+  test("leaves a commit that the person made while the session's waited for permission", async () => {
+    const rig = repository();
+    const call = await rig.claude.start('Bash', { command: 'git commit -qm claude --allow-empty' });
+    await call.ask();
+    rig.sh(
+      'GIT_COMMITTER_DATE="$(($(date +%s) - 60)) +0000" git commit -qm mine --allow-empty; git commit -qm claude --allow-empty',
+    );
+    await call.end({ duration_ms: 900 });
+    expect((await rig.plan()).branches).toMatchObject([{ removes: 1 }]);
+  });
+
   test('is refused after a push to a mere address, and after one since the preview', async () => {
     const rig = await twoCommits();
     const [{ key }] = (await rig.plan()).branches;

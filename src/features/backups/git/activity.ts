@@ -4,6 +4,8 @@ import { type GitState, type Move, movesBetween, readGitState } from './state';
 
 /** If HEAD moves during a longer command that does not name git, the person may as well have moved it. */
 const SHORT_SCRIPT_MS = 5000;
+/** The reflog counts in seconds, and a call's end is reported a moment late. */
+const START_SLACK_MS = 2000;
 
 /** The git commands in a command line, such as `rebase` and `stash pop`, and the repositories that they work on. */
 export interface GitUse {
@@ -60,6 +62,9 @@ export function noteGitActivity(db: Database, call: OpenCall, ending: Ending): v
   const { commands, states, packs } = call.git;
   const isShortScript = call.kind === 'command' && !call.isKnown && ending.at - call.openedAt < SHORT_SCRIPT_MS;
   const isOwn = commands.length > 0 ? call.kind !== 'background' : isShortScript;
+  // What the person committed while the call waited for their permission is not the call's.
+  const duration = call.wasAsked && ending.how === 'ran' ? ending.durationMs : undefined;
+  const start = duration === undefined ? 0 : ending.at - duration - START_SLACK_MS;
   for (const [repository, before] of Object.entries(states)) {
     const after = readGitState(repository, commands.length > 0);
     const isAlike = JSON.stringify(before) === JSON.stringify(after);
@@ -69,7 +74,7 @@ export function noteGitActivity(db: Database, call: OpenCall, ending: Ending): v
       commands,
       before: withChangedBranches(before, after),
       after: withChangedBranches(after, before),
-      moves: movesBetween(repository, before, after),
+      moves: movesBetween(repository, before, after).filter(({ at = start }) => at >= start),
       pack: packs?.[repository],
     });
   }

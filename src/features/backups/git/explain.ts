@@ -1,6 +1,8 @@
 import { dirname } from 'node:path';
 import { TimeSlice } from '../../../lib/async/time-slice';
 import { groupBy } from '../../../lib/text/group-by';
+import { Locked } from '../../../store/database';
+import { writeDiagnostic } from '../../../store/diagnostics';
 import { afterOf, type ChangeRow, changesOfCall, type GitPart, takesAway } from '../store/changes';
 import { DamagedContent, type Packed, pack, saveContent } from '../store/contents';
 import { typeOf } from '../store/entries';
@@ -152,6 +154,18 @@ async function explain(vault: Vault, call: GitCall): Promise<void> {
 export async function explainGitCalls(vault: Vault): Promise<void> {
   const settled = 'events IS NULL AND call_id NOT IN (SELECT call_id FROM open_calls WHERE NOT is_background)';
   if (!vault.db.get(`SELECT 1 FROM git_calls WHERE ${settled}`)) return;
-  for (const call of gitCallsWhere(vault.db, settled)) await explain(vault, call);
+  for (const call of gitCallsWhere(vault.db, settled)) {
+    await explain(vault, call).catch((error) => {
+      if (error instanceof Locked) throw error;
+      // Every list and preview waits for this, so one repository that cannot be read must not hold them up for good.
+      writeDiagnostic(vault.locations.data, 'backups', error);
+      vault.db.run("UPDATE changes SET doubt = coalesce(doubt, 'git') WHERE call_id = ? AND git IS NULL", call.callId);
+      vault.db.run(
+        "UPDATE git_calls SET events = '[]' WHERE call_id = ? AND repository = ?",
+        call.callId,
+        call.repository,
+      );
+    });
+  }
   vault.onProgress();
 }

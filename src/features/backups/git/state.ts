@@ -3,7 +3,8 @@ import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { maskedStart } from '../../../lib/text/secrets';
 import { commonGitFolder, gitFolder, readLine } from '../../../store/projects';
-import { namesIn, statOf } from '../paths';
+import { tryStat, UNREADABLE } from '../capture/scan';
+import { namesIn } from '../paths';
 
 const MAX_LOG_BYTES = 2 ** 20;
 const MAX_MESSAGE_LENGTH = 200;
@@ -30,6 +31,13 @@ export interface Move {
   /** Such as `commit (amend)` or `rebase (pick)`. */
   action: string;
   message: string;
+  /** To the second. */
+  at?: number;
+}
+
+function sizeOf(file: string): number {
+  const stats = tryStat(file);
+  return stats && stats !== UNREADABLE ? stats.size : 0;
 }
 
 function packedBranches(common: string): Map<string, string> {
@@ -69,7 +77,7 @@ export function readGitState(repository: string, isFull: boolean): GitState {
     head: branch === null ? pointer : commitOf(common, branch),
     branch,
     stashes: stashes.flatMap((line) => line.split(' ')[1] ?? []).reverse(),
-    logSize: statOf(join(folder, 'logs/HEAD'))?.size ?? 0,
+    logSize: sizeOf(join(folder, 'logs/HEAD')),
   };
   if (!isFull) return state;
   const [underWay] = UNDER_WAY.flatMap((file) => {
@@ -82,22 +90,26 @@ export function readGitState(repository: string, isFull: boolean): GitState {
 function loggedBetween(repository: string, start: number, end: number): string {
   if (end <= start || end - start > MAX_LOG_BYTES) return '';
   const bytes = Buffer.alloc(end - start);
-  const file = openSync(join(gitFolder(repository), 'logs/HEAD'), 'r');
+  let file: number | undefined;
   try {
+    file = openSync(join(gitFolder(repository), 'logs/HEAD'), 'r');
     return bytes.toString('utf8', 0, readSync(file, bytes, 0, bytes.length, start));
+  } catch {
+    return '';
   } finally {
-    closeSync(file);
+    if (file !== undefined) closeSync(file);
   }
 }
 
 /** Oldest first. Where the reflog is off or was rewritten, one move with no action stands for them all. */
 export function movesBetween(repository: string, before: GitState, after: GitState): Move[] {
   const lines = loggedBetween(repository, before.logSize, after.logSize).matchAll(
-    /^([\da-f]{40,64}) ([\da-f]{40,64}) [^\t\n]*(?:\t([^:\n]*):? ?(.*))?$/gm,
+    /^([\da-f]{40,64}) ([\da-f]{40,64}) [^\t\n]*? (\d+) [+-]\d+(?:\t([^:\n]*):? ?(.*))?$/gm,
   );
-  const moves = Array.from(lines, ([, from = '', to = '', action = '', message = '']) => ({
+  const moves = Array.from(lines, ([, from = '', to = '', seconds, action = '', message = '']) => ({
     from: /^0+$/.test(from) ? null : from,
     to,
+    at: Number(seconds) * 1000,
     // A pull's action repeats its arguments, which can hold a password.
     action: action.replace(/^(\S+)[^()]*?( \([\w ]+\))?$/, '$1$2').replace(/^(\S+) [^(].*/, '$1'),
     message: maskedStart(message, MAX_MESSAGE_LENGTH),

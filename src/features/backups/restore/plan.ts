@@ -154,9 +154,18 @@ interface Unit {
 }
 
 function unitsOf(db: Database, rows: ChangeRow[]): Unit[] {
+  // Asked in one go, since nearly every file is none.
+  const found = db.all<{ id: number | null }>(
+    "SELECT id FROM contents WHERE id IN (SELECT value FROM json_each(?)) AND kind = 'database'",
+    JSON.stringify(rows.flatMap((row) => [row.before_content, row.after_content])),
+  );
+  const databases = new Set(found.map(({ id }) => id));
   return [...groupBy(rows, (row) => mainFileOf(row.path))].flatMap(([main, group]): Unit[] => {
     if (group.every((row) => row.is_companion)) return [];
-    if (isDatabase(db, main, group)) return [{ path: main, rows: group, isDatabase: true }];
+    const mayBeOne = group.some(
+      (row) => row.path !== main || databases.has(row.before_content) || databases.has(row.after_content),
+    );
+    if (mayBeOne && isDatabase(db, main, group)) return [{ path: main, rows: group, isDatabase: true }];
     return [...groupBy(group, (row) => row.path)].map(([path, own]) => ({ path, rows: own, isDatabase: false }));
   });
 }
