@@ -94,7 +94,7 @@ export function DateRange({ filter }: { filter: LogFilter }): ReactElement {
           {text.filters[name]}
           <ParsedInput
             aria-label={text.filters[name]}
-            className="w-36"
+            className="w-40"
             placeholder={text.dateForm}
             problem={text.badDate}
             value={filter[name] === undefined ? '' : localTime(filter[name]).slice(0, 16)}

@@ -108,7 +108,7 @@ export default function LogView(): ReactElement {
         },
       ]}
     >
-      <IconButton icon={Ellipsis} label={text.more} />
+      <IconButton icon={Ellipsis} label={text.more} className="ml-auto" />
     </Menu>
   );
 
@@ -161,7 +161,7 @@ export default function LogView(): ReactElement {
           <SearchInput
             ref={search}
             label={text.search}
-            className="flex-1 basis-44"
+            className="flex-1 basis-44 sm:basis-28"
             maxLength={MAX_QUERY_LENGTH}
             value={query}
             onChange={setQuery}

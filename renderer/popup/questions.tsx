@@ -64,7 +64,7 @@ export function QuestionFields({ question, choice, hasKeys, onChange, onSubmit }
             type={multiSelect ? 'checkbox' : 'radio'}
             name={name}
             aria-keyshortcuts={hasKeys ? String(index + 1) : undefined}
-            className="mt-1 shrink-0 self-start"
+            className="mt-0.5 shrink-0 self-start"
             checked={picked.includes(index)}
             onChange={() => pick(index)}
             onKeyDown={(event) => isSubmitKey(event) && onSubmit()}
