@@ -189,3 +189,36 @@ test('a comparison names the secrets of the project that stand in it, and those 
   const [{ id }] = await rig.changes({ path: `${rig.sandbox.project}/.env` });
   expect((await rig.call('compare', id, 'next')).secrets.sort()).toEqual(['first11', 'other33', 'second22']);
 });
+
+test('commits, a stash and what a rebase brings in leave the review as it is', async () => {
+  const rig = reviewRig({ 'a.txt': LONG, 'mine.txt': 'm\n' });
+  const { sandbox, claude } = rig;
+  commitAll(sandbox);
+  shell(
+    sandbox,
+    'git checkout -qb team; echo t > team.txt; sed -i "s/line 38$/new 38/" a.txt; git add -A; git commit -qm team; git checkout -q main',
+  );
+  sandbox.write('mine.txt', 'by hand\n');
+  await claude.prompt();
+  await claude.write('a.txt', edited(LONG, 2, 20));
+  for (const command of ['git commit -qm work a.txt', 'git stash -q', 'git rebase -q team', 'git stash pop -q'])
+    await claude.bash(command);
+  expect(await rig.rows()).toEqual(['modified a.txt +2 -2']);
+  await rig.revertHunk('a.txt', 0);
+  expect(sandbox.read('a.txt')).toBe(edited(LONG, 20, 38));
+});
+
+test('one file of a moved folder can be reverted by itself', async () => {
+  const rig = reviewRig({ 'web/a.txt': LONG, 'web/b.txt': 'b\n' });
+  await rig.claude.bash('mv web frontend');
+  await rig.claude.write('frontend/a.txt', edited(LONG, 2));
+  const { scope, items } = await rig.ask('reviewRevertPlan', { path: `${rig.sandbox.project}/frontend/a.txt` });
+  await rig.call(
+    'undo',
+    scope,
+    items.map(({ key }) => key),
+  );
+  expect(Object.keys(rig.tree()).sort()).toEqual(['/frontend', '/frontend/b.txt', '/web', '/web/a.txt']);
+  expect(rig.sandbox.read('web/a.txt')).toBe(LONG);
+  expect(await rig.rows()).toEqual(['renamed web/b.txt frontend/b.txt +0 -0']);
+});
