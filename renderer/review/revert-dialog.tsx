@@ -50,6 +50,12 @@ export function RevertDialog({ scope, path, project, onClose }: RevertDialogProp
         <div key={item.key} className="flex items-center gap-2">
           <Badge>{EFFECTS[item.effect][language]}</Badge>
           <Path path={item.type === 'folder' ? `${item.path}/` : item.path} root={project} />
+          {item.movesTo && (
+            <>
+              <span aria-hidden>→</span>
+              <Path path={item.movesTo} root={project} />
+            </>
+          )}
         </div>
       ))}
       {obstacle && <Callout tone="danger">{text.cannotRevert(OBSTACLES[obstacle][language])}</Callout>}

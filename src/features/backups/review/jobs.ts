@@ -145,7 +145,7 @@ export function createReviewJobs({ vault, capture }: Pick<CaptureService, 'vault
         const { scope, files } = await open(wanted);
         const file = files.find((each) => each.path === path && each.version === version);
         if (!file) throw outOfDate();
-        return revertHunk(db, restorer, file, hunk, rootsOf(scope)[0] ?? '');
+        return revertHunk(vault, restorer, file, hunk, rootsOf(scope)[0] ?? '');
       }),
 
     /** A file that has changed since it was shown has not been seen, and stays as it is. */

@@ -6,10 +6,12 @@ import { revealHidden } from '../../../lib/text/hidden-characters';
 import { counted, shownPath } from '../cli/output';
 import { runBackupJob } from '../client';
 import { realPath } from '../paths';
+import { turnsWithPrompts } from '../prompts';
 import type { Turn } from '../types';
 import { type ReviewFile, type ReviewScope, totalsOf } from './types';
 
 const TURNS_SEARCHED = 10_000;
+const NO_CHANGES = 'There are no changes.';
 
 interface Options {
   session?: string;
@@ -28,10 +30,7 @@ const nearestOf = (roots: string[]): string | undefined => {
 };
 
 /** The latest turn of the session that is meant. `turns` are newest first. */
-function latestTurn(
-  turns: Omit<Turn, 'prompt' | 'isLatest'>[],
-  session: string | undefined,
-): Omit<Turn, 'prompt' | 'isLatest'> {
+function latestTurn(turns: Turn[], session: string | undefined): Turn {
   if (session === '') throw new Error('--session needs an id.');
   if (session === undefined) {
     const project = nearestOf([...new Set(turns.map((turn) => turn.project))]);
@@ -48,19 +47,14 @@ function latestTurn(
   throw new Error(`No session ${session} has saved changes.`);
 }
 
-async function chooseScope(engine: Engine, { session, lastPrompt }: Options): Promise<ReviewScope> {
+/** Undefined for a last prompt that changed nothing. */
+async function chooseScope(engine: Engine, { session, lastPrompt }: Options): Promise<ReviewScope | undefined> {
   await runBackupJob(engine, 'closeAbandoned');
-  const turns = (await runBackupJob(engine, 'turns', { limit: TURNS_SEARCHED })).filter((turn) => turn.sessionId);
-  const { sessionId, promptId, at } = latestTurn(turns, session);
+  const turns = (await turnsWithPrompts(engine, { limit: TURNS_SEARCHED })).filter((turn) => turn.sessionId);
+  const { sessionId, promptId, isLatest } = latestTurn(turns, session);
   if (process.stderr.isTTY) console.error(revealHidden(`Session ${sessionId}`));
   if (!lastPrompt) return { sessionId };
-  // The backups know only the prompts that changed something.
-  const later = engine.store.db.get<{ id: string }>(
-    'SELECT id FROM prompts WHERE session_id = ? AND at > ? ORDER BY at DESC LIMIT 1',
-    sessionId,
-    at,
-  );
-  return { sessionId, promptId: later?.id ?? promptId };
+  return isLatest ? { sessionId, promptId } : undefined;
 }
 
 function statOf(files: ReviewFile[], root: string): string {
@@ -78,6 +72,7 @@ function statOf(files: ReviewFile[], root: string): string {
 
 async function run(engine: Engine, options: Options): Promise<void> {
   const scope = await chooseScope(engine, options);
+  if (!scope) return console.error(NO_CHANGES);
   const review = await runBackupJob(engine, 'review', scope, options.stat);
   const root = nearestOf(review.roots) ?? review.project;
   const isInside = ({ path, oldPath = path }: ReviewFile): boolean => isWithin(path, root) || isWithin(oldPath, root);
@@ -105,7 +100,7 @@ async function run(engine: Engine, options: Options): Promise<void> {
   const uncertain = review.files.length - wanted.length;
   if (uncertain > 0)
     console.error(`Left out: ${counted(uncertain, 'uncertain change')}. Add --uncertain to include such changes.`);
-  if (review.files.length === 0) console.error('There are no changes.');
+  if (review.files.length === 0) console.error(NO_CHANGES);
 }
 
 export const printDiff = (options: Options): Promise<void> => withEngine((engine) => run(engine, options));

@@ -2,10 +2,13 @@ import { isWithin } from '../../../lib/system/folders';
 import { Problem } from '../../../lib/text/problem';
 import type { Database } from '../../../store/database';
 import { bytesOf, isMergeable, MAX_MERGED_BYTES } from '../authorship/take-back';
+import { observePaths } from '../capture/targets';
 import { hasDetour, statOf } from '../paths';
 import { readBytes } from '../read-bytes';
 import { mergeText } from '../restore/merge';
 import type { Restorer } from '../restore/restorer';
+import { readEntry } from '../store/entries';
+import type { Vault } from '../store/vault';
 import type { PlanItem, RestoreResult } from '../types';
 import { withoutHunk } from './hunks';
 import type { NetFile } from './net-files';
@@ -26,18 +29,18 @@ export function itemsOfFile(items: PlanItem[], { path, renamedFrom = path }: Net
   return own.length > 0 ? [...own, ...all.filter(goesAlong)] : [];
 }
 
-/** The file as it is now, if it is one and can be merged. */
-function fileOnDisk(path: string): { mode: number; bytes: Buffer } | undefined {
+/** Undefined for anything but a file that is small enough to merge. */
+function bytesOnDisk(path: string): Buffer | undefined {
   const stats = hasDetour(path) ? undefined : statOf(path);
   if (!stats?.isFile() || stats.size > MAX_MERGED_BYTES) return undefined;
-  return { mode: stats.mode, bytes: readBytes(path, stats) };
+  return readBytes(path, stats);
 }
 
 /** False where that cannot be told: for what is not text, is large or cannot be read. */
 export function hasChangedSince(db: Database, { path, after }: NetFile): boolean {
   try {
     if (after.mode === 0) return statOf(path) !== undefined;
-    return isMergeable(db, after) && !fileOnDisk(path)?.bytes.equals(bytesOf(db, after));
+    return isMergeable(db, after) && !bytesOnDisk(path)?.equals(bytesOf(db, after));
   } catch {
     return false;
   }
@@ -45,30 +48,35 @@ export function hasChangedSince(db: Database, { path, after }: NetFile): boolean
 
 /** Takes one hunk out of the file as it is now, as a restore of its own. Whatever was done to the file since stays. */
 export async function revertHunk(
-  db: Database,
+  vault: Vault,
   restorer: Restorer,
   { path, before, after, ownVersion }: NetFile,
   hunk: HunkRange,
   project: string,
 ): Promise<RestoreResult> {
-  const now = fileOnDisk(path);
-  if (!now || !isMergeable(db, before) || !isMergeable(db, after)) {
+  const { db } = vault;
+  await observePaths(vault, [path], { unlock: true });
+  const now = readEntry(db, path);
+  if (![now, before, after].every((version) => isMergeable(db, version))) {
     throw new Problem(
       'The file is gone or is no longer a text file, so a hunk of it cannot be reverted.',
       '该文件已不存在或不再是文本文件，无法还原其中的一段。',
     );
   }
-  const left = bytesOf(db, after);
+  const [left, current] = [bytesOf(db, after), bytesOf(db, now)];
   const reverted = withoutHunk(bytesOf(db, before), left, hunk);
-  const bytes = now.bytes.equals(left) ? reverted : mergeText(left, now.bytes, reverted);
+  const bytes = current.equals(left) ? reverted : mergeText(left, current, reverted);
   if (!bytes) {
     throw new Problem(
       'These lines were edited since, and both cannot be kept. Nothing was changed. Edit them by hand, or revert the whole file.',
       '这些行之后又被编辑过，两者无法同时保留。未做任何更改。请手动编辑，或还原整个文件。',
     );
   }
-  if (bytes.equals(now.bytes)) return { callId: null, restored: [], removed: [], failed: [] };
-  const result = await restorer.write([{ path, after: { mode: now.mode, content: null, bytes } }], project);
+  if (bytes.equals(current)) return { callId: null, restored: [], removed: [], failed: [] };
+  const result = await restorer.write(
+    [{ path, after: { mode: now.mode, content: null, bytes }, expected: now }],
+    project,
+  );
   db.run(
     'INSERT INTO reverted_hunks SELECT id, ?, ?, ? FROM changes WHERE call_id = ? AND path = ?',
     ownVersion,
