@@ -1,4 +1,4 @@
-import { type ReactElement, useDeferredValue, useState } from 'react';
+import { type ReactElement, useDeferredValue } from 'react';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
@@ -8,7 +8,7 @@ import { ProjectPicker } from '../components/project-picker';
 import { Segmented } from '../components/segmented';
 import { Callout, Progress } from '../components/status';
 import { useText } from '../shell/appearance';
-import { navigate, setParams, usePlace } from '../shell/navigation';
+import { navigate, setParams, useParam, usePlace } from '../shell/navigation';
 import { FilesTab } from './files-tab';
 import { OlderTab } from './older-tab';
 import { nameOf, reportRestore } from './restoring';
@@ -64,7 +64,7 @@ function Unfinished(): ReactElement {
 export default function BackupsView(): ReactElement {
   const text = useText(backupsText);
   const { params } = usePlace();
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useParam('q');
   const query = useDeferredValue(typed.trim());
   const hasOlder = Boolean(useQuery('backups.older', { query: '', limit: 1 }).data?.length);
   const tab = TAB_NAMES.find((name) => name === params.tab) ?? (params.path ? 'files' : 'sessions');

@@ -3,7 +3,8 @@ import type { ReactElement } from 'react';
 import type { Change, GitLine, Turn } from '../../src/features/backups/types';
 import { oneLine } from '../../src/lib/text/excerpt';
 import { groupBy } from '../../src/lib/text/group-by';
-import { projectName } from '../../src/store/project';
+import { useSessions } from '../inbox/use-board';
+import { useProjectName } from '../shell/project-names';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { IconButton } from '../components/button';
@@ -38,11 +39,15 @@ function entriesOf(turns: Turn[]): Entry[] {
   });
 }
 
-function useTitle(): (entry: Entry) => string {
+function useTitle(turns: Turn[]): (entry: Entry) => string {
+  const projectName = useProjectName();
+  const sessionOf = useSessions(turns.map(({ sessionId }) => sessionId));
   const text = useText(backupsText);
   const language = useLanguage();
   return ({ turn, isSession }) => {
-    if (isSession) return `${projectName(turn.project)} · ${text.session} ${turn.sessionId.slice(0, 8)}`;
+    const session = sessionOf(turn.sessionId);
+    if (isSession && session?.title) return `${session.name} · ${projectName(turn.project)}`;
+    if (isSession) return `${session?.name ?? projectName(turn.project)} · ${text.session} ${turn.sessionId.slice(0, 8)}`;
     if (!turn.restore) return oneLine(turn.prompt, 300) || text.noPrompt;
     const { tool, path } = turn.restore;
     const subject = path === null ? projectName(turn.project) : text.andMore(nameOf(path), turn.files - 1);
@@ -82,7 +87,7 @@ function ToolCallRow({ changes, lines, startsOpen }: ToolCallProps): ReactElemen
 
 function Detail({ entry, query }: { entry: Entry; query: string }): ReactElement {
   const text = useText(backupsText);
-  const title = useTitle()(entry);
+  const title = useTitle([entry.turn])(entry);
   const { id: turnId, sessionId } = entry.turn;
   const filter = entry.isSession ? { sessionId } : { turnId };
   const { changes, footer } = useChanges({ ...filter, query });
@@ -137,7 +142,6 @@ function Detail({ entry, query }: { entry: Entry; query: string }): ReactElement
 
 export function SessionsTab({ project, query }: BrowseProps): ReactElement {
   const text = useText(backupsText);
-  const titleOf = useTitle();
   const { params } = usePlace();
   const { limit, loadMore } = usePaging();
   const { data, error } = useQuery('backups.turns', { project, query, limit });
@@ -147,6 +151,7 @@ export function SessionsTab({ project, query }: BrowseProps): ReactElement {
     params.session ? { sessionId: params.session, toolUseId: params.call, limit: 1 } : null,
   ).data?.[0];
   const turns = data && linked && !query && !data.some((turn) => turn.id === linked.id) ? [...data, linked] : data;
+  const titleOf = useTitle(turns ?? []);
   const entries = turns && entriesOf(turns);
   const wanted = params.turn ?? (params.call ? String(linked?.id) : params.session);
   const selected = entries?.find((entry) => entry.key === wanted) ?? entries?.find((entry) => !entry.isSession);

@@ -3,7 +3,6 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { exactly, reachedPath } from '../../src/features/guard/explain';
 import { type Exception, titleOf } from '../../src/features/guard/settings';
 import type { Hit } from '../../src/features/guard/types';
-import { projectName } from '../../src/store/project';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button, IconButton } from '../components/button';
@@ -17,6 +16,7 @@ import { Time } from '../components/time';
 import { attempt, toast } from '../components/toast';
 import { useLanguage, useText } from '../shell/appearance';
 import { navigate, usePlace } from '../shell/navigation';
+import { useProjectName } from '../shell/project-names';
 import { LEVEL_TONES } from './level';
 import { showRule } from './rule-list';
 import { guardText } from './texts';
@@ -28,6 +28,7 @@ function reveal(element: HTMLElement | null): void {
 }
 
 function Stop({ hit, exceptions, namesRule }: { hit: Hit; exceptions: Exception[]; namesRule: boolean }): ReactElement {
+  const projectName = useProjectName();
   const text = useText(guardText);
   const language = useLanguage();
   const isLinked = usePlace().params.call === hit.call;

@@ -21,8 +21,8 @@ export function SessionMenu({ row, onReply }: { row: BoardRow; onReply?(): void 
   const params = { project, session: sessionId };
   const undo = async (): Promise<void> => {
     const turns = await attempt(call('backups.turns', { sessionId, limit: 1 }));
-    if (turns?.length === 0) toast(text.nothingToUndo);
-    setUndone(turns?.[0]);
+    if (turns?.[0]?.isLatest) setUndone(turns[0]);
+    else if (turns) toast(text.nothingToUndo);
   };
   return (
     <>

@@ -2,7 +2,6 @@ import { Ellipsis, ListFilter, Trash2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { LogEntry, LoggedStopReason } from '../../src/features/log/types';
 import { formatDuration } from '../../src/lib/text/duration';
-import { projectName } from '../../src/store/project';
 import { CallChanges } from '../backups/call-changes';
 import { Button, IconButton } from '../components/button';
 import { CodeBlock } from '../components/code';
@@ -15,6 +14,7 @@ import { Time, useNow } from '../components/time';
 import { VisibleText } from '../components/visible-text';
 import { useLanguage, useText } from '../shell/appearance';
 import { navigate, setParams } from '../shell/navigation';
+import { useProjectName } from '../shell/project-names';
 import { type Deletion, deletionOf } from './delete-dialog';
 import { OUTCOME_LOOKS } from './outcome';
 import { logText } from './texts';
@@ -55,6 +55,7 @@ function StopReasonNote({ stopReason, isDenied }: { stopReason: LoggedStopReason
 }
 
 function EntryFacts({ entry }: { entry: LogEntry }): ReactElement {
+  const projectName = useProjectName();
   const language = useLanguage();
   const text = logText[language];
   const shortPath = useShortPath();

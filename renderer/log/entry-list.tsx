@@ -3,7 +3,6 @@ import { type KeyboardEvent, type ReactElement, useLayoutEffect, useRef } from '
 import type { LogLine } from '../../src/features/log/types';
 import { formatDuration } from '../../src/lib/text/duration';
 import { fold, searchTerms } from '../../src/lib/text/search-words';
-import { projectName } from '../../src/store/project';
 import { markStretches, type Stretch } from '../components/changed-words';
 import { useShortPath } from '../components/path';
 import { TONES } from '../components/status';
@@ -11,6 +10,7 @@ import { Time } from '../components/time';
 import { VirtualList } from '../components/virtual-list';
 import { VisibleText } from '../components/visible-text';
 import { useLanguage, useText } from '../shell/appearance';
+import { useProjectName } from '../shell/project-names';
 import { OUTCOME_LOOKS, OutcomeIcon } from './outcome';
 import { logText } from './texts';
 
@@ -41,6 +41,7 @@ function Marked({ text, query }: { text: string; query: string }): ReactElement 
 }
 
 function Line({ line, query, shown }: { line: LogLine; query: string; shown: string }): ReactElement {
+  const projectName = useProjectName();
   const language = useLanguage();
   const text = logText[language];
   const { id, kind, outcome, exitCode, durationMs, project, agentType } = line;

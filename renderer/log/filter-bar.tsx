@@ -9,15 +9,18 @@ import { type Option, ParsedInput } from '../components/fields';
 import { FilterChips } from '../components/filter-chips';
 import { useProjectOptions } from '../components/project-picker';
 import { commonText } from '../components/texts';
+import { useSessions } from '../inbox/use-board';
 import { useText } from '../shell/appearance';
 import { setParams } from '../shell/navigation';
 import { logText } from './texts';
 import { type FilterChoices, PERIODS, TOOL_CHOICES } from './use-filter';
 
 function useSessionOptions({ project, sessionId }: LogFilter): Option<string>[] {
-  const options = (useQuery('log.sessions', { project }).data ?? []).map(({ id, startedAt, firstPrompt }) => ({
+  const sessions = useQuery('log.sessions', { project }).data ?? [];
+  const sessionOf = useSessions(sessions.map(({ id }) => id));
+  const options = sessions.map(({ id, startedAt, firstPrompt }) => ({
     value: id,
-    label: `${revealHidden(oneLine(firstPrompt || id.slice(0, 8), 40))} · ${localTime(startedAt).slice(5, 16)}`,
+    label: `${revealHidden(oneLine(sessionOf(id)?.title || firstPrompt || id.slice(0, 8), 40))} · ${localTime(startedAt).slice(5, 16)}`,
   }));
   // A link may name a session that is older than those listed.
   const isListed = sessionId === undefined || options.some(({ value }) => value === sessionId);

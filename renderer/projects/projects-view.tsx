@@ -1,5 +1,5 @@
 import { FolderGit2, TriangleAlert } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import type { ProjectState } from '../../src/features/projects/calls';
 import { revealHidden } from '../../src/lib/text/hidden-characters';
 import { onPush } from '../bridge/call';
@@ -11,7 +11,7 @@ import { AddProjectButton } from '../components/project-picker';
 import { Badge, EmptyState, ErrorNote } from '../components/status';
 import { VirtualList } from '../components/virtual-list';
 import { useText } from '../shell/appearance';
-import { setParams, usePlace } from '../shell/navigation';
+import { setParams, useParam, usePlace } from '../shell/navigation';
 import { ProjectDetail } from './project-detail';
 import { projectsText } from './texts';
 
@@ -42,7 +42,7 @@ function ProjectRow({ project }: { project: ProjectState }): ReactElement {
 
 export default function ProjectsView(): ReactElement {
   const text = useText(projectsText);
-  const [search, setSearch] = useState('');
+  const [search, setSearch] = useParam('q');
   const asked = usePlace().params.project;
   const { data, error } = useQuery('projects.list');
   // A project is added under the topic `app`.

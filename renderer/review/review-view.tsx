@@ -1,5 +1,5 @@
 import { FileDiff, SearchX } from 'lucide-react';
-import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
+import { type ReactElement, useEffect, useMemo, useRef } from 'react';
 import { type Review, type ReviewFile, type ReviewScope, totalsOf } from '../../src/features/backups/review/types';
 import { oneLine } from '../../src/lib/text/excerpt';
 import { revealHidden } from '../../src/lib/text/hidden-characters';
@@ -15,7 +15,7 @@ import { attempt } from '../components/toast';
 import { ReplyBar } from '../inbox/reply-box';
 import { useSessions } from '../inbox/use-board';
 import { useText } from '../shell/appearance';
-import { setParams, usePlace } from '../shell/navigation';
+import { setParams, useParam, usePlace } from '../shell/navigation';
 import { FileList } from './file-list';
 import { LineCountMarks } from './file-marks';
 import { FilePane } from './file-pane';
@@ -59,7 +59,7 @@ function Files({
 }): ReactElement {
   const text = useText(reviewText);
   const wanted = usePlace((place) => place.params.file);
-  const [query, setQuery] = useState('');
+  const [query, setQuery] = useParam('q');
   const files = useMemo(() => {
     const fits = (path = ''): boolean => path.replace(project, '').toLowerCase().includes(query.trim().toLowerCase());
     return all.filter(({ path, oldPath }) => fits(path) || fits(oldPath));

@@ -63,7 +63,7 @@ export const settingsText = localized(
     handBack: 'Hand a request back after',
     handBackHint: 'Only where the terminal cannot take over meanwhile: “claude -p” and background subagents.',
     hotkeys: 'Global hotkeys',
-    hotkeysHint: 'They are taken only while a popup is up. Click a field and press the keys; Backspace clears it.',
+    hotkeysHint: 'The popup’s are taken only while it is up. Click a field and press the keys; Backspace clears it.',
     hotkeyNames: {
       focus: 'Give the popup the keyboard',
       allow: 'Allow once',
@@ -128,7 +128,7 @@ export const settingsText = localized(
     handBack: '在此时间后交还请求',
     handBackHint: '仅用于终端无法同时接手的情况：“claude -p”和后台子代理。',
     hotkeys: '全局快捷键',
-    hotkeysHint: '仅在弹窗显示时占用。点击输入框后按下组合键，按退格键清除。',
+    hotkeysHint: '弹窗的快捷键仅在弹窗显示时占用。点击输入框后按下组合键，按退格键清除。',
     hotkeyNames: {
       focus: '将键盘焦点交给弹窗',
       allow: '允许一次',

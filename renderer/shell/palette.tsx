@@ -3,6 +3,7 @@ import { Dialog } from 'radix-ui';
 import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useId, useState } from 'react';
 import { byUrgency, type Session } from '../../src/features/sessions/types';
 import { revealHidden } from '../../src/lib/text/hidden-characters';
+import { fold, searchTerms } from '../../src/lib/text/search-words';
 import { projectLabel } from '../../src/store/project';
 import { useQuery } from '../bridge/use-query';
 import { classes } from '../components/classes';
@@ -57,7 +58,8 @@ function useGroups(query: string): [title: string, entries: Entry[]][] {
   const text = shellText[language].palette;
   const overview = useQuery('inbox.overview').data;
   const ended = useQuery('board.ended', query.trim() ? { query, limit: MAX_ENDED } : null);
-  const fits = matcherOf(query);
+  const terms = searchTerms(query);
+  const fits = (words: string): boolean => terms.every((term) => fold(words).includes(term));
   const live = [...(overview?.sessions ?? [])]
     .sort(byUrgency)
     .filter(({ name, project, repository, branch, prompt }) =>
@@ -77,14 +79,6 @@ function useGroups(query: string): [title: string, entries: Entry[]][] {
   groups.push([text.ended, others.map(sessionEntry)]);
   return groups.filter(([, entries]) => entries.length > 0);
 }
-
-const matcherOf =
-  (query: string) =>
-  (text: string): boolean =>
-    query
-      .toLowerCase()
-      .split(/\s+/)
-      .every((word) => text.toLowerCase().includes(word));
 
 const close = (): void => usePalette.setState({ isOpen: false });
 

@@ -6,6 +6,8 @@ export interface SessionSource {
   configFolder: string;
   transcript?: string;
   isHeadless: boolean;
+  /** The set of process ids, as a container has its own, of the engine that took the event. */
+  processSpace?: string;
 }
 
 export interface SessionFacts {

@@ -3,6 +3,7 @@ export interface Project {
   root: string;
   /** The main work tree of the same repository. Rules and switches are kept under this. */
   repository: string;
+  /** For showing. A worktree's has its repository's in front. */
   name: string;
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { realPath } from '../lib/system/real-path';
 import type { Database } from './database';
-import { type Project, projectName } from './project';
+import { type Project, projectLabel } from './project';
 
 export function readLine(file: string): string | undefined {
   try {
@@ -39,7 +39,7 @@ function repositoryOf(root: string): string {
 }
 
 function projectAt(root: string, repository: string): Project {
-  return { root, repository, name: projectName(root) };
+  return { root, repository, name: projectLabel(root, repository) };
 }
 
 /** The git work tree around a folder, or else the folder. A dotfiles repository in the home folder does not count. */
@@ -67,9 +67,10 @@ export function forgetProject(db: Database, root: string): void {
   db.run('DELETE FROM projects WHERE root = ?', root);
 }
 
-/** Most recently used first. */
+/** Most recently used first, with the worktrees of a repository together. */
 export function knownProjects(db: Database): Project[] {
   return db
-    .all<{ root: string; repository: string }>('SELECT root, repository FROM projects ORDER BY last_seen_at DESC')
+    .all<{ root: string; repository: string }>(`SELECT root, repository FROM projects
+       ORDER BY max(last_seen_at) OVER (PARTITION BY repository) DESC, repository, last_seen_at DESC`)
     .map(({ root, repository }) => projectAt(root, repository));
 }

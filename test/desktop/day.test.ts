@@ -1,13 +1,13 @@
-import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { shellText } from '../../renderer/shell/texts';
 import { SIDEBAR_VIEWS } from '../../src/core/views';
+import { busyMorning, repository } from '../support/board';
 import { accessibilityViolations, screenshot } from '../support/browser';
 import { bash, startInteractive } from '../support/claude-client';
-import { startTray, windowTitled, xdotool } from '../support/desktop';
+import { photograph, startTray, windowTitled, xdotool } from '../support/desktop';
 import { createSandbox, ROOT } from '../support/sandbox';
 
 const CART = `import type { Item } from "./item";
@@ -31,20 +31,6 @@ async function illustrate(page, name) {
     path: join(ROOT, process.env.MANUAL_IMAGES ?? 'screenshots', `${name}.png`),
     animations: 'disabled',
   });
-}
-
-function repository(sandbox, name, branch, files) {
-  const root = join(sandbox.home, name);
-  for (const [path, content] of Object.entries(files)) sandbox.write(join(root, path), content);
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
-      cwd: root,
-      env: sandbox.env,
-    });
-  git('init', '--quiet', '--initial-branch', branch);
-  git('add', '.');
-  git('commit', '--quiet', '--message', 'Start');
-  return root;
 }
 
 /** Every view at the smallest size: nothing crashes, spills sideways or fails axe-core. */
@@ -140,8 +126,13 @@ test("a day's work: connect, three sessions, approvals, a wrecked project, a bro
 
   await tray.popup.getByText('git reset --hard HEAD').first().waitFor();
   await open('Inbox');
-  await window.getByRole('option', { name: /shop has finished/ }).click();
-  await illustrate(window, 'inbox');
+  await expect
+    .poll(() => window.getByRole('listitem').allInnerTexts())
+    .toEqual(
+      [/^Waiting.*git reset.*Answer/s, /^Done.*1 file.*Review/s, /^Working.*Redesign/s].map((row) =>
+        expect.stringMatching(row),
+      ),
+    );
   await illustrate(tray.popup, 'popup-guard');
   await tray.clickInPopup('Deny and stop');
 
@@ -164,11 +155,15 @@ test("a day's work: connect, three sessions, approvals, a wrecked project, a bro
   await illustrate(window, 'projects');
 
   await open('Inbox');
+  const row = window.getByRole('listitem').filter({ hasText: 'Clean up the repository' });
+  await row.getByRole('button').first().click();
   await window
-    .getByRole('listitem')
-    .filter({ hasText: 'Count quantities' })
-    .getByRole('button', { name: /^Undo/ })
-    .click();
+    .getByRole('region', { name: 'Timeline' })
+    .getByText(/^Changed \d files/)
+    .waitFor();
+  await illustrate(window, 'session');
+  await button('More').click();
+  await window.getByRole('menuitem', { name: /^Undo/ }).click();
   await window.getByRole('dialog').getByText('docs/draft.md').waitFor();
   await window.getByRole('dialog').getByText('Clean up the repository').waitFor();
   await illustrate(window, 'undo');
@@ -195,4 +190,19 @@ test("a day's work: connect, three sessions, approvals, a wrecked project, a bro
   await window.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
   await expect.poll(() => sandbox.read(sandbox.settingsFile)).toBe(whole);
   expect(errors).toEqual([]);
+});
+
+test('twelve sessions fit the window as it first opens', async () => {
+  const sandbox = await createSandbox({ projectName: 'shop' }).install();
+  await busyMorning(sandbox);
+  const window = await (await startTray(sandbox, { args: [] })).mainWindow();
+  const board = window.getByRole('list', { name: 'Live sessions' });
+  await board.getByText('2 files').waitFor();
+  expect(await board.evaluate((list) => [list.children.length, list.scrollHeight - list.clientHeight])).toEqual([
+    12, 0,
+  ]);
+  await illustrate(window, 'inbox');
+  xdotool('mousemove', 1296, 885, 'click', 3);
+  await photograph('desktop-tray-menu-full');
+  xdotool('key', 'Escape');
 });

@@ -21,6 +21,6 @@ test('a worktree is a project of its own that shares its repository, and a repos
   git(project, 'commit', '--allow-empty', '-m', 'first');
   git(project, 'worktree', 'add', '-b', 'feature/x', tree);
   expect(findProject(join(project, 'src'), home)).toEqual({ root: project, repository: project, name: 'project' });
-  expect(findProject(tree, home)).toEqual({ root: tree, repository: project, name: 'second tree' });
+  expect(findProject(tree, home)).toEqual({ root: tree, repository: project, name: 'project › second tree' });
   expect(branchOf(tree)).toBe('feature/x');
 });

@@ -116,4 +116,12 @@ test('the board by keyboard: a timeline, Back, a reply, the palette, a resume an
   expect(await page.getByRole('searchbox').inputValue()).toBe('discount cent');
   await page.goBack();
   await expect.poll(() => rows.count()).toBe(2);
+
+  const view = (name) => page.getByRole('navigation').getByRole('button', { name }).click();
+  await view('Backups');
+  await page.getByRole('option', { name: /^Coupon codes · shop › coupons/ }).waitFor();
+  await view('Projects');
+  await expect
+    .poll(() => page.getByRole('option').locator('.font-medium').allInnerTexts())
+    .toEqual(['billing-api', 'shop', 'shop › coupons', 'website']);
 });

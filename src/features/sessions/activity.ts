@@ -8,12 +8,13 @@ export interface Activity {
   changedAt: number;
   /** When the work that is still going on was asked for. */
   turnStartedAt: number | null;
+  backgroundAgents: number;
   muted: number;
 }
 
 export function readActivity(db: Database, sessionId: string): Activity | undefined {
   return db.get<Activity>(
-    `SELECT status, changed_at AS changedAt, turn_started_at AS turnStartedAt, muted
+    `SELECT status, changed_at AS changedAt, turn_started_at AS turnStartedAt, background_agents AS backgroundAgents, muted
      FROM session_activity WHERE session_id = ?`,
     sessionId,
   );

@@ -1,8 +1,9 @@
+import { fold, searchTerms } from '../../lib/text/search-words';
 import type { Database } from '../../store/database';
 
 /** The latest first. One that was opened and left with no prompt is not worth finding. */
 export function endedSessionIds(db: Database, query: string, limit: number): string[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = searchTerms(query);
   const rows = db.iterate<{ id: string; text: string }>(
     `SELECT s.id, iif(?, concat_ws(char(10), s.id, s.project, a.branch, a.given_title, a.generated_title,
          (SELECT group_concat(text, char(10)) FROM prompts WHERE session_id = s.id)), '') AS text
@@ -14,7 +15,7 @@ export function endedSessionIds(db: Database, query: string, limit: number): str
   );
   const ids: string[] = [];
   for (const { id, text } of rows) {
-    const folded = text.toLowerCase();
+    const folded = fold(text);
     if (words.every((word) => folded.includes(word)) && ids.push(id) === limit) break;
   }
   return ids;

@@ -1,12 +1,12 @@
 // A client that is killed sends no event. If it was in the middle of a turn, its session has failed.
 import type { Engine } from '../../core/engine';
 import { busyIds, readRows, type SessionRow } from './rows';
-import { ownProcessSpace, type TerminalAddress } from './terminal/address';
+import { OWN_PROCESS_SPACE, readSource } from './source';
 import { isBusy } from './types';
 
 /** The process id of a client in another container says nothing here. */
-function isWatchable({ pid, terminal }: SessionRow): boolean {
-  return pid !== null && (JSON.parse(terminal) as TerminalAddress).processSpace === ownProcessSpace();
+function isWatchable({ pid, source }: SessionRow): boolean {
+  return pid !== null && readSource(source).processSpace === OWN_PROCESS_SPACE;
 }
 
 export const wasCutOff = (row: SessionRow): boolean => row.isLost === 1 && isBusy(row.status) && isWatchable(row);

@@ -1,12 +1,24 @@
+import { readlinkSync } from 'node:fs';
 import type { AgentSessions, SessionSource } from '../../core/agent-sessions';
 import type { Delivery } from '../../core/delivery';
 import { registry } from '../../core/feature';
+
+function readProcessSpace(): string {
+  try {
+    return readlinkSync('/proc/self/ns/pid');
+  } catch {
+    return '';
+  }
+}
+
+export const OWN_PROCESS_SPACE = readProcessSpace();
 
 export const sourceOf = ({ agent, client: { configFolder, transcript, isHeadless } }: Delivery): SessionSource => ({
   agent: agent.name,
   configFolder,
   transcript,
   isHeadless,
+  processSpace: OWN_PROCESS_SPACE,
 });
 
 /** A session from before sources were recorded is of the first agent, the only one there was. */

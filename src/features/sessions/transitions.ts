@@ -27,9 +27,12 @@ function afterTurn({ how, message: body, tasks, at }: Delivery<'turn-end'>, { tu
 
 function afterNotification(
   { reason: kind, message: body, isOfOtherAgent }: Delivery<'notification'>,
-  { status }: Activity,
+  { status, backgroundAgents }: Activity,
 ): Transition {
   if (!kind) return {};
+  // Its turn had no end to tell of, as when another hook blocks the prompt.
+  if (kind === 'idle' && status === 'working' && backgroundAgents === 0)
+    return { status: 'ready', alert: { kind, body } };
   // No later event would end the wait of an idle session that only passes on another agent's question.
   const waits = (kind === 'permission' || kind === 'question') && (!isOfOtherAgent || isBusy(status));
   return { status: waits ? 'waiting' : undefined, alert: { kind, body } };

@@ -79,6 +79,14 @@ test('a turn is not finished while subagents run, and its time includes them', a
     .toEqual(['shop is waiting for you', 'shop has finished after 1 min']);
 });
 
+test('a turn that never ended stops working when the client says that it is idle', async () => {
+  const live = liveEngine();
+  await live.send('UserPromptSubmit', { prompt: 'go' });
+  await live.send('Notification', IDLE);
+  await expect.poll(live.alerts).toMatchObject([{ kind: 'idle' }]);
+  expect(await live.statuses()).toEqual(['ready']);
+});
+
 test('a permission prompt that came with no request still alerts', async () => {
   const live = liveEngine();
   await live.send('Notification', { notification_type: 'permission_prompt', message: 'Claude needs your permission' });

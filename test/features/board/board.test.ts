@@ -140,7 +140,7 @@ test('the process of a client in another container is not taken for dead', async
   const { session, statuses, sandbox, engine } = rig();
   const client = mortal(sandbox);
   await session('a', client).prompt('Go');
-  engine.store.db.run("UPDATE session_activity SET terminal = json_set(terminal, '$.processSpace', 'pid:[1]')");
+  engine.store.db.run("UPDATE session_activity SET source = json_set(source, '$.processSpace', 'pid:[1]')");
   await client.kill();
   expect(await statuses()).toEqual([]);
 });
@@ -211,6 +211,14 @@ test('a timeline has prompts, calls, requests with their answers, stops and whol
     items: [{ notice: { kind: 'question' } }, { notice: { kind: 'finished' } }],
   });
   expect(await call('board.timeline', { sessionId: 'nobody', limit: 2 })).toBeNull();
+});
+
+test('a reply that is blank or too long is an error, and one outside tmux is not sent', async () => {
+  const { session, call } = rig();
+  await session('a').stop();
+  const reply = (text) => call('board.reply', { sessionId: 'a', text });
+  for (const text of [' \n', 'x'.repeat(20_001)]) await expect(reply(text)).rejects.toThrow('"text" is not valid');
+  expect(await reply('x'.repeat(20_000))).toBe('no-tmux');
 });
 
 test('a reply past the limit keeps its start and its end, masked', async () => {

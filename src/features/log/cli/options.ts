@@ -4,6 +4,7 @@ import { folded } from '../../../lib/system/folders';
 import { expandHome } from '../../../lib/text/home-path';
 import type { Database } from '../../../store/database';
 import type { Project } from '../../../store/project';
+import { projectName } from '../../../store/project';
 import { findProject, knownProjects } from '../../../store/projects';
 import type { Store } from '../../../store/store';
 import { KINDS, type LogFilter, type LogOutcome, MAX_QUERY_LENGTH } from '../types';
@@ -53,7 +54,7 @@ function projectRoot({ db, locations: { home } }: Store, text: string): string {
   const known = knownProjects(db);
   if (known.some((project) => project.root === root) && existsSync(folder)) return root;
   const named = (spell: (name: string) => string): Project[] =>
-    known.filter(({ root, name }) => spell(name) === spell(text) || spell(root) === spell(resolve(folder)));
+    known.filter(({ root }) => spell(projectName(root)) === spell(text) || spell(root) === spell(resolve(folder)));
   const exact = named((name) => name);
   // A folder that is there is not taken for another that is spelled like it.
   const [only, ...others] = exact.length > 0 || existsSync(folder) ? exact : named(folded);

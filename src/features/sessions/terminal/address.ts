@@ -1,11 +1,8 @@
-import { readlinkSync } from 'node:fs';
 import type { Variables } from '../../../lib/system/variables';
 
 /** What is needed to find a session's terminal again. */
 export interface TerminalAddress {
   pid?: number;
-  /** The set of process ids, as a container has its own, of the engine that took the event. */
-  processSpace?: string;
   /** The client's own PATH: an app started from the desktop may not find `tmux` on its own. */
   path?: string;
   tmux?: { socket: string; pane: string };
@@ -13,27 +10,11 @@ export interface TerminalAddress {
   bundleId?: string;
 }
 
-function readProcessSpace(): string {
-  try {
-    return readlinkSync('/proc/self/ns/pid');
-  } catch {
-    return '';
-  }
-}
-
-let processSpace: string | undefined;
-
-export function ownProcessSpace(): string {
-  processSpace ??= readProcessSpace();
-  return processSpace;
-}
-
 export function terminalAddress(env: Variables, pid?: number): TerminalAddress {
   const socket = env.TMUX?.replace(/,\d+,-?\d+$/, '');
   const pane = env.TMUX_PANE;
   return {
     pid,
-    processSpace: ownProcessSpace(),
     path: env.PATH,
     tmux: socket && pane && /^%\d+$/.test(pane) ? { socket, pane } : undefined,
     display: env.DISPLAY,

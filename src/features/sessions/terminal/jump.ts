@@ -15,6 +15,7 @@ export function canJump(address: TerminalAddress): boolean {
 
 export async function jumpTo(address: TerminalAddress): Promise<void> {
   try {
+    if (!canJump(address)) throw new Error('it is in no window or pane that Hooktray can reach');
     const pid = isInTmux(address) ? await selectPane(address) : address.pid;
     if (pid === undefined) throw new Error('no terminal is attached to it');
     if (system.canRaise(address)) await system.raise(pid, address);
