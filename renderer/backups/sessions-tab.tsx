@@ -3,8 +3,6 @@ import type { ReactElement } from 'react';
 import type { Change, GitLine, Turn } from '../../src/features/backups/types';
 import { oneLine } from '../../src/lib/text/excerpt';
 import { groupBy } from '../../src/lib/text/group-by';
-import { useSessions } from '../inbox/use-board';
-import { useProjectName } from '../shell/project-names';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { IconButton } from '../components/button';
@@ -15,8 +13,10 @@ import { Menu } from '../components/menu';
 import { Time } from '../components/time';
 import { attempt } from '../components/toast';
 import { VisibleText } from '../components/visible-text';
+import { useSessions } from '../inbox/use-board';
 import { useLanguage, useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
+import { useProjectName } from '../shell/project-names';
 import { type BrowseProps, Browser, usePaging } from './browser';
 import { FEW_CHANGES, FilesOfCall, useChanges } from './call-changes';
 import { GitLines } from './git-lines';
@@ -47,7 +47,8 @@ function useTitle(turns: Turn[]): (entry: Entry) => string {
   return ({ turn, isSession }) => {
     const session = sessionOf(turn.sessionId);
     if (isSession && session?.title) return `${session.name} · ${projectName(turn.project)}`;
-    if (isSession) return `${session?.name ?? projectName(turn.project)} · ${text.session} ${turn.sessionId.slice(0, 8)}`;
+    if (isSession)
+      return `${session?.name ?? projectName(turn.project)} · ${text.session} ${turn.sessionId.slice(0, 8)}`;
     if (!turn.restore) return oneLine(turn.prompt, 300) || text.noPrompt;
     const { tool, path } = turn.restore;
     const subject = path === null ? projectName(turn.project) : text.andMore(nameOf(path), turn.files - 1);

@@ -91,7 +91,9 @@ test('the allow hotkey passes over what the guard raised, and over a request who
   const push = { tool_input: { command: 'npm test && git push --force origin main' } };
   await sendHook(sandbox, recorded(sandbox, 'PermissionRequest.Bash', { ...push, hook_event_name: 'PreToolUse' }));
   const guarded = await ask('Bash', push);
-  expect(await tray.popup.innerText('main')).toMatch(/git history\s+Review rule\s+npm test && git push --force origin main\s+in /);
+  expect(await tray.popup.innerText('main')).toMatch(
+    /git history\s+Review rule\s+npm test && git push --force origin main\s+in /,
+  );
   expect(await tray.popup.getByText('goes on below').count()).toBe(0);
   await refusesHotkey('desktop-popup-guard', guarded);
 
