@@ -94,9 +94,7 @@ export function RecentRuns({ entry: { file, hook }, project }: { entry: Entry; p
       <ErrorNote error={error} />
       {trouble && (
         <Callout tone={toneOf(trouble)}>
-          {trouble.kind === 'failing'
-            ? text.failing(trouble.count)
-            : text[trouble.kind === 'slow' ? 'slow' : 'amongSlow'](trouble.count, formatDuration(trouble.ms, language))}
+          {text.troubles[trouble.kind](trouble.count, formatDuration(trouble.ms ?? 0, language))}
         </Callout>
       )}
       {shown.length > 0 && (

@@ -13,11 +13,15 @@ export const runText = localized(
       'unnamed-failure': 'A hook failed',
       'unnamed-block': 'A hook blocked',
     },
-    flags: { failing: 'Failing', slow: 'Slow', 'among-slow': 'Slow?' },
-    failing: (count: number) => `This hook failed on each of its last ${count} runs.`,
-    slow: (count: number, time: string) => `This hook held up each of its last ${count} calls for ${time} or more.`,
-    amongSlow: (count: number, time: string) =>
-      `Each of the last ${count} calls that this hook matched waited ${time} or more. Claude Code does not time a silent hook, so the cause may be another one. The test bench times this one alone.`,
+    flags: { failing: 'Failing', 'among-failing': 'Failing?', slow: 'Slow', 'among-slow': 'Slow?' },
+    troubles: {
+      'among-failing': (count: number) =>
+        `A hook failed on each of the last ${count} calls that this one matched. The test bench shows whether it is this one.`,
+      failing: (count: number) => `This hook failed on each of its last ${count} runs.`,
+      slow: (count: number, time: string) => `This hook held up each of its last ${count} calls for ${time} or more.`,
+      'among-slow': (count: number, time: string) =>
+        `Each of the last ${count} timed calls that this hook matched waited ${time} or more. Claude Code does not time a silent hook, so the cause may be another one. The test bench times this one alone.`,
+    },
     exit: (code: number) => `Exit ${code}`,
     atMost: 'The wait for all the hooks of this call',
     matchedNote:
@@ -41,11 +45,14 @@ export const runText = localized(
       'unnamed-failure': '有钩子失败',
       'unnamed-block': '有钩子阻止',
     },
-    flags: { failing: '持续失败', slow: '缓慢', 'among-slow': '可能缓慢' },
-    failing: (count) => `此钩子最近 ${count} 次运行全部失败。`,
-    slow: (count, time) => `此钩子让最近 ${count} 次调用每次都至少等待了 ${time}。`,
-    amongSlow: (count, time) =>
-      `此钩子匹配的最近 ${count} 次调用每次都至少等待了 ${time}。Claude Code 不为没有输出的钩子计时，因此也可能是其他钩子造成的。测试台可以单独为它计时。`,
+    flags: { failing: '持续失败', 'among-failing': '可能失败', slow: '缓慢', 'among-slow': '可能缓慢' },
+    troubles: {
+      'among-failing': (count) => `此钩子匹配的最近 ${count} 次调用中，每次都有钩子失败。测试台可以确认是不是它。`,
+      failing: (count) => `此钩子最近 ${count} 次运行全部失败。`,
+      slow: (count, time) => `此钩子让最近 ${count} 次调用每次都至少等待了 ${time}。`,
+      'among-slow': (count, time) =>
+        `此钩子匹配的最近 ${count} 次有计时的调用每次都至少等待了 ${time}。Claude Code 不为没有输出的钩子计时，因此也可能是其他钩子造成的。测试台可以单独为它计时。`,
+    },
     exit: (code) => `退出码 ${code}`,
     atMost: '此次调用等待所有钩子的时间',
     matchedNote: '已匹配：仅根据匹配规则推断它运行过。钩子成功且没有输出时，Claude Code 不作记录。',

@@ -77,11 +77,13 @@ test('the runs that are shown are those that happened', async () => {
 test('a slow hook is flagged, and a silent one only as a suspect', async () => {
   const { sandbox, runs, write } = withHooks({
     PreToolUse: [group([command('sleep 1; echo x #loud'), command('true #quick')])],
-    PostToolUse: [group(command('sleep 1 #silent'))],
+    PostToolUse: [group([command('sleep 1 #silent'), { type: 'http', url: 'http://127.0.0.1:1/' }])],
   });
   await runHeadless(sandbox, { steps: ['a', 'b', 'c'].map(write), allow: ['Write'] });
-  const kinds = await Promise.all(['loud', 'quick', 'silent'].map(async (name) => (await runs(name)).trouble?.kind));
-  expect(kinds).toEqual(['slow', undefined, 'among-slow']);
+  const kinds = await Promise.all(
+    ['loud', 'quick', 'silent', 'http'].map(async (name) => (await runs(name)).trouble?.kind),
+  );
+  expect(kinds).toEqual(['slow', undefined, 'among-slow', 'among-failing']);
 });
 
 test('a later hook is given no earlier call, and a growing transcript is counted once', async () => {

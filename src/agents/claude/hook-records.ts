@@ -3,7 +3,7 @@
 import { type JsonObject, stringAt, valueAt } from '../../lib/text/json-value';
 
 export interface HookRecord {
-  /** The hook's status message, or else its command. Absent for http and async hooks, and for a denial in JSON. */
+  /** The hook's status message, or else its command. Absent for a denial in JSON, and for an http hook that is down. */
   label?: string;
   outcome: 'ok' | 'failed' | 'timed-out' | 'cancelled' | 'blocked';
   ms?: number;
@@ -146,7 +146,7 @@ export class OccasionLog {
     }
     for (const info of itemsAt(line, 'hookInfos')) {
       const [label, ms] = [stringAt(info, 'command'), numberAt(info, 'durationMs')];
-      // A hook that blocked is listed without a time.
+      // A hook that blocked is listed too, without a time.
       if (label !== undefined && ms !== undefined) records.push({ label, outcome: 'ok', ms });
     }
   }

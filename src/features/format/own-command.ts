@@ -1,4 +1,5 @@
-import { relative, sep } from 'node:path';
+import { homedir } from 'node:os';
+import { isAbsolute, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { cmdArguments, survivesCmd, systemProgram } from '../../lib/system/cmd-exe';
 import { findShell } from '../../lib/system/programs';
@@ -17,10 +18,12 @@ const NOT_FOUND = 127;
 const NOT_FOUND_BY_CMD = 9009;
 
 /** As in a path rule of the guard: a name matches in every folder, and a folder covers what is in it. */
-function globsOf(list: string): string[] {
+function globsOf(list: string, root: string): string[] {
   return splitPatterns(list).flatMap((pattern) => {
-    const path = pattern.replace(/\/$/, '');
-    const glob = path.includes('/') ? path : `**/${path}`;
+    if (pattern.startsWith('!')) return pattern.includes('/') ? pattern : `!**/${pattern.slice(1)}`;
+    const path = pattern.replace(/\/$/, '').replace(/^~(?=\/)/, homedir);
+    const fromRoot = isAbsolute(path) ? relative(root, path).replaceAll(sep, '/') || '**' : path;
+    const glob = path.includes('/') ? fromRoot : `**/${path}`;
     // `*.js` names a type of file, and not a folder such as next.js.
     return /\*\.[^/]*$/.test(pattern) ? glob : [glob, `${glob}/**`];
   });
@@ -28,7 +31,7 @@ function globsOf(list: string): string[] {
 
 /** The first command whose glob matches wins. */
 export function commandFinder(commands: readonly OwnCommand[], root: string): (file: string) => OwnCommand | undefined {
-  const matchers = commands.map(({ glob }) => picomatch(globsOf(glob), { dot: true }));
+  const matchers = commands.map(({ glob }) => picomatch(globsOf(glob, root), { dot: true }));
   return (file) => commands[matchers.findIndex((matches) => matches(relative(root, file).replaceAll(sep, '/')))];
 }
 

@@ -45,7 +45,7 @@ test.each(['!a', '^src/.*$', 'keys\\*', '$HOME/a', '../a', '"a b"', '*.{pem', '[
 );
 
 test("a format command's globs are a list, and a folder covers its files", () => {
-  const find = commandFinder([{ glob: '*.txt, *.{cfg,ini}, docs/, src/*.js', command: 'x {file}' }], '/src/p');
+  const find = commandFinder([{ glob: '*.txt, *.{cfg,ini}, docs/, /src/p/src/*.js', command: 'x {file}' }], '/src/p');
   const names = ['a.txt', 'b/a.cfg', 'a.ini', 'b/docs/c/d', 'src/a.js', 'a.js', 'b/src/a.js', 'a.txt/b'];
   expect(names.filter((name) => find(`/src/p/${name}`))).toEqual(names.slice(0, 5));
 });

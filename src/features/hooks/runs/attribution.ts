@@ -52,14 +52,17 @@ export function runsOf(candidate: Candidate, occasions: readonly PlacedOccasion[
     if (runs.length === RUNS_KEPT) break;
     if (value !== undefined && !matches(matcher, value)) continue;
     const own = ownRecord(candidate, records);
-    // The summary of a Stop lists every hook that ran, so only one that blocked can lack a record there.
     const doubtful = own ? undefined : doubtfulRecord(candidate, records);
-    const isInferable = TRACED_EVENTS.includes(hook.event) && (hook.event !== 'Stop' || doubtful || isAsync(hook));
+    // A Stop's summary times every hook that ran, except http and async hooks and those that blocked.
+    const isUntimed = doubtful || isAsync(hook) || hook.handler.type === 'http';
+    const isInferable = TRACED_EVENTS.includes(hook.event) && (hook.event !== 'Stop' || isUntimed);
     if (!own && (at < since || !isInferable)) continue;
     const verdict = conditionVerdict(stringAt(hook.handler, 'if'), { tool: value ?? '', argument, folder, home });
     if (own ? verdict === 'if-fails' : verdict !== 'runs') continue;
     const run = { id, at, value, argument };
-    if (own) runs.push({ ...run, outcome: own.outcome, ms: own.ms, exitCode: own.exitCode, text: own.text });
+    // The client puts an http hook's status in the same field.
+    const exitCode = hook.handler.type === 'command' ? own?.exitCode : undefined;
+    if (own) runs.push({ ...run, outcome: own.outcome, ms: own.ms, exitCode, text: own.text });
     else if (doubtful) {
       runs.push({
         ...run,
@@ -84,14 +87,16 @@ export function troubleOf({ hook, since }: Candidate, all: HookRun[]): Trouble |
   // Where a silent success leaves no trace, failures in a row prove nothing.
   if (!TRACED_EVENTS.includes(hook.event)) return undefined;
   const runs = all.filter(({ at }) => at >= since);
-  const failures = streak(runs, ({ outcome }) => outcome === 'failed' || outcome === 'timed-out');
-  if (failures.length >= FEWEST_RUNS) return { kind: 'failing', count: failures.length };
+  const failures = streak(runs, ({ outcome }) => ['failed', 'timed-out', 'unnamed-failure'].includes(outcome));
+  if (failures.length >= FEWEST_RUNS) {
+    const isNamed = failures.every(({ outcome }) => outcome !== 'unnamed-failure');
+    return { kind: isNamed ? 'failing' : 'among-failing', count: failures.length };
+  }
   // Stop hooks, such as a test run, are expected to take their time and hold up no call.
   if (hook.event === 'Stop' || isAsync(hook)) return undefined;
   const timeOf = ({ ms, atMostMs }: HookRun): number => ms ?? atMostMs ?? 0;
-  const timed = runs.filter((run) => timeOf(run) > 0);
-  const slow = streak(timed, (run) => timeOf(run) >= SLOW_MS);
-  if (slow.length < FEWEST_RUNS) return undefined;
-  const kind = slow.every(({ ms }) => ms !== undefined) ? 'slow' : 'among-slow';
-  return { kind, count: slow.length, ms: Math.min(...slow.map(timeOf)) };
+  const timed = streak(runs, ({ ms = 0 }) => ms >= SLOW_MS);
+  const waits = streak(runs.filter(timeOf), (run) => timeOf(run) >= SLOW_MS);
+  const [kind, slow] = timed.length >= FEWEST_RUNS ? (['slow', timed] as const) : (['among-slow', waits] as const);
+  return slow.length < FEWEST_RUNS ? undefined : { kind, count: slow.length, ms: Math.min(...slow.map(timeOf)) };
 }

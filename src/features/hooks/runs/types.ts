@@ -19,8 +19,13 @@ export interface HookRun {
   text?: string;
 }
 
-/** What the latest `count` runs have in common. `among-slow`: the calls were slow, but the hook itself was not timed. */
-export type Trouble = { kind: 'failing'; count: number } | { kind: 'slow' | 'among-slow'; count: number; ms: number };
+/** What the latest `count` runs have in common. With an `among` kind, the cause may be another hook of the same calls. */
+export interface Trouble {
+  kind: 'failing' | 'among-failing' | 'slow' | 'among-slow';
+  count: number;
+  /** The shortest of the slow times. */
+  ms?: number;
+}
 
 export interface RunHistory {
   /** The latest first. */
