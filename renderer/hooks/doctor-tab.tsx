@@ -1,6 +1,6 @@
 import { Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { SEVERITIES } from '../../src/features/hooks/doctor/finding';
+import { hasSafeFix, SEVERITIES } from '../../src/features/hooks/doctor/finding';
 import { isEditable } from '../../src/features/hooks/types';
 import { call } from '../bridge/call';
 import { Button } from '../components/button';
@@ -20,7 +20,7 @@ import { hooksText } from './texts';
 function FileReport({ file }: { file: WorkingFile }): ReactElement {
   const text = useText(hooksText);
   const findings = SEVERITIES.flatMap((severity) => file.findings.filter((finding) => finding.severity === severity));
-  const fixable = isEditable(file) ? findings.filter(({ fix }) => fix).length : 0;
+  const fixable = isEditable(file) ? findings.filter(hasSafeFix).length : 0;
   const fixAll = async (): Promise<void> => {
     const fixed = await attempt(call('hooks.fixAll', { path: file.path, text: file.draft.text }));
     if (fixed !== undefined) updateDrafts([file, { text: fixed }]);

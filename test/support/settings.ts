@@ -19,8 +19,8 @@ export const apiOf = (engine) => async (name, input?) => {
 export function manyHooks(count) {
   const events = ['PreToolUse', 'PostToolUse', 'Stop', 'SessionStart', 'UserPromptSubmit'];
   const commands = [
-    (n) => `jq -r '.tool_input.command' >> "$HOME/logs/${n}.log"`,
-    (n) => `f=$(jq -r .tool_input.file_path); case $f in *.x${n}) lint --fix "$f" ;; esac`,
+    (n) => `jq -r '.session_id' >> "$HOME/logs/${n}.log"`,
+    (n) => `f=$(jq -r .transcript_path); case $f in *.x${n}) lint --fix "$f" ;; esac`,
     (n) => `"$CLAUDE_PROJECT_DIR"/.claude/hooks/check.sh --rule ${n}`,
     (n) => `if git diff --quiet; then echo "clean ${n}"; fi`,
   ];

@@ -272,11 +272,13 @@ test('what runs, all events and fixing everything', async () => {
   await click('All 35 events', 'radio');
   expect(await page.locator('[data-event]').count()).toBe(35);
   await tab('Doctor');
-  await click('Fix all (2)');
+  await click('Fix all (3)');
+  await page.locator('[data-rule=unset-variable]').waitFor({ state: 'detached' });
+  await click('Block with exit 2');
   await save();
   expect(JSON.parse(user()).hooks).toMatchObject({
-    PreToolUse: [{}, { matcher: 'Bash' }],
-    PostToolUse: [{ hooks: [{ timeout: 30 }] }],
+    PreToolUse: [{ hooks: [{ command: expect.stringMatching(/exit 2$/) }] }, { matcher: 'Bash' }],
+    PostToolUse: [{ hooks: [{ timeout: 30, command: expect.stringContaining('.tool_input.file_path') }] }],
   });
 });
 

@@ -4,7 +4,7 @@ import { eventInfo } from './events';
 export const TOOL_NAMES = `Bash Edit Write Read NotebookEdit Glob Grep WebFetch WebSearch Agent Skill PowerShell
 AskUserQuestion EnterPlanMode ExitPlanMode TodoWrite TaskCreate TaskUpdate TaskGet TaskList TaskStop Monitor LSP
 EnterWorktree ExitWorktree CronCreate CronDelete CronList ScheduleWakeup SendMessage ListAgents ToolSearch Workflow
-ListMcpResourcesTool ReadMcpResourceTool`.split(/\s/);
+ListMcpResourcesTool ReadMcpResourceTool Artifact TaskOutput PushNotification RemoteTrigger SendUserFile`.split(/\s/);
 
 /** Former names that the client still accepts. */
 export const TOOL_ALIASES: ReadonlyMap<string, string> = new Map([['Task', 'Agent']]);

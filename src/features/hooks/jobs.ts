@@ -4,9 +4,8 @@ import { readUserFile } from '../../lib/system/user-file';
 import { tryJsonObject } from '../../lib/text/json-document';
 import { Problem } from '../../lib/text/problem';
 import type { Store } from '../../store/store';
-import { checkFile, fileContextOf } from './doctor/check-file';
+import { checkFile, fixFileText } from './doctor/check-file';
 import type { Finding } from './doctor/finding';
-import { fixAll } from './doctor/fixes';
 import { scriptsAround } from './doctor/script-files';
 import { noteOutsideChange, type OutsideChange } from './outside-changes';
 import { saveChanges } from './save';
@@ -58,6 +57,9 @@ export const HOOK_JOBS = {
     const variables = Object.keys(settingsVariables(editableSources(locations, source.project)));
     return checkFile(source, text, scriptsAround(source, locations.home), variables);
   },
-  fixAll: (_: Store, source: Source, text: string): string => fixAll(text, fileContextOf(source)).text,
+  async fixAll({ locations }: Store, source: Source, text: string): Promise<string> {
+    const variables = Object.keys(settingsVariables(editableSources(locations, source.project)));
+    return (await fixFileText(source, text, scriptsAround(source, locations.home), variables)).text;
+  },
   save: saveChanges,
 };

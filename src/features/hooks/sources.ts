@@ -1,5 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { managedFiles } from '../../agents/claude/managed-settings';
 import { isWithin } from '../../lib/system/folders';
 import { readUserFile } from '../../lib/system/user-file';
 import { tryJsonObject } from '../../lib/text/json-document';
@@ -8,10 +9,6 @@ import type { Locations } from '../../store/locations';
 import { listAt } from './hook-list';
 import type { Source } from './types';
 
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: 'C:\\Program Files\\ClaudeCode',
-};
 const PROJECT_FILES = { 'settings.json': 'project', 'settings.local.json': 'local' } as const;
 
 /** Windows ignores case, and its programs disagree on that of the drive letter. */
@@ -35,10 +32,8 @@ export function editableSources({ claude }: Locations, project?: string): Source
   return [user, ...own.filter(({ path }) => !isSamePath(path, user.path))];
 }
 
-function managedSources(folder: string): Source[] {
-  const dropIns = join(folder, 'managed-settings.d');
-  const names = existsSync(dropIns) ? readdirSync(dropIns).filter((name) => /^[^.].*\.json$/.test(name)) : [];
-  return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))]
+function managedSources(folder?: string): Source[] {
+  return managedFiles(folder)
     .filter((path) => existsSync(path))
     .map((path) => ({ path, scope: 'managed' }));
 }
@@ -71,11 +66,7 @@ function pluginSources({ claude }: Locations, settings: Source[], project?: stri
 }
 
 /** Every file whose hooks apply to a session started in `project`, or to every session. */
-export function sourcesFor(
-  locations: Locations,
-  project?: string,
-  managedFolder: string = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code',
-): Source[] {
+export function sourcesFor(locations: Locations, project?: string, managedFolder?: string): Source[] {
   const settings = [...editableSources(locations, project), ...managedSources(managedFolder)];
   return [...settings, ...pluginSources(locations, settings, project)];
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { diagnose, MAX_SETTINGS_LENGTH, skipReasons } from '../../../src/features/hooks/doctor';
+import { hasSafeFix } from '../../../src/features/hooks/doctor/finding';
 import { applyFix, fixAll } from '../../../src/features/hooks/doctor/fixes';
 import { RECIPES } from '../../../src/features/hooks/recipes';
 import { initialValues } from '../../../src/features/hooks/recipes/recipe';
@@ -68,26 +69,30 @@ const CASES = [
   [matching('Edit', { if: 'Write(*.ts)' }), 'error dead-if'],
   [pre('true', { if: 'bash(ls *)' }), 'error dead-if', pre('true', { if: 'Bash(ls *)' })],
   [pre('true', { timeout: 30_000 }), 'warning timeout-in-ms', pre('true', { timeout: 30 })],
-  ...[
-    'lint "$CLAUDE_FILE_PATH"',
-    'lint $file',
-    'bash -c \'lint "${TOOL_INPUT}"\'',
-    'echo A=1 >> "$CLAUDE_ENV_FILE"',
-    'cat "$CLAUDE_PLUGIN_ROOT/a"',
-  ].map((text) => [pre(text), 'error unset-variable']),
+  [pre('lint $file'), 'error unset-variable', pre(`file=$(jq -rc '.tool_input.file_path // empty'); lint "$file"`)],
+  [pre('npx', { command: ['npx', 'a b'] }), 'fatal field-type', pre("npx 'a b'")],
+  [pre('npx', { command: ['npm test', 'npm run lint'] }), 'fatal field-type'],
+  [pre('jq -r .command | grep rm'), 'error payload-field', pre('jq -r .tool_input.command | grep rm')],
+  [withHook('Stop', command('lint "$CLAUDE_FILE_PATH"')), 'error unset-variable'],
+  ...['bash -c "lint $CLAUDE_FILE_PATH"', 'echo A=1 >> "$CLAUDE_ENV_FILE"', 'cat "$CLAUDE_PLUGIN_ROOT/a"'].map(
+    (text) => [pre(text), 'error unset-variable'],
+  ),
   [pre('lint "${CLAUDE_FILE_PATH:-.}"'), 'warning unset-variable'],
-  [pre('echo Blocked >&2; exit 1'), 'error exit-code'],
-  [pre('lint || exit 1'), 'warning exit-code'],
-  [pre('lint || exit 1 # blocked'), 'warning exit-code'],
-  [pre('(test -f a || exit 1) || echo "not blocked"'), 'warning exit-code'],
-  [pre('echo "#1 is blocked"; exit 1 # not exit 2'), 'error exit-code'],
-  [pre(`node -e "console.error('BLOCKED'); process.exit(1)"`), 'error exit-code'],
+  ...[
+    ['echo Blocked >&2; exit ?', 'error'],
+    ['lint || exit ?', 'warning'],
+    ['lint || exit ? # blocked, exit 1', 'warning'],
+    ['command -v jq || exit 1; echo blocked; exit ?', 'warning'],
+    ['(test -f a || exit ?) || echo "not blocked"', 'warning'],
+    ['echo "#1 is blocked"; exit ? # not exit 2', 'error'],
+    [`node -e "console.error('BLOCKED'); process.exit(?)"`, 'error'],
+  ].map(([text, severity]) => [pre(text.replace('?', '1')), `${severity} exit-code`, pre(text.replace('?', '2'))]),
   [
     pre(`echo '{"decision": "block"}'`, { async: true }),
     'error async-cannot-block',
     pre(`echo '{"decision": "block"}'`),
   ],
-  [pre('f=$CLAUDE_FILE_PATH; [ -n "$f" ] || f=$(jq -r .a); lint "$f"'), 'warning unset-variable'],
+  [pre('f=$CLAUDE_FILE_PATH; [ -n "$f" ] || f=$(jq -r .cwd); lint "$f"'), 'warning unset-variable'],
   [pre('npm run lint', { args: [] }), 'error exec-form-spaces'],
   [pre('node C:\\hooks\\a.js'), 'warning backslash-path', pre('node C:/hooks/a.js')],
   [pre('node "%CLAUDE_PROJECT_DIR%/a.js"'), 'error unset-variable'],
@@ -144,6 +149,7 @@ test.each([
     'Edit|MultiEdit|Write',
     'Edit, Write',
     'Task',
+    'Artifact',
     'Notebook.*',
     'mcp__x__.*',
     'mcp__x__ping',
@@ -180,7 +186,7 @@ test.each([
     "jq -n --arg file a '{f: $file}'",
     'cat <<EOF\n$CLAUDE_PROJECT_DIR\nEOF',
   ].map((text) => pre(text)),
-  ...['log # exit 2', "grep -c 'exit 2' a", `jq -c 'select(.decision == "block")'`].map((text) =>
+  ...['log # exit 2', "grep -c 'exit 2' a", `jq -c 'select(.decision == "block")' a`].map((text) =>
     pre(text, { async: true }),
   ),
   withHook('Stop', command('say done # exit 2 would loop')),
@@ -192,6 +198,11 @@ test.each([
   withHook('PermissionRequest', command('true', { timeout: 86_400 })),
   withHook('Stop', command('exit 2', { asyncRewake: true })),
   withHook('FileChanged', command(), '.envrc|.env'),
+  ...Object.entries({
+    SessionStart: 'fork',
+    Notification: 'agent_needs_input agent_completed elicitation_url_dialog elicitation_complete',
+    StopFailure: 'overloaded oauth_org_not_allowed model_not_found',
+  }).flatMap(([event, values]) => values.split(' ').map((value) => withHook(event, command(), value))),
   manyHooks(20),
   {},
 ])('%j is fine', (settings) => expect(brief(settings)).toBe(''));
@@ -289,7 +300,7 @@ test('whatever is typed into a file, findings lie inside it, and fixing settles 
           expect([offset <= text.length, line <= text.split('\n').length]).toEqual([true, true]);
         expect(found.some(({ severity }) => severity === 'fatal')).toBe(skipReasons(text).length > 0);
         const fixed = fixAll(text, HERE).text;
-        expect(findings(fixed).filter(({ fix }) => fix)).toEqual([]);
+        expect(findings(fixed).filter(hasSafeFix)).toEqual([]);
         if (skipReasons(text).length === 0) expect(skipReasons(fixed)).toEqual([]);
       },
     ),

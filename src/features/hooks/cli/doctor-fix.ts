@@ -2,20 +2,24 @@ import { withEngineChanging } from '../../../core/cli/with-engine';
 import { readUserFile } from '../../../lib/system/user-file';
 import { revealHidden } from '../../../lib/text/hidden-characters';
 import { messageOf } from '../../../lib/text/problem';
-import { fileContextOf } from '../doctor/check-file';
-import { fixAll } from '../doctor/fixes';
+import { fixFileText } from '../doctor/check-file';
+import { groupRepeats } from '../doctor/repeats';
+import { scriptsAround } from '../doctor/script-files';
 import { saveChanges } from '../save';
 import type { Source } from '../types';
 
 /** Reports on stderr, which leaves stdout to the findings that remain. */
-export async function fixFile(source: Source, variables: string[]): Promise<void> {
+export async function fixFile(source: Source, home: string, variables: string[]): Promise<void> {
   const { path } = source;
   const before = readUserFile(path);
-  const { text: after, fixed } = fixAll(before ?? '', fileContextOf(source, variables));
+  const { text: after, fixed } = await fixFileText(source, before ?? '', scriptsAround(source, home), variables);
   if (fixed.length === 0) return;
   try {
     await withEngineChanging(({ store }) => saveChanges(store, [{ path, before, after }], 'fix'));
-    for (const { rule, fix } of fixed) console.error(revealHidden(`${path}: fixed ${rule}: ${fix?.title.en}`));
+    for (const [{ rule, fix }, ...more] of groupRepeats(fixed, ({ fix }) => fix?.title.en ?? '')) {
+      const times = more.length > 0 ? ` (${more.length + 1} places)` : '';
+      console.error(revealHidden(`${path}: fixed ${rule}: ${fix?.title.en}${times}`));
+    }
   } catch (error) {
     console.error(revealHidden(`hooktray: no fix was applied. ${messageOf(error)}`));
     process.exitCode = 1;

@@ -7,6 +7,7 @@ import { findLocations, type Locations } from '../../../store/locations';
 import { findProject } from '../../../store/projects';
 import { checkFile } from '../doctor/check-file';
 import { type Finding, isFailure, SEVERITIES } from '../doctor/finding';
+import { groupRepeats } from '../doctor/repeats';
 import { scriptsAround } from '../doctor/script-files';
 import { settingsVariables, sourceAt, sourcesFor } from '../sources';
 import { isEditable, type Source } from '../types';
@@ -17,7 +18,13 @@ export interface DoctorOptions {
   fix?: boolean;
 }
 
-type Line = Pick<Finding, 'line' | 'column' | 'severity' | 'rule'> & { file: string; message: string; fix?: string };
+type Line = Pick<Finding, 'line' | 'column' | 'severity' | 'rule' | 'script'> & {
+  file: string;
+  message: string;
+  fix?: string;
+  /** A fix that only its button in the editor applies. */
+  optionalFix?: string;
+};
 
 /** The client reads the folder that it starts in. From a subfolder without settings, the project's are meant. */
 function currentFolder({ home }: Locations): string {
@@ -34,18 +41,19 @@ async function examine(
 ): Promise<Line[] | undefined> {
   const file = source.path;
   try {
-    if (shouldFix && (isNamed || isEditable(source))) await fixFile(source, variables);
+    if (shouldFix && (isNamed || isEditable(source))) await fixFile(source, home, variables);
     const text = readUserFile(file);
     if (text !== null) {
       const findings = await checkFile(source, text, scriptsAround(source, home), variables);
-      return findings.map(({ line, column, severity, rule, message, fix }) => ({
+      return findings.map(({ line, column, severity, rule, script, message, fix }) => ({
         file,
         line,
         column,
         severity,
         rule,
+        script,
         message: message.en,
-        fix: fix?.title.en,
+        [fix?.isOptIn ? 'optionalFix' : 'fix']: fix?.title.en,
       }));
     }
     const target = followLinks(file);
@@ -59,6 +67,29 @@ async function examine(
     if (!(error instanceof Problem)) throw error;
     return [{ file, line: 1, column: 1, severity: 'error', rule: 'unreadable-file', message: textOf(error).en }];
   }
+}
+
+const MAX_LINES_NAMED = 10;
+
+function entryFor([first, ...more]: [Line, ...Line[]]): string {
+  const { file, line, column, severity, rule, message } = first;
+  const [fix, optionalFix] = (['fix', 'optionalFix'] as const).map(
+    (key) => [first, ...more].find((each) => each[key])?.[key],
+  );
+  const scripts = [...new Set(more.map(({ script }) => script))].filter((script) => script && script !== first.script);
+  const others = more
+    .slice(0, MAX_LINES_NAMED)
+    .map((each) => each.line)
+    .join(', ');
+  return [
+    `${file}:${line}:${column}: ${severity}: ${message} [${rule}]`,
+    more.length > 0 && `  and ${more.length} more, on line ${others}${more.length > MAX_LINES_NAMED ? ', …' : ''}`,
+    ...scripts.map((script) => `  also: ${script}`),
+    fix && `  fix: ${fix}`,
+    optionalFix && `  fix, only by its button in the hook editor: ${optionalFix}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function summary(lines: Line[], files: string[]): string {
@@ -83,10 +114,7 @@ export async function doctor(file: string | undefined, { json, fix: shouldFix = 
     if (lines) reports.set(source.path, lines);
   }
   const lines = [...reports.values()].flat();
-  const text = lines.map(
-    ({ file, line, column, severity, rule, message, fix }) =>
-      `${file}:${line}:${column}: ${severity}: ${message} [${rule}]${fix ? `\n  fix: ${fix}` : ''}`,
-  );
+  const text = groupRepeats(lines, ({ file, message }) => `${file} ${message}`).map(entryFor);
   console.log(
     json ? JSON.stringify(lines, null, 2) : revealHidden([...text, summary(lines, [...reports.keys()])].join('\n')),
   );

@@ -2,12 +2,10 @@ import { eventInfo } from '../../../agents/claude/events';
 import { isAsync } from '../../../agents/claude/handler-fields';
 import { handlerText } from '../hook-list';
 import type { CheckedHook } from './checked-hook';
-import { exitBehaviourOf } from './exit-behaviour';
-import { fixByRemoving, type Issue, issue } from './finding';
+import { exitBehaviourOf, LOOKS_FOR_PROGRAM } from './exit-behaviour';
+import { type Fix, fixBy, fixByRemoving, type Issue, issue } from './finding';
 import type { ScriptLanguage } from './hook-reading';
 import type { Run } from './shell-facts';
-
-const LOOKS_FOR_PROGRAM = /\b(?:command -v|which|hash)\s/;
 
 interface Script {
   text: string;
@@ -17,6 +15,16 @@ interface Script {
 
 export const canBlock = (event: string): boolean =>
   /^(?:blocks|continues|decision)$/.test(eventInfo(event)?.blocking ?? '');
+
+/** A hook that starts to block should be a person's decision. */
+function exitTwoFix({ handler, path }: CheckedHook, offsets: number[]): Fix | undefined {
+  if (offsets.length === 0 || handler.args !== undefined) return undefined;
+  const value = offsets.reduce((text, at) => `${text.slice(0, at)}2${text.slice(at + 1)}`, String(handler.command));
+  return {
+    ...fixBy('Block with exit 2', '改用 exit 2 阻止', { op: 'set', path: [...path, 'command'], value }),
+    isOptIn: true,
+  };
+}
 
 /** Judges a command line, or a script together with the line that runs it. */
 export function blockingIssues(checked: CheckedHook, script?: Script): Issue[] {
@@ -63,7 +71,10 @@ export function blockingIssues(checked: CheckedHook, script?: Script): Issue[] {
     'Exit code 1 only shows an error, and the action goes ahead. Exit code 2 blocks.',
     '退出码 1 只会显示错误，操作仍会继续。退出码 2 才能阻止。',
   ];
-  // Exit code 1 is the right way to say that a program is missing.
   const isSure = meansToBlock && !LOOKS_FOR_PROGRAM.test(text);
-  return [issue('exit-code', isSure ? 'error' : 'warning', on, message)];
+  return [
+    issue('exit-code', isSure ? 'error' : 'warning', on, message, {
+      fix: script ? undefined : exitTwoFix(checked, behaviour.refusalsAt),
+    }),
+  ];
 }

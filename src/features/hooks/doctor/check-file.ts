@@ -1,16 +1,25 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { hookLocks } from '../../../agents/claude/managed-settings';
 import { findGitBash } from '../../../lib/system/git-bash';
+import { HOMEBREW_PREFIXES } from '../../../lib/system/homebrew';
+import { foldersOfPath, programIn } from '../../../lib/system/programs';
+import { tryJsonObject } from '../../../lib/text/json-document';
 import type { Source } from '../types';
 import { diagnose, locate } from '.';
-import type { FileContext, Finding } from './finding';
+import { type FileContext, type Finding, hasSafeFix, JSON_READERS } from './finding';
+import { type Fixed, fixAll, fixOnce } from './fixes';
 import { missingHelper } from './helper-rule';
 import type { ScriptReader } from './script-files';
 import { scriptIssues } from './script-rules';
 
-export function fileContextOf({ scope }: Source, variables: Iterable<string> = []): FileContext {
+export function fileContextOf({ scope, path }: Source, variables: Iterable<string> = []): FileContext {
   const hasPlainSh = existsSync('/bin/sh') && /\/(?:dash|busybox)$/.test(realpathSync('/bin/sh'));
+  // An app that is started from the Dock lacks the shell's PATH.
+  const folders = [...foldersOfPath(process.env.PATH), ...HOMEBREW_PREFIXES.map((prefix) => `${prefix}/bin`)];
   return {
     scope,
+    jsonReader: JSON_READERS.find((name) => programIn(folders, name)) ?? null,
+    locks: (scope === 'managed' ? hookLocks() : []).filter((lock) => lock.path === path).map(({ setting }) => setting),
     hasPlainSh,
     system: process.platform,
     defaultsToPowerShell: process.platform === 'win32' && !findGitBash(process.env),
@@ -31,4 +40,25 @@ export async function checkFile(
   const { findings, checkedHooks, ownHooks, root } = diagnose(text, fileContextOf(source, variables));
   const onDisk = [...(await scriptIssues(checkedHooks, reader)), ...missingHelper(ownHooks, reader.folders.home)];
   return findings.concat(locate(text, onDisk, root)).sort((a, b) => a.offset - b.offset);
+}
+
+/** A command may run several scripts, and each round mends it for one. */
+const MAX_SCRIPT_ROUNDS = 5;
+
+/** Applies every safe fix, those for what the scripts expect of their command lines included. */
+export async function fixFileText(
+  source: Source,
+  text: string,
+  reader: ScriptReader,
+  variables?: Iterable<string>,
+): Promise<Fixed> {
+  const context = fileContextOf(source, variables);
+  let result = fixAll(text, context);
+  for (let round = 0; round < MAX_SCRIPT_ROUNDS && tryJsonObject(result.text); round++) {
+    const once = fixOnce(result.text, (await checkFile(source, result.text, reader, variables)).filter(hasSafeFix));
+    if (once.fixed.length === 0) break;
+    const rest = fixAll(once.text, context);
+    result = { text: rest.text, fixed: [...result.fixed, ...once.fixed, ...rest.fixed] };
+  }
+  return result;
 }

@@ -3,7 +3,7 @@ import type { JsonObject, JsonPath } from '../../../lib/text/json-value';
 import type { FileContext, Issue } from './finding';
 import type { HookReading } from './hook-reading';
 
-/** A handler that the client accepts, with all that the rules ask about it. */
+/** A handler that has something to run, with all that the rules ask about it. */
 export interface CheckedHook extends HookReading {
   event: string;
   matcher?: string;
@@ -12,6 +12,9 @@ export interface CheckedHook extends HookReading {
   path: JsonPath;
   context: FileContext;
 }
+
+/** One of Hooktray's own handlers. */
+export type OwnHook = Pick<CheckedHook, 'handler' | 'path'>;
 
 export type Rule = (checked: CheckedHook) => Issue | Issue[] | false | undefined;
 

@@ -1,68 +1,35 @@
-import { eventInfo } from '../../../agents/claude/events';
 import { quoteForShell } from '../../../lib/text/quote';
 import { blockingIssues, canBlock } from './blocking-rules';
 import { at, type CheckedHook, type Rule } from './checked-hook';
 import { fixBy, type Issue, issue } from './finding';
+import { type Code, inlinePrograms, inlineText, shellCode } from './hook-code';
 import { isRelative } from './hook-reading';
-import type { Run, ShellFacts } from './shell-facts';
+import { missingArgument, missingFields } from './input-rules';
+import { ignoredOutput } from './output-rules';
+import type { ShellFacts } from './shell-facts';
+import { unsetVariables } from './variable-rules';
 
-const CLIENT_VARIABLES =
-  /^CLAUDE_(?:PROJECT_DIR|PID|CONFIG_DIR|EFFORT|CODE_(?!TOOL|FILE)\w+|ENV_FILE|PLUGIN_(?:ROOT|DATA|OPTION_\w+))$/;
-/** Names that people expect to hold a part of the payload. */
-const PAYLOAD_VARIABLES =
-  /^(?:(?:CLAUDE_)?(?:CODE_)?(?:TOOL_\w+|FILES?|FILE_?PATHS?|FILE_?NAME|COMMAND|USER_PROMPT|NOTIFICATION|HOOK_\w+)|CLAUDE_(?:SESSION_ID|PROMPT|MESSAGE)|STDIN_JSON|ARGUMENTS|files?|file_?[pP]ath|filename|command|tool(?:_?[nN]ame|_input)?|prompt)$/;
 const PATH_VARIABLES = new Set(['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_ENV_FILE']);
 
-function unsetVariable(checked: CheckedHook, runs: Run[], name: string, hasFallback: boolean): Issue | undefined {
-  const { event, context } = checked;
-  const report = (isSure: boolean, en: string, zh: string): Issue => {
-    const mayBeSet = hasFallback || runs.some(({ words }) => /^(?:\.|source|eval)$/.test(words[0] ?? ''));
-    return issue('unset-variable', isSure && !mayBeSet ? 'error' : 'warning', at(checked, 'command'), [en, zh]);
-  };
-  if (name === 'CLAUDE_ENV_FILE' && !eventInfo(event)?.envFile) {
-    return report(
-      true,
-      `${event} hooks get no $${name}, so it is empty. SessionStart hooks do.`,
-      `${event} 钩子没有 $${name}，其值为空。SessionStart 钩子才有。`,
-    );
-  }
-  if (name.startsWith('CLAUDE_PLUGIN_') && !hasFallback && !/^(?:plugin|loose)$/.test(context.scope)) {
-    return report(
-      true,
-      `Only a plugin's hooks get $${name}, so it is empty here.`,
-      `只有插件的钩子才有 $${name}，此处为空。`,
-    );
-  }
-  const isPayload = PAYLOAD_VARIABLES.test(name);
-  if (!isPayload && (!name.startsWith('CLAUDE_') || CLIENT_VARIABLES.test(name) || hasFallback)) return undefined;
-  return report(
-    isPayload,
-    `Claude Code never sets $${name}, so it is empty. The event arrives as JSON on stdin: read it with, say, jq -r .tool_input.file_path.`,
-    `Claude Code 从不设置 $${name}，其值为空。事件以 JSON 形式从 stdin 传入，可用 jq -r .tool_input.file_path 等方式读取。`,
-  );
+/** The command line and the programs written inside it. PowerShell is read only for its variables. */
+function codeOf({ type, handler, shell, layers, runs }: CheckedHook): Code[] {
+  if (type !== 'command') return [];
+  if (runs.length === 0 && !shell) return [{ language: 'shell', text: String(handler.command), getsPayload: false }];
+  const [first] = runs;
+  return [...layers.flatMap(shellCode), ...(first && !shell ? inlinePrograms([first]) : [])];
 }
 
-/** Judges a command line with the scripts inside it, or one script file. */
-export function unsetVariables(checked: CheckedHook, layers: ShellFacts[]): Issue[] {
-  const isSet = (name: string): boolean =>
-    [...layers, ...checked.layers].some(({ assigned }) => assigned.has(name)) ||
-    checked.context.variables?.has(name) === true;
-  const hasFallback = new Map<string, boolean>();
-  for (const layer of layers) {
-    for (const mention of layer.mentions) {
-      if (!isSet(mention.name))
-        hasFallback.set(mention.name, mention.hasFallback && hasFallback.get(mention.name) !== false);
-    }
-  }
-  return [...hasFallback].flatMap(
-    ([name, always]) =>
-      unsetVariable(
-        checked,
-        layers.flatMap(({ runs }) => runs),
-        name,
-        always,
-      ) ?? [],
-  );
+function inputAndOutput(checked: CheckedHook): Issue[] {
+  const codes = codeOf(checked);
+  // After `sh -c TEXT`, the next word is $0.
+  const passesArguments = checked.runs.some((run) => (inlineText(run)?.args.length ?? 0) > 1);
+  const withoutArguments = codes.filter(({ shell }) => shell && (shell === checked.shell || !passesArguments));
+  return [
+    ...unsetVariables(checked, codes),
+    ...withoutArguments.flatMap((code) => missingArgument(checked, code)),
+    ...missingFields(checked, codes, false),
+    ...codes.flatMap((code) => ignoredOutput(checked, code, false)),
+  ].filter((found, index, all) => all.findIndex(({ message }) => message.en === found.message.en) === index);
 }
 
 /** These mean something else to dash, but the command may still do its job. */
@@ -106,7 +73,7 @@ export const COMMAND_RULES: Rule[] = [
     const found = checked.shell && bashSyntax(checked, checked.shell);
     return found && { ...found, fix: fixBy('Run it with bash', '改用 bash 运行', { op: 'set', path, value }) };
   },
-  (checked) => unsetVariables(checked, checked.layers),
+  inputAndOutput,
   (checked) => {
     const command = String(checked.handler.command);
     const bare = checked.shell?.mentions.filter(({ name, splits }) => splits && PATH_VARIABLES.has(name)) ?? [];
@@ -144,6 +111,7 @@ export const COMMAND_RULES: Rule[] = [
         `${script.path} 是相对当前文件夹查找的，Claude 执行 cd 后钩子会失败。`,
       ],
       {
+        script: script.path,
         fix:
           isPlain && checked.context.scope !== 'plugin'
             ? fixBy('Start it from $CLAUDE_PROJECT_DIR', '改为从 $CLAUDE_PROJECT_DIR 开始', { op: 'set', path, value })
@@ -168,7 +136,10 @@ export const COMMAND_RULES: Rule[] = [
         `A ~ inside quotes is not the home folder, so ${script.path} is not found.`,
         `引号中的 ~ 不代表主文件夹，因此找不到 ${script.path}。`,
       ],
-      { fix: value === command ? undefined : fixBy('Use $HOME', '改用 $HOME', { op: 'set', path, value }) },
+      {
+        script: script.path,
+        fix: value === command ? undefined : fixBy('Use $HOME', '改用 $HOME', { op: 'set', path, value }),
+      },
     );
   },
   (checked) => {

@@ -1,3 +1,4 @@
+import { withoutComments } from './hook-code';
 import type { ScriptLanguage } from './hook-reading';
 import type { Run } from './shell-facts';
 
@@ -6,6 +7,8 @@ export interface ExitBehaviour {
   exitsOne: boolean;
   /** It prints that it blocks, and then exits 1. */
   meansToBlock: boolean;
+  /** The offsets of the 1s that would have to be 2s. */
+  refusalsAt: number[];
   exitsTwo: boolean;
   /** It exits with a variable, and something is set to 2. */
   mayExitTwo: boolean;
@@ -15,26 +18,17 @@ export interface ExitBehaviour {
   refuses: boolean;
 }
 
-const STRINGS = String.raw`'[^'\n]*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|\\.`;
-/** Strings come first, so that a `#` or `//` inside one stays. A docstring counts as a comment. */
-const HASH_COMMENTS = new RegExp(String.raw`(^[ \t]*"""[^]*?"""|(?<!\S)#.*)|${STRINGS}`, 'gm');
-const SLASH_COMMENTS = new RegExp(String.raw`((?<!\S)\/\/.*|(?<!\S)\/\*[^]*?(?:\*\/|(?![^])))|${STRINGS}`, 'gm');
-
 /** Their arguments are words to print or to look for, never code. */
 const TAKES_TEXT = /^(?:echo|printf|[ef]?grep|rg|sed|say|logger|notify-send)$/;
 const EXIT_ONE = /(?<!\bcd [^\n;&|]{1,200}\|\| {0,3})\bexit(?:[ (]+|Code ?= ?)1\b/g;
 const PRINTS_BLOCK =
   /\b(?:echo|printf?|puts|console\.\w+|write|Write-\w+)\b[^\n]{0,300}?(?:\b(?:block(?:ed|ing)?|den(?:y|ied)|refus\w+|forbid\w*|not allowed|protected|reject\w*)\b|禁止|拒绝|阻止)/i;
+/** Exit code 1 is the right way to say that a program is missing. */
+export const LOOKS_FOR_PROGRAM = /\b(?:command -v|which|hash)\s/;
 /** How far before an exit its message may be. */
 const MESSAGE_REACH = 600;
 /** More than a person writes, and few enough for a generated script to be read quickly. */
 const MAX_EXITS = 200;
-
-function codeOf(text: string, language: ScriptLanguage | undefined): string {
-  if (!/#|\/[/*]|"""/.test(text)) return text;
-  const comments = language === 'node' ? SLASH_COMMENTS : HASH_COMMENTS;
-  return text.replace(comments, (whole, comment?: string) => (comment === undefined ? whole : ''));
-}
 
 /** `runs` are the text's commands, if it is shell. */
 export function exitBehaviourOf(text: string, runs: Run[], language?: ScriptLanguage): ExitBehaviour | undefined {
@@ -43,13 +37,17 @@ export function exitBehaviourOf(text: string, runs: Run[], language?: ScriptLang
     .flatMap(({ words: [program = '', ...args] }) => (TAKES_TEXT.test(program) ? args : []))
     .filter((word) => word.includes('exit'))
     .slice(0, MAX_EXITS)
-    .reduce((rest, word) => rest.replace(word, () => word.replaceAll('exit', '')), codeOf(text, language));
-  const ones = [...code.matchAll(EXIT_ONE)]
-    .slice(0, MAX_EXITS)
-    .map(({ index }) => code.slice(Math.max(0, index - MESSAGE_REACH), index));
+    .reduce((rest, word) => rest.replace(word, () => word.replaceAll('exit', '    ')), withoutComments(text, language));
+  const ones = [...code.matchAll(EXIT_ONE)].slice(0, MAX_EXITS).map(({ index, 0: exit }, n, all) => ({
+    offset: index + exit.length - 1,
+    before: code.slice(Math.max(0, index - MESSAGE_REACH, all[n - 1]?.index ?? 0), index),
+  }));
+  const announced = ones.filter(({ before }) => PRINTS_BLOCK.test(before));
+  const refusals = announced.length > 0 ? announced : ones.filter(({ before }) => !LOOKS_FOR_PROGRAM.test(before));
   return {
     exitsOne: ones.length > 0,
-    meansToBlock: ones.some((before) => PRINTS_BLOCK.test(before)),
+    meansToBlock: announced.length > 0,
+    refusalsAt: refusals.map(({ offset }) => offset),
     exitsTwo: /\bexit(?:[ (]+|Code ?= ?)2\b/.test(code),
     mayExitTwo: /\bexit(?: +"?\$|\((?!\d))/.test(code) && /(?:[=?]|\breturn) ?2\b/.test(code),
     decides: /permissionDecision|\bdecision\W{0,3}:/.test(code),

@@ -7,7 +7,11 @@ export const SEVERITIES = ['fatal', 'error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 /** Text that is not JSON yet is mended by a splice, and all else by edits of values. */
-export type Fix = { title: Localized } & ({ edits: JsonEdit[] } | { splice: Splice });
+export type Fix = {
+  title: Localized;
+  /** Another meaning is possible, so only its own button applies it. */
+  isOptIn?: true;
+} & ({ edits: JsonEdit[] } | { splice: Splice });
 
 /** A problem that a rule found. It becomes a `Finding` once its line and column are known. */
 export interface Issue {
@@ -15,6 +19,8 @@ export interface Issue {
   severity: Severity;
   /** What is wrong and what follows from it. */
   message: Localized;
+  /** The script that the message is about. Messages that differ only in this are repeats. */
+  script?: string;
   path: JsonPath;
   /** The key is marked rather than its value. */
   onKey?: true;
@@ -35,7 +41,7 @@ export function issue(
   severity: Severity,
   path: JsonPath,
   [en, zh]: [string, string],
-  more: Pick<Issue, 'onKey' | 'span' | 'fix'> = {},
+  more: Pick<Issue, 'onKey' | 'span' | 'fix' | 'script'> = {},
 ): Issue {
   const message =
     severity === 'fatal'
@@ -61,6 +67,13 @@ export function isFailure({ severity }: { severity: Severity }): boolean {
   return severity === 'fatal' || severity === 'error';
 }
 
+/** Whether "Fix all" and `--fix` mend it. */
+export const hasSafeFix = ({ fix }: { fix?: Fix }): boolean => fix !== undefined && !fix.isOptIn;
+
+/** The programs that a rewritten hook may read the event with, the best first. */
+export const JSON_READERS = ['jq', 'node', 'python3'] as const;
+export type JsonReader = (typeof JSON_READERS)[number];
+
 /** What the rules know of the place where a file is used. */
 export interface FileContext {
   /** `loose` is a file that is not where the client would read it. */
@@ -73,4 +86,8 @@ export interface FileContext {
   system?: string;
   /** On Windows without Git Bash, PowerShell runs a command that names no shell. */
   defaultsToPowerShell?: boolean;
+  /** Null if none is installed. Without it, jq is assumed. */
+  jsonReader?: JsonReader | null;
+  /** The settings by which this managed file stops everyone else's hooks. */
+  locks?: string[];
 }

@@ -1,12 +1,17 @@
 import { applyJsonEdits, applySplice, type JsonEdit } from '../../../lib/text/json-edit';
 import { diagnose } from '.';
-import type { FileContext, Finding, Fix } from './finding';
+import { type FileContext, type Finding, type Fix, hasSafeFix } from './finding';
 
 /** A fix can uncover the next finding, as when a renamed event turns out to be flat. */
 const MAX_ROUNDS = 50;
 
 export function applyFix(text: string, fix: Fix): string {
   return 'splice' in fix ? applySplice(text, fix.splice) : applyJsonEdits(text, fix.edits, 'the file');
+}
+
+export interface Fixed {
+  text: string;
+  fixed: Finding[];
 }
 
 /** The part of the file that the edits stay within. */
@@ -17,7 +22,7 @@ function reachOf([first, ...rest]: JsonEdit[]): string[] {
 }
 
 /** Applies as many fixes as do not touch each other, from the end of the text. */
-function fixOnce(text: string, findings: Finding[]): { text: string; fixed: Finding[] } {
+export function fixOnce(text: string, findings: Finding[]): Fixed {
   const fixable = findings.filter(({ fix }) => fix).reverse();
   const fixed: Finding[] = [];
   let [result, free] = [text, Infinity];
@@ -43,10 +48,10 @@ function fixOnce(text: string, findings: Finding[]): { text: string; fixed: Find
   return { text: edits.length > 0 ? applyJsonEdits(text, edits, 'the file') : text, fixed };
 }
 
-export function fixAll(original: string, context: FileContext): { text: string; fixed: Finding[] } {
-  let result: ReturnType<typeof fixOnce> = { text: original, fixed: [] };
+export function fixAll(original: string, context: FileContext): Fixed {
+  let result: Fixed = { text: original, fixed: [] };
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const { text, fixed } = fixOnce(result.text, diagnose(result.text, context).findings);
+    const { text, fixed } = fixOnce(result.text, diagnose(result.text, context).findings.filter(hasSafeFix));
     if (fixed.length === 0) break;
     result = { text, fixed: result.fixed.concat(fixed.reverse()) };
   }

@@ -1,10 +1,10 @@
 import { helperOf } from '../../../agents/claude/own-handlers';
-import { handlerPath, type PlacedHook } from '../hook-list';
+import type { OwnHook } from './checked-hook';
 import { type Issue, issue } from './finding';
 import { absolutePath, readScript } from './script-files';
 
 /** Hooktray's own handlers silently do nothing when their script is gone. One issue is reported for all of them. */
-export function missingHelper(ownHooks: PlacedHook[], home: string): Issue[] {
+export function missingHelper(ownHooks: OwnHook[], home: string): Issue[] {
   for (const hook of ownHooks) {
     const helper = absolutePath(helperOf(hook.handler, home));
     if (helper === undefined || readScript(helper).stats?.isFile()) continue;
@@ -12,7 +12,7 @@ export function missingHelper(ownHooks: PlacedHook[], home: string): Issue[] {
       `Hooktray's helper ${helper} is missing, so nothing is protected. Start Hooktray or run "hooktray install" to put it back.`,
       `Hooktray 的辅助脚本 ${helper} 不存在，因此没有任何保护。启动 Hooktray 或运行“hooktray install”即可恢复。`,
     ];
-    return [issue('helper-missing', 'error', [...handlerPath(hook), 'command'], message)];
+    return [issue('helper-missing', 'error', [...hook.path, 'command'], message)];
   }
   return [];
 }

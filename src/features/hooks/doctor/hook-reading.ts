@@ -1,6 +1,6 @@
 import { type JsonObject, stringAt } from '../../../lib/text/json-value';
 import { listAt } from '../hook-list';
-import { type Run, type ShellFacts, shellFacts } from './shell-facts';
+import { type Run, readsPayload, type ShellFacts, shellFacts } from './shell-facts';
 
 export type ScriptLanguage = 'sh' | 'bash' | 'node' | 'python' | 'other';
 
@@ -17,6 +17,9 @@ export interface ScriptUse {
   interpreter?: Interpreter;
   /** The hook may work even if this file is missing or faulty now. */
   isConditional: boolean;
+  hasArguments: boolean;
+  /** Its standard input is the event. */
+  getsPayload: boolean;
 }
 
 export interface HookReading {
@@ -59,7 +62,7 @@ const SCRIPT_NAME = /^(?!-|[a-z]{2,}:).*\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|php
 const TAKES_CODE = /^-(?:[a-z]?[cemp]|-eval|-print|Command)$/;
 const PRELOADS = /^(?:-r|--require|--import|--loader|--preload)$/;
 
-function scriptOf(words: string[]): ScriptUse | undefined {
+function scriptOf(words: string[]): Omit<ScriptUse, 'getsPayload'> | undefined {
   // Most commands name no file.
   if (!words.some((word) => /[./\\]/.test(word))) return undefined;
   const [program = '', ...args] = withoutPrefixes(words);
@@ -68,7 +71,7 @@ function scriptOf(words: string[]): ScriptUse | undefined {
   // After npx, a slash is part of a package's name.
   if (!interpreter)
     return /[\\/]./.test(program) && !/^\\\w+$/.test(program) && !words.some((word) => /\b(?:npx|bunx)$/.test(word))
-      ? { path: program, isConditional: false }
+      ? { path: program, isConditional: false, hasArguments: args.length > 0 }
       : undefined;
   const operands = args.filter((word, n) => !/^(?:-|run$)/.test(word) && !PRELOADS.test(args[n - 1] ?? ''));
   const path = operands.find((word) => SCRIPT_NAME.test(word));
@@ -78,7 +81,9 @@ function scriptOf(words: string[]): ScriptUse | undefined {
   // The shell looks for such a name on the PATH.
   if (program === '.' && !path?.includes('/')) return undefined;
   // After another operand, as in `uv run ruff check a.py`, it may be that program's input, or lie in another folder.
-  return path ? { path, interpreter, isConditional: path !== operands[0] && isRelative(path) } : undefined;
+  return path
+    ? { path, interpreter, isConditional: path !== operands[0] && isRelative(path), hasArguments: args.at(-1) !== path }
+    : undefined;
 }
 
 /** A script that is run after one of these may not be reached, or may have just been made. */
@@ -89,7 +94,8 @@ function scriptsOf(command: string, runs: Run[], layers: ShellFacts[]): ScriptUs
   let folder: string | undefined;
   let lasting: string | undefined;
   let isPrepared = false;
-  for (const { words, isConditional, isInSubshell } of runs) {
+  for (const run of runs) {
+    const { words, isConditional, isInSubshell } = run;
     if (!isInSubshell) folder = lasting;
     if (words[0] === 'cd' || words[0] === 'pushd') folder = words[1] ?? '~';
     if (!isInSubshell) lasting = folder;
@@ -107,6 +113,7 @@ function scriptsOf(command: string, runs: Run[], layers: ShellFacts[]): ScriptUs
     scripts.push({
       ...script,
       path: start + script.path,
+      getsPayload: layers.every((layer) => !layer.runs.includes(run) || readsPayload(run, layer)),
       isConditional: isConditional || script.isConditional || isNamedTwice || isPrepared || isMoved,
     });
   }
@@ -124,7 +131,9 @@ function read(handler: JsonObject): HookReading {
   const command = handler.type === 'command' && !isPowerShell ? stringAt(handler, 'command') : undefined;
   if (command === undefined) return { layers: [], runs: [], scripts: [] };
   const shell = handler.args === undefined ? shellFacts(command) : undefined;
-  const own = shell?.runs ?? [{ words: [command, ...listAt(handler, ['args']).map(String)], isConditional: false }];
+  const own: Run[] = shell?.runs ?? [
+    { words: [command, ...listAt(handler, ['args']).map(String)], isConditional: false, feed: 'stdin' },
+  ];
   const inner = own.flatMap((run) => inlineScript(run) ?? []).map(shellFacts);
   const runs = [...own, ...inner.flatMap((facts) => facts.runs)];
   const layers = shell ? [shell, ...inner] : inner;

@@ -1,19 +1,18 @@
 import type { Node } from 'jsonc-parser';
-import { isEventName } from '../../../agents/claude/events';
-import { handlerTypeOf } from '../../../agents/claude/handler-fields';
+import { HANDLER_SHAPES, type HandlerType } from '../../../agents/claude/handler-fields';
 import { isOwnHandler } from '../../../agents/claude/own-handlers';
 import { jsonTree, nodeAt, positionsIn, tryJsonObject } from '../../../lib/text/json-document';
 import { isJsonObject, type JsonObject } from '../../../lib/text/json-value';
 import { type Localized, localized } from '../../../lib/text/localized';
 import { Problem } from '../../../lib/text/problem';
-import { groupPath, handlerPath, hooksIn, listAt, type PlacedHook } from '../hook-list';
-import type { CheckedHook } from './checked-hook';
+import type { CheckedHook, OwnHook } from './checked-hook';
+import { entriesIn, guessType } from './entries';
 import { type FileContext, type Finding, type Issue, issue } from './finding';
 import { handlerIssues } from './handler-rules';
 import { readHook } from './hook-reading';
 import { matcherIssues } from './matcher-rules';
 import { settingIssues } from './setting-rules';
-import { handlerShape, shapeIssues } from './shape-rules';
+import { handlerShape, matcherShape, shapeIssues } from './shape-rules';
 import { commentsAndCommas, duplicateKeys, mayRepeatKeys, syntaxIssue } from './syntax-rules';
 
 export const MAX_SETTINGS_LENGTH = 8_000_000;
@@ -99,12 +98,23 @@ export function skipReasons(text: string): Localized[] {
   });
 }
 
+/** A handler without the fields that the client rejects, so that they hide no other fault. Nothing if it needs them. */
+function soundPartOf(written: JsonObject): { handler: JsonObject; type: HandlerType } | undefined {
+  const type = guessType(written);
+  if (!type) return undefined;
+  const { required, fields } = HANDLER_SHAPES[type];
+  const isSound = ([field, value]: [string, unknown]): boolean =>
+    !Object.hasOwn(fields, field) || fields[field]?.accepts(value) === true;
+  const handler: JsonObject = { ...Object.fromEntries(Object.entries(written).filter(isSound)), type };
+  return required.every((field) => handler[field] !== undefined) ? { handler, type } : undefined;
+}
+
 export interface Diagnosis {
   findings: Finding[];
-  /** The handlers that the client accepts, for the checks that need the disk. */
+  /** The handlers that have something to run, for the checks that need the disk. */
   checkedHooks: CheckedHook[];
   /** Hooktray's own handlers, which are not among `checkedHooks`. */
-  ownHooks: PlacedHook[];
+  ownHooks: OwnHook[];
   root?: Node;
 }
 
@@ -118,23 +128,24 @@ export function diagnose(text: string, given: FileContext): Diagnosis {
     const own = Object.keys(isJsonObject(settings?.env) ? settings.env : {});
     const context = { ...given, variables: new Set([...(given.variables ?? []), ...own]) };
     const checkedHooks: CheckedHook[] = [];
-    const ownHooks: PlacedHook[] = [];
+    const ownHooks: OwnHook[] = [];
     const found = [issues, root && errors.length === 0 ? duplicateKeys(text, root) : []];
-    for (const hook of hooksIn(settings)) {
-      const { event, matcher, handler } = hook;
-      const [group, path, type] = [groupPath(hook), handlerPath(hook), handlerTypeOf(handler)];
-      if (!isEventName(event)) continue;
-      if (hook.index === 0)
-        found.push(matcherIssues(event, matcher, [...group, 'matcher'], listAt(settings, [...group, 'hooks'])));
-      if (!type || handlerShape(handler, path).length > 0) continue;
+    for (const entry of entriesIn(settings)) {
+      const { event, path, matcherPath, group, isInPlace } = entry;
+      const matcher = typeof entry.matcher === 'string' ? entry.matcher : undefined;
+      if (group) found.push(matcherIssues(event, matcher, matcherPath, group));
+      // The shape of an entry that is in place has been judged with the file's.
+      if (!isInPlace)
+        found.push(handlerShape(entry.handler, path), group ? matcherShape(entry.matcher, matcherPath) : []);
+      const sound = soundPartOf(entry.handler);
+      if (!sound) continue;
+      const { handler, type } = sound;
       if (isOwnHandler(handler)) {
-        ownHooks.push(hook);
+        if (isInPlace) ownHooks.push({ handler, path });
         continue;
       }
-      const { shell, layers, runs, scripts } = readHook(
-        given.defaultsToPowerShell ? { shell: 'powershell', ...handler } : handler,
-      );
-      const checked = { event, matcher, handler, type, path, context, shell, layers, runs, scripts };
+      const reading = readHook(given.defaultsToPowerShell ? { shell: 'powershell', ...handler } : handler);
+      const checked = { event, matcher, handler, type, path, context, ...reading };
       checkedHooks.push(checked);
       found.push(handlerIssues(checked));
     }

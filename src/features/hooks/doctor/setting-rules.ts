@@ -140,7 +140,20 @@ function outsideHooks(settings: JsonObject): Issue[] {
   });
 }
 
-function allDisabled(settings: JsonObject): Issue[] {
+function allDisabled(settings: JsonObject, { locks = [] }: FileContext): Issue[] {
+  if (locks.length > 0) {
+    return locks.map((setting) =>
+      issue(
+        'hooks-locked',
+        'error',
+        [setting],
+        [
+          `Under "${setting}", no hook of the user, project and local files runs, Hooktray's guard and backups included. Only whoever manages this computer can change that.`,
+          `在“${setting}”下，用户、项目和本地文件中的钩子都不会运行，包括 Hooktray 的防护和备份。只有这台电脑的管理员才能更改。`,
+        ],
+      ),
+    );
+  }
   if (settings.disableAllHooks !== true) return [];
   const message: [string, string] = [
     "This turns off the hooks of the user, project and local files alike, Hooktray's guard and backups included.",
@@ -150,9 +163,9 @@ function allDisabled(settings: JsonObject): Issue[] {
 }
 
 /** Everything outside `hooks`. A plugin's hooks file has no other settings. */
-export function settingIssues(settings: JsonObject, { scope }: FileContext): Issue[] {
+export function settingIssues(settings: JsonObject, context: FileContext): Issue[] {
   return [
     ...outsideHooks(settings),
-    ...(scope === 'plugin' ? [] : [...wrongTypes(settings), ...allDisabled(settings)]),
+    ...(context.scope === 'plugin' ? [] : [...wrongTypes(settings), ...allDisabled(settings, context)]),
   ];
 }

@@ -1,6 +1,8 @@
 import { EVENT_NAMES, eventInfo, isEventName } from '../../../agents/claude/events';
 import { HANDLER_SHAPES, HANDLER_TYPES, handlerTypeOf } from '../../../agents/claude/handler-fields';
 import { isJsonObject, type JsonObject, type JsonPath } from '../../../lib/text/json-value';
+import { quoteForShell } from '../../../lib/text/quote';
+import { eventMeantBy, guessType } from './entries';
 import { type Fix, fixBy, fixByRemoving, fixTo, type Issue, issue } from './finding';
 import { hidesGuard, looksLikeGroup, moveInto, typeFix } from './setting-rules';
 
@@ -13,10 +15,13 @@ function rejected(rule: string, path: JsonPath, [en, zh]: [string, string], fix?
       });
 }
 
-function guessType(handler: JsonObject): string | undefined {
-  const written = typeof handler.type === 'string' ? handler.type.toLowerCase() : undefined;
-  if (handler.type !== undefined) return HANDLER_TYPES.find((type) => type === written);
-  return 'command' in handler ? 'command' : 'url' in handler ? 'http' : undefined;
+/** `["npx", "prettier"]` is a program and its arguments. A list of whole commands has no single meaning. */
+function commandLineFix(path: JsonPath, words: unknown): Fix | undefined {
+  if (!Array.isArray(words) || !words.every((word) => typeof word === 'string')) return undefined;
+  if (!/^\S+$/.test(words[0] ?? '') || words.some((word) => /^[|&;<>]+$/.test(word))) return undefined;
+  const quote = (word: string): string =>
+    /^[\w@%+=:,./~-]+$/.test(word) ? word : /^[^\s"`\\(]*\$[^\s"`\\(]*$/.test(word) ? `"${word}"` : quoteForShell(word);
+  return fixTo(path, words.map(quote).join(' '));
 }
 
 /** Why the client would reject one handler. */
@@ -59,7 +64,10 @@ export function handlerShape(handler: unknown, path: JsonPath): Issue[] {
     const kind = Object.hasOwn(fields, field) ? fields[field] : undefined;
     if (!kind || kind.accepts(value)) continue;
     const at = [...path, field];
-    const fix = value === null && !required.includes(field) ? fixByRemoving(at) : typeFix(at, value, kind);
+    const fix =
+      value === null && !required.includes(field)
+        ? fixByRemoving(at)
+        : (typeFix(at, value, kind) ?? (field === 'command' ? commandLineFix(at, value) : undefined));
     issues.push(
       rejected(
         'field-type',
@@ -91,16 +99,17 @@ function flatShape(entry: unknown, path: JsonPath): Issue {
 const wrapInArray = (path: JsonPath, value: unknown): Fix =>
   fixBy('Wrap it in [ ]', '用 [ ] 包起来', { op: 'set', path, value: [value] });
 
+export function matcherShape(matcher: unknown, at: JsonPath): Issue[] {
+  if (matcher === undefined || typeof matcher === 'string') return [];
+  const isNames = Array.isArray(matcher) && matcher.length > 0 && matcher.every((name) => typeof name === 'string');
+  const fix = matcher === null ? fixByRemoving(at) : isNames ? fixTo(at, matcher.join('|')) : undefined;
+  return [rejected('field-type', at, ['"matcher" must be a string.', '“matcher”必须是字符串。'], fix)];
+}
+
 function groupShape(group: unknown, path: JsonPath): Issue[] {
   if (!isJsonObject(group) || group.hooks === undefined) return [flatShape(group, path)];
   const { matcher, hooks } = group;
-  const issues: Issue[] = [];
-  if (matcher !== undefined && typeof matcher !== 'string') {
-    const at = [...path, 'matcher'];
-    const isNames = Array.isArray(matcher) && matcher.length > 0 && matcher.every((name) => typeof name === 'string');
-    const fix = matcher === null ? fixByRemoving(at) : isNames ? fixTo(at, matcher.join('|')) : undefined;
-    issues.push(rejected('field-type', at, ['"matcher" must be a string.', '“matcher”必须是字符串。'], fix));
-  }
+  const issues = matcherShape(matcher, [...path, 'matcher']);
   const at = [...path, 'hooks'];
   if (Array.isArray(hooks))
     return issues.concat(hooks.flatMap((handler, index) => handlerShape(handler, [...at, index])));
@@ -115,11 +124,9 @@ function groupShape(group: unknown, path: JsonPath): Issue[] {
   ];
 }
 
-const letters = (name: string): string => name.replace(/[^a-z]/gi, '').toLowerCase();
-
 function unknownEvent(settings: JsonObject, name: string, value: unknown): Issue {
   const path = ['hooks', name];
-  const meant = EVENT_NAMES.find((event) => letters(event) === letters(name));
+  const meant = eventMeantBy(name);
   if (meant) {
     const isTaken = Object.hasOwn(settings.hooks as JsonObject, meant);
     const moves = Array.isArray(value) ? moveInto(settings, meant, value) : undefined;
