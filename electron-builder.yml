@@ -32,7 +32,8 @@ publish: null
 electronFuses:
   # The one that stays on: a hook that finds no engine starts one through it.
   runAsNode: true
-  enableCookieEncryption: true
+  # There are no cookies, and the key for them would raise a keychain prompt on macOS.
+  enableCookieEncryption: false
   enableNodeOptionsEnvironmentVariable: false
   enableNodeCliInspectArguments: false
   enableEmbeddedAsarIntegrityValidation: true
@@ -43,6 +44,7 @@ electronFuses:
 
 mac:
   category: public.app-category.developer-tools
+  minimumSystemVersion: "13.0"
   target:
     - { target: dmg, arch: [arm64, x64] }
     - { target: zip, arch: [arm64, x64] }

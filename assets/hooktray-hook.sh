@@ -71,6 +71,8 @@ exec 3>&-
 if [ -f "$entry" ] && [ -n "$runtime" ]; then
   # Meant for the person's own programs. Loading extra certificates alone doubles Node's start.
   unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
+  # With these, Git Bash would hand over the data folder as /c/…, which Windows programs cannot open.
+  unset MSYS_NO_PATHCONV MSYS2_ARG_CONV_EXCL
   finish_with_reply < <(send 6 | ELECTRON_RUN_AS_NODE=1 "$runtime" "$entry" "$data" "$failed_port" 4>&- 5<&- 6<&-)
 fi
 

@@ -53,6 +53,14 @@ jobs:
           else
             npx vitest run test/desktop/any-system
           fi
+      - name: Run the self-test through this system's own handler
+        env:
+          HOOKTRAY_HOME: ${{ runner.temp }}/hooktray
+          CLAUDE_CONFIG_DIR: ${{ runner.temp }}/claude
+        run: |
+          node out/node/cli.cjs install
+          node out/node/cli.cjs doctor --self-test
+          node out/node/cli.cjs uninstall
       - name: Test the parts that need no POSIX tools
         run: npx vitest run test/lib/text test/lib/shell
       - name: Add the watcher for both architectures, since npm installs only the runner's own

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { type ConnectionStatus, isUnconnected } from '../../src/features/connection/types';
+import { type ConnectionStatus, isInstalled, isUnconnected } from '../../src/features/connection/types';
 import type { Localized } from '../../src/lib/text/localized';
 import { textOf } from '../../src/lib/text/problem';
 import { call } from '../bridge/call';
@@ -18,14 +18,14 @@ import { connectionText } from './texts';
 
 type Probe = 'running' | { ms: number } | { error: Localized };
 
-function ProbeResult({ probe }: { probe: Probe | undefined }): ReactNode {
+function ProbeResult({ probe, isConnected }: { probe: Probe | undefined; isConnected: boolean }): ReactNode {
   const text = useText(connectionText);
   if (!probe) return null;
   if (probe === 'running') return <Callout>{text.testing}</Callout>;
   if ('error' in probe) return <ErrorNote error={probe.error} />;
   return (
     <Callout tone="success">
-      <span role="status">{text.tested(Math.round(probe.ms))}</span> {text.next}
+      <span role="status">{text.tested(Math.round(probe.ms))}</span> {isConnected && text.next}
     </Callout>
   );
 }
@@ -87,7 +87,7 @@ export function ConnectionPanel({ status, onConnect }: { status: ConnectionStatu
     attempt(call('connection.disconnect').then(() => toast(text.disconnected)));
   };
 
-  if (status.state !== 'connected') {
+  if (!isInstalled(status.state)) {
     return (
       <>
         {isUnconnected(status.state) ? (
@@ -102,12 +102,13 @@ export function ConnectionPanel({ status, onConnect }: { status: ConnectionStatu
   return (
     <>
       <Card>
-        <Row label={text.states.connected} hint={<Path path={status.path} className="block" />}>
+        <Row label={text.states[status.state]} hint={<Path path={status.path} className="block" />}>
           <Button onClick={runProbe}>{text.test}</Button>
           <Button onClick={disconnect}>{text.disconnect}</Button>
         </Row>
       </Card>
-      <ProbeResult probe={probe} />
+      <ErrorNote error={status.problem} />
+      <ProbeResult probe={probe} isConnected={status.state === 'connected'} />
       <OverlappingHooks />
     </>
   );

@@ -1,7 +1,7 @@
 import { BellRing, History, Shield } from 'lucide-react';
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.svg';
-import type { ConnectionStatus } from '../../src/features/connection/types';
+import { type ConnectionStatus, isInstalled } from '../../src/features/connection/types';
 import { Button } from '../components/button';
 import { Scroller } from '../components/layout';
 import { useText } from '../shell/appearance';
@@ -41,7 +41,7 @@ export default function Welcome({ status, onConnect, onDone }: WelcomeProps): Re
           ))}
         </ul>
         <ConnectionPanel status={status} onConnect={onConnect} />
-        {status.state === 'connected' && (
+        {isInstalled(status.state) && (
           <Button variant="primary" className="self-start" onClick={onDone}>
             {text.done}
           </Button>

@@ -1,9 +1,11 @@
 import type { ReactElement, ReactNode } from 'react';
+import { isInstalled } from '../../src/features/connection/types';
 import { useQuery } from '../bridge/use-query';
 import { Scroller, ViewFrame } from '../components/layout';
 import { Segmented } from '../components/segmented';
 import { ErrorNote } from '../components/status';
 import { ConnectionPanel } from '../connection/connection-panel';
+import { SelfTestCard } from '../self-test/self-test-card';
 import { useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { shellText } from '../shell/texts';
@@ -28,7 +30,13 @@ function AlertSettings(props: PreferencesProps): ReactElement {
 
 function ConnectionSettings(): ReactNode {
   const { data, error } = useQuery('connection.status');
-  return data ? <ConnectionPanel status={data} /> : <ErrorNote error={error} />;
+  if (!data) return <ErrorNote error={error} />;
+  return (
+    <>
+      <ConnectionPanel status={data} />
+      {isInstalled(data.state) && <SelfTestCard />}
+    </>
+  );
 }
 
 const SECTIONS = {

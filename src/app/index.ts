@@ -11,6 +11,7 @@ import { hooks } from '../features/hooks';
 import { log } from '../features/log';
 import { projects } from '../features/projects';
 import { requests } from '../features/requests';
+import { selfTest } from '../features/self-test';
 import { sessions } from '../features/sessions';
 import { settings } from '../features/settings';
 
@@ -29,5 +30,6 @@ registry.features = [
   alerts,
   board,
   settings,
+  selfTest,
 ];
 registry.agents = [claude];

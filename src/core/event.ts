@@ -66,6 +66,8 @@ export interface Client {
   configFolder: string;
   /** A script that it runs before each command, which this hook may write. */
   envFile?: string;
+  /** It was asked to offer PowerShell, which on Windows it does anyway. */
+  offersPowerShell?: boolean;
   transcript?: string;
 }
 

@@ -8,4 +8,5 @@ export interface HelperPlace {
   folder: string;
   /** Whether `folder` is relative to the home folder, which lets synced dotfiles work on another machine. */
   underHome: boolean;
+  isWindows?: boolean;
 }

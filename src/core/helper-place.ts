@@ -14,5 +14,6 @@ export function helperPlace({ home, data }: Locations): HelperPlace {
     shell: process.platform === 'win32' && !findGitBash(process.env) ? 'powershell' : 'bash',
     folder: (underHome ? fromHome : data).replaceAll(sep, '/'),
     underHome,
+    ...(process.platform === 'win32' && { isWindows: true }),
   };
 }

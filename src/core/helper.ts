@@ -33,7 +33,8 @@ function batchHelper(): string {
   const [runtime, entry] = [process.execPath, entryFile('relay')].map((path) => `"${path.replaceAll('%', '%%')}"`);
   return [
     '@echo off',
-    'chcp 65001 >nul',
+    // Without input of its own, chcp swallows the payload.
+    'chcp 65001 >nul <nul',
     'set ELECTRON_RUN_AS_NODE=1',
     'set NODE_OPTIONS=',
     `if exist ${runtime} ${runtime} ${entry} "%~dp0." %1 && exit /b 0`,

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LOGIN_FILES, windowsArgument } from '../../src/hosts/desktop/login-files';
+import { LOGIN_FILES } from '../../src/hosts/desktop/login-files';
 import { isPassingPlace } from '../../src/hosts/desktop/passing-place';
 import { folderFlags, variablesOfFlags } from '../../src/hosts/launch-flags';
 
@@ -17,14 +17,6 @@ test("macOS's launch agent is a property list that holds the command as it is", 
   const parsed = execFileSync('python3', ['-c', read], { input: LOGIN_FILES.darwin.text(command) });
   expect(JSON.parse(parsed)).toMatchObject({ Label: 'app.hooktray', ProgramArguments: command, RunAtLoad: true });
   expect(LOGIN_FILES.darwin.path('/Users/dev', {})).toBe('/Users/dev/Library/LaunchAgents/app.hooktray.plist');
-});
-
-test.each([
-  ['--hidden', '--hidden'],
-  ['--data-folder=D:\\my data', '"--data-folder=D:\\my data"'],
-  ['D:\\my data\\', '"D:\\my data\\\\"'],
-])('Windows gets %s as %s', (argument, written) => {
-  expect(windowsArgument(argument)).toBe(written);
 });
 
 test('folders come back from their flags', () => {

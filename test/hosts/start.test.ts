@@ -1,6 +1,9 @@
+import { once } from 'node:events';
+import { cpSync, realpathSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createSandbox } from '../support/sandbox';
+import { createSandbox, ROOT } from '../support/sandbox';
 import { startApp } from '../support/served-app';
 
 test.each([
@@ -28,4 +31,24 @@ test('mistakes exit non-zero with a message', async () => {
   expect(await sandbox.cli(['serve', '--port', 'http'])).toMatchObject(failure(/0 to 65535/));
   expect(await sandbox.cli(['serve'])).toMatchObject(failure(/already running/));
   expect(await createSandbox().cli(['serve', '--port', port])).toMatchObject(failure(/is in use/));
+});
+
+test('a download of Electron that fails gives its reason', async () => {
+  const sandbox = createSandbox();
+  const mirror = createServer((_, response) => response.writeHead(404).end());
+  await once(mirror.listen(0, '127.0.0.1'), 'listening');
+  sandbox.onCleanup(() => mirror.close());
+  // A copy of the app, since the checkout's own Electron may have been downloaded already.
+  const copy = join(sandbox.root, 'app');
+  const electron = realpathSync(join(ROOT, 'node_modules/electron'));
+  for (const folder of ['out', 'assets']) cpSync(join(ROOT, folder), join(copy, folder), { recursive: true });
+  for (const name of ['index.js', 'install.js', 'package.json', 'checksums.json'])
+    cpSync(join(electron, name), join(copy, 'node_modules/electron', name));
+  const env = {
+    DISPLAY: ':none',
+    NODE_PATH: [join(electron, 'node_modules'), join(ROOT, 'node_modules')].join(':'),
+    ELECTRON_MIRROR: `http://127.0.0.1:${mirror.address().port}/`,
+  };
+  const { output } = sandbox.start(process.execPath, [join(copy, 'out/node/cli.cjs')], { env });
+  await expect.poll(() => output.stderr).toMatch(/404.*\n.*set ELECTRON_MIRROR/);
 });

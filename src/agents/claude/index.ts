@@ -11,7 +11,14 @@ import { refusals, watchResult } from './transcripts';
 export const claude: Agent = {
   name: 'claude',
   sessions,
-  variables: ['CLAUDE_PID', 'CLAUDE_PROJECT_DIR', 'CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_ENV_FILE'],
+  variables: [
+    'CLAUDE_PID',
+    'CLAUDE_PROJECT_DIR',
+    'CLAUDE_CONFIG_DIR',
+    'CLAUDE_CODE_ENTRYPOINT',
+    'CLAUDE_ENV_FILE',
+    'CLAUDE_CODE_USE_POWERSHELL_TOOL',
+  ],
   hooks: CONNECTED_EVENTS,
   callStartHook: 'PreToolUse',
   readEvent,

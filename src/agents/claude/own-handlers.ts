@@ -35,14 +35,16 @@ export function matcherFor(event: string): string | undefined {
 }
 
 /** Both forms say nothing when the helper is absent. `bash -p` skips BASH_ENV, whose output would spoil a reply. */
-function commandFor({ shell, folder, underHome }: HelperPlace, event: ConnectedEvent): string {
+function commandFor({ shell, folder, underHome, isWindows }: HelperPlace, event: ConnectedEvent): string {
   const path = `${folder}/${HELPER_NAME[shell]}`;
   if (shell === 'powershell') {
     const helper = underHome ? `$HOME + ${quoteForPowerShell(`/${path}`)}` : quoteForPowerShell(path);
     return `$h = ${helper}; if (Test-Path -LiteralPath $h) { & $h ${event} }`;
   }
-  const helper = underHome ? `"$HOME/${path.replace(/["$`\\]/g, '\\$&')}"` : quoteForShell(path);
-  return `h=${helper}; [ ! -f "$h" ] || exec bash -p "$h" ${event}`;
+  // Git Bash's HOME may be another folder than Windows' own, and the first bash on its PATH may be WSL's.
+  const [home, bash] = isWindows ? ['${USERPROFILE:-$HOME}', '/bin/bash'] : ['$HOME', 'bash'];
+  const helper = underHome ? `"${home}/${path.replace(/["$`\\]/g, '\\$&')}"` : quoteForShell(path);
+  return `h=${helper}; [ ! -f "$h" ] || exec ${bash} -p "$h" ${event}`;
 }
 
 export function handlerFor(place: HelperPlace, event: ConnectedEvent): JsonObject {
@@ -54,8 +56,14 @@ export function handlerFor(place: HelperPlace, event: ConnectedEvent): JsonObjec
   };
 }
 
+/** Git Bash's form runs on the other systems too, so settings that are synced from Windows need no repair there. */
+export const isCurrentHandler = (handler: JsonObject, place: HelperPlace, event: ConnectedEvent): boolean =>
+  [place, { ...place, isWindows: true }].some((each) =>
+    Object.entries(handlerFor(each, event)).every(([key, value]) => handler[key] === value),
+  );
+
 const OWN_COMMAND =
-  /^(?:h=.*\/hooktray-hook\.sh["']; \[ ! -f "\$h" \] \|\| exec bash -p "\$h" \w+|\$h = .*\/hooktray-hook\.cmd'; if \(Test-Path -LiteralPath \$h\) \{ & \$h \w+ \})$/s;
+  /^(?:h=.*\/hooktray-hook\.sh["']; \[ ! -f "\$h" \] \|\| exec (?:\/bin\/)?bash -p "\$h" \w+|\$h = .*\/hooktray-hook\.cmd'; if \(Test-Path -LiteralPath \$h\) \{ & \$h \w+ \})$/s;
 
 /** By its command, because the client strips any marker key when it rewrites the file. */
 export function isOwnHandler(handler: unknown): boolean {
@@ -69,5 +77,5 @@ export function helperOf(handler: JsonObject, home: string): string {
   if (quoted !== undefined) return (fromHome ? home : '') + quoted.replace(/(['\u2018-\u201B])\1/g, '$1');
   const [, quote, word = ''] = /^h=(["'])(.*)\1; \[/s.exec(command) ?? [];
   if (quote === "'") return word.replaceAll(`'\\''`, "'");
-  return word.replace(/^\$HOME|\\(["$`\\])/g, (_, escaped?: string) => escaped ?? home);
+  return word.replace(/^\$HOME|^\$\{USERPROFILE:-\$HOME\}|\\(["$`\\])/g, (_, escaped?: string) => escaped ?? home);
 }

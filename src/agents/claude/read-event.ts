@@ -106,6 +106,7 @@ export function readEvent(hook: string, json: JsonObject, env: Variables, locati
     cwd: payload.cwd ?? env.CLAUDE_PROJECT_DIR ?? locations.home,
     client: {
       pid,
+      ...(/^(?:1|true)$/i.test(env.CLAUDE_CODE_USE_POWERSHELL_TOOL ?? '') && { offersPowerShell: true }),
       isHeadless: host === 'none',
       startFolder: env.CLAUDE_PROJECT_DIR,
       configFolder: env.CLAUDE_CONFIG_DIR ?? locations.claude,

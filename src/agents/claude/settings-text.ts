@@ -3,7 +3,7 @@ import { jsonTree, nodeAt, parseJsonObject } from '../../lib/text/json-document'
 import { applyJsonEdits, type JsonEdit } from '../../lib/text/json-edit';
 import { isJsonObject, type JsonObject, type JsonPath, valueAt } from '../../lib/text/json-value';
 import { Problem } from '../../lib/text/problem';
-import { handlerFor, isOwnHandler, matcherFor } from './own-handlers';
+import { handlerFor, isCurrentHandler, isOwnHandler, matcherFor } from './own-handlers';
 import { CONNECTED_EVENTS, type ConnectedEvent, isConnectedEvent } from './payload';
 
 /** What adding handlers hides for good, so that removing them can give the same bytes again. */
@@ -40,7 +40,7 @@ function ownHandlers(settings: JsonObject): OwnHandler[] {
 function works(settings: JsonObject, { event, group, index, matcher }: OwnHandler, place: HelperPlace): boolean {
   if (!isConnectedEvent(event)) return false;
   const handler = valueAt(settings, ['hooks', event, group, 'hooks', index]) as JsonObject;
-  const sameFields = Object.entries(handlerFor(place, event)).every(([key, value]) => handler[key] === value);
+  const sameFields = isCurrentHandler(handler, place, event);
   return sameFields && (matcher === undefined || matcher === matcherFor(event)) && !handler.if && !handler.async;
 }
 

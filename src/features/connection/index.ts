@@ -7,4 +7,5 @@ export const connection: Feature = {
   commands: () => import('./command'),
 };
 
+export { probeConnection } from './probe';
 export { connectionStatus } from './status';

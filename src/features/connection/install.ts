@@ -10,7 +10,9 @@ export function install(): Promise<void> {
     const { path, before, after } = await connect(store, planConnection(store.locations));
     console.log(after === before ? `Hooktray is already in ${path}.` : `Added Hooktray's handlers to ${path}.`);
     console.log(`A test event went through the helper in ${Math.round(await probeConnection(store.locations))} ms.`);
-    if (connectionStatus(store).state === 'disabled') {
+    const { state, problem } = connectionStatus(store);
+    if (state === 'locked') throw new Error(`Claude Code will not run the handlers. ${problem?.en}`);
+    if (state === 'disabled') {
       console.error(`Warning: "disableAllHooks" is true in ${path}. No hook runs until you remove it.`);
     }
   });

@@ -2,28 +2,27 @@ import { randomUUID } from 'node:crypto';
 import { handlerFor } from '../../agents/claude/own-handlers';
 import { PROBE_TYPE } from '../../agents/claude/probe';
 import { helperPlace } from '../../core/helper-place';
-import { findGitBash } from '../../lib/system/git-bash';
 import { runProgram } from '../../lib/system/run-program';
 import { Problem } from '../../lib/text/problem';
 import { diagnosticsFile } from '../../store/diagnostics';
 import type { Locations } from '../../store/locations';
+import { commandLine } from '../hooks';
 
 const PROBE_TIMEOUT_MS = 20_000;
 
-function shellFor(shell: string): [program: string, ...flags: string[]] {
-  if (shell === 'powershell') return ['powershell', '-NoProfile', '-NonInteractive', '-Command'];
-  return [(process.platform === 'win32' && findGitBash(process.env)) || '/bin/sh', '-c'];
-}
+/** The one that names the home folder to Node. Git Bash's HOME may differ, and the test must not hide that. */
+const HOME_VARIABLE = process.platform === 'win32' ? 'USERPROFILE' : 'HOME';
 
 /** Sends a test event through the very command that the client runs. Returns the round trip in milliseconds. */
 export async function probeConnection(locations: Locations): Promise<number> {
   const place = helperPlace(locations);
-  const [program, ...flags] = shellFor(place.shell);
+  const env = { ...process.env, PATH: process.env.PATH, [HOME_VARIABLE]: locations.home };
+  const [program = '', ...args] = commandLine(handlerFor(place, 'Notification'), env);
   const message = randomUUID();
   const payload = { hook_event_name: 'Notification', notification_type: PROBE_TYPE, message, cwd: locations.home };
   const started = performance.now();
-  const { stdout } = await runProgram(program, [...flags, String(handlerFor(place, 'Notification').command)], {
-    env: { ...process.env, HOME: locations.home },
+  const { stdout } = await runProgram(program, args, {
+    env,
     input: JSON.stringify(payload),
     timeoutMs: PROBE_TIMEOUT_MS,
   });

@@ -8,6 +8,7 @@ import { readUserFile } from '../../lib/system/user-file';
 import { textOf } from '../../lib/text/problem';
 import type { Store } from '../../store/store';
 import { readUsableSettings, wasConnected } from './connection';
+import { obstacle } from './obstacles';
 import { userSettingsFile } from './settings-file';
 import type { ConnectionStatus } from './types';
 
@@ -23,7 +24,8 @@ export function connectionStatus(store: Store): ConnectionStatus {
     const hasHelper = existsSync(join(store.locations.data, HELPER_NAME[place.shell]));
     const missing = missingEvents(settings, place);
     const needed = missing.length > 0 ? eventsKnownTo(lastClientVersion(store.locations.claude)) : [];
-    return { state: hasHelper && !missing.some((event) => needed.includes(event)) ? 'connected' : 'removed', path };
+    if (!hasHelper || missing.some((event) => needed.includes(event))) return { state: 'removed', path };
+    return { state: 'connected', path, ...obstacle(store) };
   } catch (error) {
     return { state: 'broken', path, problem: textOf(error) };
   }

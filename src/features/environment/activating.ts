@@ -5,7 +5,8 @@ import { combine, describeSource, evaluateSources } from './activation';
 import { claim, writeBlock } from './env-file';
 import { recordActivation, sessionActivations } from './history';
 import { environmentFolder, surroundingsOf } from './in-project';
-import { exportLines, undoLines } from './script';
+import { needsPlainLines, plainLines, powerShellAdvice } from './powershell';
+import { exportLines, type Footprint, formerValues, undoLines } from './script';
 import type { EnvironmentSettings } from './settings';
 import { type LocatedSource, locateSources } from './sources';
 import type { DetectedSource } from './types';
@@ -30,12 +31,13 @@ function tellProblems(delivery: Delivery, engine: Engine, sources: LocatedSource
   }
 }
 
-/** Works out a folder's activation, records it, and gives its lines. */
+/** Works out a folder's activation, records it, and gives its lines. They first undo an `earlier` one. */
 async function activate(
   delivery: Delivery,
   engine: Engine,
   place: { cause: string; folder: string; envFile: string },
   located: LocatedSource[],
+  earlier?: Footprint,
 ): Promise<string[]> {
   const { project, sessionId, env } = delivery;
   const { db } = engine.store;
@@ -54,7 +56,12 @@ async function activate(
   engine.writes.add(() => recordActivation(engine.store.db, project.root, sessionId, run));
   tellProblems(delivery, engine, sources);
   engine.changed('projects');
-  return exportLines(changes);
+  if (needsPlainLines(delivery.client)) {
+    const former = earlier && formerValues(earlier, around.env);
+    return plainLines({ ...changes, variables: { ...former, ...variables } }, env.PATH);
+  }
+  if (process.platform === 'win32' && place.cause !== CD) delivery.reply.context.push(...powerShellAdvice(changes));
+  return [...(earlier ? undoLines(earlier, around.env) : []), ...exportLines(changes)];
 }
 
 export async function activateSession(
@@ -94,6 +101,6 @@ export async function followIntoFolder(
   const start = sessionActivations(engine.store.db, sessionId).find(({ cause }) => cause !== CD);
   if (start && signature(start.sources) === signature(located)) return writeBlock(envFile, []);
   const isStillThere = claim(envFile, id);
-  const lines = await activate(delivery, engine, { cause: CD, folder, envFile }, located);
-  if (isStillThere()) writeBlock(envFile, [...(start ? undoLines(start.footprint, around.env) : []), ...lines]);
+  const lines = await activate(delivery, engine, { cause: CD, folder, envFile }, located, start?.footprint);
+  if (isStillThere()) writeBlock(envFile, lines);
 }

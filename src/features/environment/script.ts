@@ -18,6 +18,9 @@ export function isVariableName(name: string): boolean {
   return /^[A-Za-z_]\w*$/.test(name) && !RESERVED.test(name);
 }
 
+/** Any shell can be given it with no test around the assignment. */
+export const isPlainName = (name: string): boolean => isVariableName(name) && !RESERVED_IN_ZSH.test(name);
+
 /** No line inside a value starts with "#", so none can pass for the marker that ends Hooktray's block. */
 const quote = (value: string): string => quoteForShell(value.replaceAll('\0', '')).replaceAll('\n#', "\n''#");
 
@@ -60,11 +63,14 @@ function removalFromPath(part: string): string {
   return `case $PATH in *${text}*) PATH=\${PATH%%${text}*}\${PATH#*${text}} ;; esac`;
 }
 
+/** The values that the variables had before an activation. */
+export const formerValues = ({ names }: Footprint, original: Record<string, string>): Changes['variables'] =>
+  Object.fromEntries(names.map((name) => [name, Object.hasOwn(original, name) ? (original[name] as string) : null]));
+
 /** The client still applies the lines from the session's start, so a sub-project's lines undo those first. */
-export function undoLines({ pathFirst, pathLast, names }: Footprint, original: Record<string, string>): string[] {
-  const variables = Object.fromEntries(
-    names.map((name) => [name, Object.hasOwn(original, name) ? (original[name] as string) : null]),
-  );
+export function undoLines(footprint: Footprint, original: Record<string, string>): string[] {
+  const { pathFirst, pathLast } = footprint;
+  const variables = formerValues(footprint, original);
   return [
     ...(pathFirst.length > 0 ? [removalFromPath(`${listOf(pathFirst)}:`)] : []),
     ...(pathLast.length > 0 ? [removalFromPath(`:${listOf(pathLast)}`)] : []),

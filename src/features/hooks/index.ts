@@ -7,5 +7,6 @@ export const hooks: Feature = {
   commands: () => import('./command'),
 };
 
+export { commandLine } from './bench/command-line';
 export { offerSwitchedOffHooks } from './cli/switched-off-offer';
 export { skipReasons } from './doctor';

@@ -38,7 +38,3 @@ const launchAgent: LoginFile = {
 
 /** Windows has none: there Electron writes to the registry. */
 export const LOGIN_FILES: Partial<Record<NodeJS.Platform, LoginFile>> = { linux: autostartEntry, darwin: launchAgent };
-
-/** Windows joins the arguments into one command line, where a backslash before a quote would escape it. */
-export const windowsArgument = (argument: string): string =>
-  /\s/.test(argument) ? `"${argument.replace(/\\+$/, '$&$&')}"` : argument;

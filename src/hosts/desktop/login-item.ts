@@ -4,10 +4,11 @@ import { dirname } from 'node:path';
 import { app } from 'electron';
 import { appFile } from '../../store/locations';
 import { folderFlags, HIDDEN_FLAG, sandboxFlags } from '../launch-flags';
-import { LOGIN_FILES, windowsArgument } from './login-files';
+import { LOGIN_FILES } from './login-files';
 
 const loginFile = LOGIN_FILES[process.platform];
 
+/** Unquoted: on Windows, Electron quotes each of them itself. */
 const launchArguments = (): string[] => [
   ...sandboxFlags(),
   ...(app.isPackaged ? [] : [appFile()]),
@@ -17,12 +18,12 @@ const launchArguments = (): string[] => [
 
 export function startsAtLogin(): boolean {
   if (loginFile) return existsSync(loginFile.path(homedir(), process.env));
-  return app.getLoginItemSettings({ args: launchArguments().map(windowsArgument) }).openAtLogin;
+  return app.getLoginItemSettings({ args: launchArguments() }).openAtLogin;
 }
 
 export function setStartAtLogin(enabled: boolean): void {
   if (!loginFile) {
-    app.setLoginItemSettings({ args: launchArguments().map(windowsArgument), openAtLogin: enabled });
+    app.setLoginItemSettings({ args: launchArguments(), openAtLogin: enabled });
     return;
   }
   const path = loginFile.path(homedir(), process.env);

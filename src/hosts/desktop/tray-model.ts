@@ -13,6 +13,13 @@ import { trayText } from './tray-text';
 
 const MAX_LISTED_SESSIONS = 12;
 
+const CONNECTION_ITEMS: Partial<Record<ConnectionStatus['state'], 'connect' | 'locked' | 'silent'>> = {
+  new: 'connect',
+  disconnected: 'connect',
+  locked: 'locked',
+  silent: 'silent',
+};
+
 export interface TrayState {
   overview: Overview;
   connection: ConnectionStatus['state'];
@@ -82,7 +89,7 @@ export function trayMenu(state: TrayState, actions: TrayActions): MenuItemConstr
   const items: (MenuItemConstructorOptions | false)[] = [
     { label: text.open, click: () => actions.open() },
     connection !== 'connected' && {
-      label: connection === 'new' || connection === 'disconnected' ? text.connect : text.repair,
+      label: text[CONNECTION_ITEMS[connection] ?? 'repair'],
       click: openSettings('connection'),
     },
     guardPausedUntil !== null && { label: text.guardPaused(clock(guardPausedUntil)), click: actions.resumeGuard },
