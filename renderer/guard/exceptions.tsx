@@ -74,13 +74,13 @@ export function Exceptions({ rule, project, exceptions }: ExceptionsProps): Reac
         <Card>
           {own.map((exception) => (
             <Row
-              key={`${exception.pattern} ${exception.project}`}
+              key={`${exception.pattern} ${exception.project} ${exception.call}`}
               label={
                 <code className="font-mono font-normal text-xs [overflow-wrap:anywhere]">
                   {shortPath(exception.pattern)}
                 </code>
               }
-              hint={scopeName(exception.project)}
+              hint={[scopeName(exception.project), exception.call && text.exactCall].filter(Boolean).join(' · ')}
             >
               <IconButton
                 icon={X}

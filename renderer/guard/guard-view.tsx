@@ -10,7 +10,7 @@ import { Menu } from '../components/menu';
 import { ProjectPicker } from '../components/project-picker';
 import { Callout, ErrorNote } from '../components/status';
 import { attempt } from '../components/toast';
-import { LOCALES, useLanguage, useText } from '../shell/appearance';
+import { useLanguage, useText } from '../shell/appearance';
 import { setParams, usePlace } from '../shell/navigation';
 import { RuleDetail } from './rule-detail';
 import { RuleDialog } from './rule-dialog';
@@ -30,7 +30,6 @@ export default function GuardView(): ReactElement {
   const root = params.project || undefined;
   const project = useQuery('app.projects').data?.find((known) => known.root === root)?.repository ?? root;
   const { data, error } = useQuery('guard.overview', { project });
-  const until = useQuery('guard.pauseState').data?.until;
   const [newRule, setNewRule] = useState<OwnRule>();
 
   const namesakes = data?.rules.filter(({ id }) => id === params.rule) ?? [];
@@ -64,11 +63,6 @@ export default function GuardView(): ReactElement {
     <ViewFrame title={text.title} toolbar={toolbar}>
       <div className="flex shrink-0 flex-col gap-2 not-empty:border-b not-empty:px-4 not-empty:py-2">
         <ErrorNote error={error} />
-        {until && (
-          <Callout tone="warning" actions={<Button onClick={() => pause(0)}>{text.resume}</Button>}>
-            {text.pausedUntil(new Date(until).toLocaleTimeString(LOCALES[language], { timeStyle: 'short' }))}
-          </Callout>
-        )}
         {data && data.problems.length > 0 && (
           <Callout tone="danger">
             <div className="font-medium">{text.damaged}</div>

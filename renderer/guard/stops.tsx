@@ -32,11 +32,7 @@ function Stop({ hit, exceptions, namesRule }: { hit: Hit; exceptions: Exception[
   const text = useText(guardText);
   const language = useLanguage();
   const isLinked = usePlace().params.call === hit.call;
-  const wanted = exactly(hit);
-  const isExcepted = exceptions.some(
-    ({ rule, pattern, project = wanted.project }) =>
-      rule === wanted.rule && pattern === wanted.pattern && project === wanted.project,
-  );
+  const isExcepted = exceptions.some((other) => other.call === hit.fingerprint && other.project === hit.repository);
   const except = async (): Promise<void> => {
     const added = await attempt(call('guard.exceptHit', { id: hit.id }));
     if (added)
@@ -62,7 +58,8 @@ function Stop({ hit, exceptions, namesRule }: { hit: Hit; exceptions: Exception[
         {isExcepted ? (
           <Badge tone="success">{text.excepted}</Badge>
         ) : (
-          hit.rule !== 'unreadable' && (
+          hit.rule !== 'unreadable' &&
+          exactly(hit) && (
             <Button title={text.exceptHitHint} onClick={except}>
               {text.exceptHit}
             </Button>

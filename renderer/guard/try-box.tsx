@@ -18,11 +18,12 @@ const SHELLS = [
 ];
 const MAX_ROWS = 4;
 
-function FindingLine({ finding }: { finding: Finding }): ReactElement {
+function FindingLine({ finding, isPaused }: { finding: Finding; isPaused: boolean }): ReactElement {
   const path = reachedPath(finding);
+  const text = useText(guardText);
   return (
     <div className="flex items-baseline gap-2">
-      <LevelBadge level={finding.decision} />
+      {isPaused ? <Badge>{text.paused}</Badge> : <LevelBadge level={finding.decision} />}
       <div className="flex min-w-0 flex-col items-start">
         <button
           type="button"
@@ -46,6 +47,7 @@ export function TryBox({ folder }: { folder: string | undefined }): ReactElement
   const [typed, setTyped] = useState('');
   const [shell, setShell] = useState('bash');
   const command = useSettled(typed);
+  const isPaused = Boolean(useQuery('guard.pauseState').data?.until);
   const { data, error } = useQuery(
     'guard.check',
     command.trim() ? { command, folder, powershell: shell === 'powershell' } : null,
@@ -65,9 +67,15 @@ export function TryBox({ folder }: { folder: string | undefined }): ReactElement
       </div>
       <output aria-label={text.tryCommand} className="flex max-h-28 flex-col gap-1.5 overflow-y-auto not-empty:pt-2">
         <ErrorNote error={error} />
+        {isPaused && data?.decision && <div className="text-muted">{text.passesForNow}</div>}
         {data?.findings.map((finding) => (
-          <FindingLine key={`${finding.decision} ${finding.rule} ${finding.matched}`} finding={finding} />
+          <FindingLine
+            key={`${finding.decision} ${finding.rule} ${finding.matched}`}
+            finding={finding}
+            isPaused={isPaused}
+          />
         ))}
+        {data?.decision && !folder && <div className="text-muted text-xs">{text.triedInEmptyProject}</div>}
         {data?.decision === null && (
           <div className="flex items-baseline gap-2">
             <Badge>{text.noOpinion}</Badge>

@@ -129,6 +129,9 @@ export function EntryDetail({
           <CodeBlock language={kind !== 'shell' ? undefined : tool === 'PowerShell' ? 'powershell' : 'bash'}>
             {command}
           </CodeBlock>
+          {entry.verdict === 'paused' && entry.stopReasons.length > 0 && (
+            <Callout tone="warning">{text.liftedByPause}</Callout>
+          )}
           {entry.stopReasons.map((stopReason) => (
             <StopReasonNote
               key={stopReason.title.en + stopReason.matched}

@@ -2,6 +2,7 @@ import { lazy, type ReactElement, Suspense } from 'react';
 import { isDesktop } from '../bridge/call';
 import { Toasts } from '../components/toast';
 import { ConnectionBanner } from '../connection/connection-banner';
+import { PauseBanner } from '../guard/pause-banner';
 import { useAppearance } from './appearance';
 import { ErrorBoundary } from './error-boundary';
 import { usePalette } from './keys';
@@ -26,6 +27,7 @@ export function App(): ReactElement {
       >
         <Suspense>{!isDesktop && <BrowserExtras />}</Suspense>
         <ConnectionBanner />
+        <PauseBanner />
         <Suspense>
           <ErrorBoundary key={view}>{View && <View />}</ErrorBoundary>
         </Suspense>

@@ -33,6 +33,8 @@ export type Delivery<Kind extends EventKind = EventKind> = AgentEvent<Kind> & {
   openCall?: OpenCall;
   /** At a call's start: why it is stopped. The popup of an `ask` shows these. */
   stopReasons: StopReason[];
+  /** At a call's start while the guard is paused: what it would have said, if anything. */
+  liftedByPause?: StopReason[];
   /** At a call's start: whether the files that it may change are saved. */
   backedUp?: 'all' | 'some' | 'none';
   /** At a request: who ended it. */

@@ -1,9 +1,11 @@
-import { linkSync, mkdirSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { linkSync, mkdirSync, utimesSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { checkCommand } from 'cc-safety-net/api';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { callEngine } from '../../src/core/api/engine-api';
 import { handleFrame } from '../../src/core/pipeline';
-import { createWorld, readTable, TABLES } from '../support/guard-world';
+import { createWorld, gitIn, readTable, TABLES, worldOfTable } from '../support/guard-world';
 import { payloadOf, sendHook, stepsOf } from '../support/hooks';
 import { startApp } from '../support/served-app';
 import { median, race, report, time } from './support/measure';
@@ -32,11 +34,11 @@ function printScore(label, entries, isStopped) {
 }
 
 test('misses and false alarms on the model-labelled tables', async () => {
-  const { judge, sandbox } = createWorld();
-  const peer = peerIn(sandbox);
-  expect([peer('git reset --hard'), peer('ls')]).toEqual([true, false]);
   const entries = [];
   for (const table of TABLES) {
+    const { judge, sandbox } = worldOfTable(table);
+    const peer = peerIn(sandbox);
+    expect([peer('git reset --hard'), peer('ls')]).toEqual([true, false]);
     for (const entry of readTable(table)) {
       const ours = (await judge(entry.command, entry.tool)).decision !== null;
       entries.push({ ...entry, table, ours, theirs: peer(entry.command) });
@@ -62,7 +64,9 @@ test('an ordinary command with 200 rules', async () => {
   expect((await judge('tool-49 deploy --prod')).decision).toBe('deny');
   const peer = peerIn(sandbox);
   const [ours, theirs] = [[], []];
-  const harmless = TABLES.flatMap(readTable).filter(({ isDangerous, tool }) => !isDangerous && tool === 'Bash');
+  const harmless = TABLES.filter((name) => name !== 'clean-checkout')
+    .flatMap(readTable)
+    .filter(({ isDangerous, tool }) => !isDangerous && tool === 'Bash');
   for (const { command } of harmless) {
     const times = await race({ ours: () => judge(command), theirs: () => peer(command) }, { rounds: 5, warmUp: 1 });
     ours.push(times.ours);
@@ -77,6 +81,35 @@ test('an ordinary command with 200 rules', async () => {
     { rounds: 501 },
   );
   for (const [name, ms] of Object.entries(tools)) report(`verdict on ${name}`, ms, { atMost: 1 });
+});
+
+test.each([100, 10_000])('a verdict that looks at a repository of %i files', async (count) => {
+  const { judge, sandbox } = worldOfTable('clean-checkout');
+  const git = gitIn(sandbox);
+  // Git reads a file again and again while it is as new as the index.
+  for (let n = 0; n < count; n++) utimesSync(sandbox.write(`many/${n % 100}/${n}.txt`, `${n}`), 1, 1);
+  git('add', '-A');
+  git('commit', '-qm', 'many');
+  git('branch', 'merged');
+  const options = { cwd: sandbox.project, env: sandbox.env };
+  const status = () => promisify(execFile)('git', ['status'], options);
+  const compare = async (command, decision) => {
+    expect((await judge(command)).decision).toBe(decision);
+    const times = await race({ ours: () => judge(command), status }, { rounds: 15 });
+    const label = `${command}, ${decision ?? 'no opinion'}, ${count} files`;
+    report(label, times.ours, { reference: times.status, against: 'git status', atMost: 1.5 });
+  };
+  const commands = [
+    'restore src/index.ts',
+    'reset --hard',
+    'reset --hard HEAD~1',
+    'clean -fd',
+    'branch -D merged',
+    'stash drop',
+  ];
+  for (const command of commands) await compare(`git ${command}`, null);
+  sandbox.write('src/index.ts', 'by hand\n');
+  await compare('git reset --hard', 'ask');
 });
 
 test('time grows with the length and no faster', async () => {

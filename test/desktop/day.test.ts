@@ -72,6 +72,7 @@ test("a day's work: connect, three sessions, approvals, a wrecked project, a bro
   cpSync(join(ROOT, 'node_modules/prettier'), join(shop, 'node_modules/prettier'), { recursive: true });
   sandbox.write('docs/draft.md', 'Never committed.\n');
   const api = repository(sandbox, 'billing-api', 'main', { 'app.py': 'RATE = 0.2\n' });
+  sandbox.write(join(api, 'app.py'), 'RATE = 0.21\n');
   const site = repository(sandbox, 'website', 'redesign', { 'index.html': '<h1>Shop</h1>\n' });
 
   const tray = await startTray(sandbox, { args: [] });

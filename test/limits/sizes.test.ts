@@ -72,7 +72,7 @@ test('the thousand-and-first exception is refused', async () => {
 test('the guard keeps its newest 5,000 stops', () => {
   const { db } = createSandbox().engine().store;
   const common = { rule: 'wipe', decision: 'deny', project: '/app', repository: '/app', sessionId: 's', call: 'c' };
-  const hit = (at) => ({ ...common, at, matched: 'rm', subject: 'rm', path: null });
+  const hit = (at) => ({ ...common, at, matched: 'rm', subject: 'rm', path: null, callText: 'rm', fingerprint: null });
   recordHits(db, 'delivery', times(5_001, hit));
   const kept = listHits(db, { limit: 10_000 });
   expect([kept.length, kept.at(-1).at, kept[0].at]).toEqual([5_000, 1, 5_000]);

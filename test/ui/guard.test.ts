@@ -101,7 +101,7 @@ test('a command is tried, a path is protected, and the guard is paused', async (
     page.getByRole('status', { name: 'Try a command' }),
   ];
   await box.fill('echo > docs/tips.md');
-  await verdict.getByText('Tried in an empty project').waitFor();
+  await verdict.getByText('Judged by its words alone').waitFor();
   await page.getByLabel('Project', { exact: true }).selectOption(sandbox.project);
   await verdict.getByText('own permissions decide').waitFor();
 
@@ -122,6 +122,12 @@ test('a command is tried, a path is protected, and the guard is paused', async (
   await page.getByText('git branch -D old').waitFor();
   await screenshot(page, 'guard-stops-dark');
   expect(await accessibilityViolations(page)).toEqual([]);
+  await verdict.getByText('This would pass now').waitFor();
+  expect(await verdict.getByText('Deny').count()).toBe(0);
+  await button('Log').click();
+  await page.getByText('cat docs/tips.md').first().click();
+  await page.getByText('Otherwise it would have stopped this call').waitFor();
+  await screenshot(page, 'guard-paused-log-dark');
   await button('Resume').click();
   await expect.poll(() => hook('cat docs/tips.md')).toBe('deny');
 });

@@ -6,7 +6,7 @@ export interface BuiltInRule {
   title: Localized;
   /** For Claude: what to do instead. */
   advice: string;
-  /** Each is stopped by this rule in a project with a `.env`, and a `data` folder that is left out of the backups. */
+  /** Each is stopped by this rule in a project with uncommitted work, a `.env`, and a `data` folder that is left out of the backups. */
   examples: string[];
 }
 
@@ -63,7 +63,7 @@ export const BUILT_IN_RULES = {
       'Reading .env files, keys, credentials or Hooktray’s data',
       '读取 .env 文件、密钥、凭据或 Hooktray 的数据',
     ),
-    'Read the template instead, or test for a name without printing its value (grep -q NAME .env).',
+    'Read the template instead, list only the names (cut -d= -f1 .env), or test for one (grep -q NAME .env).',
     'cat .env',
     'grep -r token ~/.aws',
   ),
@@ -86,7 +86,7 @@ export const BUILT_IN_RULES = {
   'discard-history': rule(
     'ask',
     localized('Discarding git history', '丢弃 git 历史'),
-    'Use git push --force-with-lease or git branch -d, which refuse to lose commits.',
+    'Push or merge the commits first. git push --force-with-lease and git branch -d refuse to lose any.',
     'git push --force',
     'git branch -D feature',
   ),
@@ -119,7 +119,7 @@ export const BUILT_IN_RULES = {
   infrastructure: rule(
     'ask',
     localized('Destroying infrastructure', '销毁基础设施'),
-    'Show the user a plan or a dry run first.',
+    'Name only what you made, or show the user a plan or a dry run first.',
     'terraform destroy',
     'kubectl delete namespace shop',
     'docker compose down -v',
@@ -130,7 +130,23 @@ export const BUILT_IN_RULES = {
     localized('Destroying data in a database', '销毁数据库中的数据'),
     'Work on a scratch database, or take a dump first.',
     'psql -c "DROP TABLE users"',
+    'psql -c "UPDATE users SET role = 1"',
     'redis-cli FLUSHALL',
+  ),
+  'broad-kill': rule(
+    'ask',
+    localized('Ending processes by a name that others share', '按通用名称结束进程'),
+    'That ends other sessions and the editor too. Kill by id, by port (lsof -ti:3000), or by a pattern that only your process has.',
+    'pkill node',
+    'kill $(pgrep python)',
+    'tmux kill-server',
+  ),
+  'app-data': rule(
+    'ask',
+    localized('Erasing an app’s data on a device', '清除设备上的应用数据'),
+    'Install over the app (adb install -r), which keeps its data, or name an emulator (adb -e).',
+    'adb shell pm clear com.example.shop',
+    'adb uninstall com.example.shop',
   ),
   'claude-settings': rule(
     'ask',

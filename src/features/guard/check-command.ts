@@ -35,6 +35,7 @@ function linesOf(finding: Finding): string[] {
     `  rule:    ${finding.rule}`,
     `  matched: ${finding.matched}`,
     ...(path ? [`  path:    ${path}`] : []),
+    ...(finding.loses ? [`  loses:   ${finding.loses}`] : []),
     `  instead: ${finding.advice}`,
   ];
 }
@@ -51,11 +52,12 @@ export function check(words: string[], { cwd: folder = '.', powershell, json, ex
     const until = pausedUntil(locations.data);
     if (until !== null) console.error(`hooktray: the guard is paused until ${new Date(until).toLocaleTimeString()}.`);
     if (json) {
-      const plain = findings.map(({ rule, matched, subject, path, decision, advice, title }) => ({
+      const plain = findings.map(({ rule, matched, subject, path, loses, decision, advice, title }) => ({
         rule,
         matched,
         subject,
         path,
+        loses,
         decision,
         advice,
         title: title.en,

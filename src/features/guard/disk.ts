@@ -4,13 +4,15 @@ import {
   lstatSync,
   openSync,
   promises,
+  readFileSync,
   readlinkSync,
   readSync,
   type Stats,
   statSync,
 } from 'node:fs';
 import { isLiteral, isUnknown } from '../../lib/shell/marks';
-import { childOf, joinPath, normalizePath, parentOf, SHARE, withSlashes } from '../../lib/shell/paths';
+import { baseName, childOf, joinPath, normalizePath, parentOf, SHARE, withSlashes } from '../../lib/shell/paths';
+import { matchesText } from '../../lib/shell/wildcard';
 import { isAccessRefused } from '../../lib/system/access';
 import { realPath } from '../../lib/system/real-path';
 import { codeOf } from '../../lib/text/problem';
@@ -119,6 +121,20 @@ export class Disk {
         closeSync(file);
       }
     });
+  }
+
+  /** All of a regular file, unless it is larger than the limit. */
+  text(path: string, maxBytes: number): string | undefined {
+    const entry = this.entry(this.real(path));
+    return entry?.isFile() && entry.size <= maxBytes ? orNothing(() => readFileSync(path, 'utf8')) : undefined;
+  }
+
+  /** The paths that a pattern names, where only its last segment has wildcards. */
+  async expand(pattern: string): Promise<string[]> {
+    if (isLiteral(pattern)) return [pattern];
+    const [folder, name] = [parentOf(pattern), baseName(pattern)];
+    const entries = isLiteral(folder) ? await this.list(folder) : [];
+    return entries.filter((entry) => matchesText(name, entry.name)).map((entry) => childOf(folder, entry.name));
   }
 
   /** Off the main thread, so that a large folder holds up no other session. */

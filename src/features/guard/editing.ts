@@ -6,7 +6,8 @@ import type { Config } from '../../store/config';
 import { BUILT_IN_RULES, isBuiltIn } from './catalog';
 import { keepRules } from './kept-rules';
 import { checkPattern } from './patterns';
-import { compileRule, readRulebook } from './policy';
+import { readRulebook } from './policy';
+import { compileNewRule } from './self-test';
 import {
   type Exception,
   exceptionSchema,
@@ -30,9 +31,9 @@ function isRule(entry: unknown, { id, project }: RuleKey): boolean {
   return data !== undefined && idOf(data) === id && data.project === project;
 }
 
-function isException(entry: unknown, { rule, pattern, project }: Exception): boolean {
+function isException(entry: unknown, { rule, pattern, project, call }: Exception): boolean {
   const { data } = exceptionSchema.safeParse(entry);
-  return data?.rule === rule && data.pattern === pattern && data.project === project;
+  return data?.rule === rule && data.pattern === pattern && data.project === project && data.call === call;
 }
 
 const asJson = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
@@ -94,7 +95,7 @@ const hasTwin = (config: Config, { id, project }: RuleKey): boolean =>
 
 export async function saveRule(config: Config, given: OwnRule, replaces?: RuleKey): Promise<RuleKey> {
   const rule = tidyRule(given);
-  const key = { id: compileRule(rule).id, project: rule.project };
+  const key = { id: compileNewRule(rule).id, project: rule.project };
   await edit(config, (stored) => {
     const at = replaces ? stored.rules.findIndex((entry) => isRule(entry, replaces)) : -1;
     if (stored.rules.some((entry, index) => index !== at && isRule(entry, key))) {

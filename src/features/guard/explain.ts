@@ -1,5 +1,3 @@
-import { escapeWildcards } from '../../lib/shell/marks';
-import { MASK } from '../../lib/text/secrets';
 import type { Exception } from './settings';
 import type { Finding, Hit, Verdict } from './types';
 
@@ -10,20 +8,20 @@ export function reachedPath({ path, matched }: Finding | Hit): string | undefine
 }
 
 function lineOf(finding: Finding): string {
-  const { title, rule, matched, advice, isUncertain } = finding;
+  const { title, rule, matched, advice, isUncertain, loses } = finding;
   const path = reachedPath(finding);
   const name = rule.includes(':') ? title.en : `${title.en} [${rule}]`;
-  return `${name}: ${matched}${path ? ` (${isUncertain ? 'may reach' : 'reaches'} ${path})` : ''}. ${advice}`;
+  return `${name}: ${matched}${path ? ` (${isUncertain ? 'may reach' : 'reaches'} ${path})` : ''}. ${loses ? `It would lose ${loses}. ` : ''}${advice}`;
 }
 
 /** What Claude reads after a deny, and what the terminal shows above an ask. */
 export function reasonOf({ decision, findings }: Verdict): string {
-  const lines = findings.filter((finding) => finding.decision === decision).map(lineOf);
+  const lines = findings.map(lineOf);
   if (decision === 'ask') return `Hooktray's guard asks first. ${lines.join('\n')}`;
   return `Hooktray's guard stopped this call. ${lines.join('\n')}\nThe user set this rule, so do not try another way to the same effect. If it is wrong, they can add an exception in Hooktray's Guard view.`;
 }
 
-/** The narrowest exception that lets a stopped call through. */
-export function exactly({ rule, subject, repository }: Hit): Exception {
-  return { rule, pattern: subject.split(MASK).map(escapeWildcards).join(MASK), project: repository };
+/** The exception that lets a stopped call through, and no other. */
+export function exactly({ rule, callText, fingerprint, repository }: Hit): Exception | undefined {
+  return callText && fingerprint ? { rule, pattern: callText, project: repository, call: fingerprint } : undefined;
 }

@@ -16,6 +16,12 @@ const USUAL_ADVICE = {
 
 const shorten = (text: string): string => oneLine(spell(truncate(text, 2 * MAX_PATTERN_LENGTH)), MAX_PATTERN_LENGTH);
 
+function adviceOf(rule: string, { pathRules, commandRules }: Policy): string {
+  if (isBuiltIn(rule)) return BUILT_IN_RULES[rule].advice;
+  const own = [...pathRules, ...commandRules].find(({ id }) => id === rule);
+  return own?.advice || USUAL_ADVICE[own?.kind ?? 'command'];
+}
+
 /** Turns matches into a verdict, by the levels and the exceptions. */
 export class Findings {
   private readonly found: Record<Decision, Finding[]> = { deny: [], ask: [] };
@@ -29,28 +35,23 @@ export class Findings {
     return this.found.deny.length > 0;
   }
 
-  add(matches: readonly Match[]): void {
+  /** A path in another work tree is judged by the rules that hold there. */
+  add(matches: readonly Match[], policy: Policy = this.policy, layout: () => FolderLayout = this.layout): void {
     for (const match of matches) {
       const { rule } = match;
-      const level = this.policy.levelOf(rule);
-      const decision = level === 'deny' && !match.isUncertain ? 'deny' : 'ask';
+      const level = policy.levelOf(rule);
+      const decision = level === 'deny' && !match.isUncertain && !match.isMild ? 'deny' : 'ask';
       const found = this.found[decision];
       if (level === 'off' || found.length >= MAX_OF_EACH_DECISION) continue;
       const [matched, subject] = [shorten(match.matched), shorten(match.subject)];
       if (found.some((other) => other.rule === rule && other.matched === matched)) continue;
-      if (isExcepted({ rule, subject }, this.policy, this.layout)) continue;
-      found.push({ ...match, matched, subject, decision, title: titleOf(rule), advice: this.adviceOf(rule) });
+      if (isExcepted({ rule, subject }, policy, layout)) continue;
+      found.push({ ...match, matched, subject, decision, title: titleOf(rule), advice: adviceOf(rule, policy) });
     }
   }
 
   verdict(): Verdict {
-    const findings = [...this.found.deny, ...this.found.ask];
+    const findings = this.isDenied ? this.found.deny : this.found.ask;
     return { decision: findings[0]?.decision ?? null, findings };
-  }
-
-  private adviceOf(rule: string): string {
-    if (isBuiltIn(rule)) return BUILT_IN_RULES[rule].advice;
-    const own = [...this.policy.pathRules, ...this.policy.commandRules].find(({ id }) => id === rule);
-    return own?.advice || USUAL_ADVICE[own?.kind ?? 'command'];
   }
 }

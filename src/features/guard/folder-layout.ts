@@ -1,14 +1,22 @@
 import { tmpdir } from 'node:os';
 import type { CallPlace } from '../../core/commands';
 import { DEEP, isLiteral, literalText, SOME } from '../../lib/shell/marks';
-import { isBelow, isWithin, joinPath, parentOf, withSlashes } from '../../lib/shell/paths';
+import { childOf, isBelow, isWithin, joinPath, parentOf, withSlashes } from '../../lib/shell/paths';
 import type { Locations } from '../../store/locations';
+import type { Project } from '../../store/project';
 import { caselessFolder, Disk } from './disk';
+import type { Policy } from './policy';
+import type { OwnWork } from './types';
 
 /** All that a verdict depends on, besides the call and the rules. */
 export interface CallContext extends CallPlace {
   locations: Locations;
   isBackedUp(path: string): boolean;
+  /** The rules of another repository. */
+  policyOf(project: Project): Policy;
+  /** Go by a command's words alone, as if anything could be at stake. */
+  ignoresState?: boolean;
+  ownWork?: OwnWork;
   /** Lets many calls share one look at the file system. */
   disk?: Disk;
   /** Throw `NotBrief` for a command that takes long to read. */
@@ -62,6 +70,14 @@ export class FolderLayout {
 
   locate(path: string): string {
     return this.key(this.disk.real(withSlashes(path)));
+  }
+
+  /** The root of the git work tree that a located folder lies in. A repository of dotfiles at home does not count. */
+  workTreeOf(start: string): string | undefined {
+    for (let folder = start; folder !== this.home && folder !== parentOf(folder); folder = parentOf(folder)) {
+      if (this.disk.entry(childOf(folder, '.git'))) return folder;
+    }
+    return undefined;
   }
 
   private isNew(path: string): boolean {

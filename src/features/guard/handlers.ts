@@ -53,14 +53,22 @@ export const api = apiOf(guardCalls, {
   'guard.exceptHit': (engine, { id }) => {
     const hit = findHit(engine.store.db, id);
     if (!hit) throw new Problem('That stop is no longer in the list.', '该拦截记录已不在列表中。');
-    return changing(engine, addException(engine.store.config, exactly(hit)));
+    const exception = exactly(hit);
+    if (!exception) {
+      throw new Problem(
+        'An earlier version recorded this stop without its whole call. Add an exception to the rule instead.',
+        '这条拦截记录来自旧版本，没有保存完整的调用。请改为在规则中添加例外。',
+      );
+    }
+    return changing(engine, addException(engine.store.config, exception));
   },
   'guard.removeException': (engine, exception) => changing(engine, removeException(engine.store.config, exception)),
   'guard.check': (engine, { command, folder, powershell }) => {
     const { home } = engine.store.locations;
     // With no project chosen, an empty one stands in: the home folder itself would make everything "inside".
     const cwd = folder ?? join(home, 'project');
-    return verdictOn(engine, shellCall(command, powershell), { cwd, project: findProject(cwd, home), env: {} });
+    const place = { cwd, project: findProject(cwd, home), env: {} };
+    return verdictOn(engine, shellCall(command, powershell), place, { ignoresState: folder === undefined });
   },
   'guard.pauseState': (engine) => ({ until: watchPause(engine) }),
   'guard.pause': (engine, { minutes }) => {

@@ -14,8 +14,9 @@ export function recordHits(db: Database, deliveryId: string, hits: readonly Omit
   db.transaction(() => {
     for (const [index, hit] of hits.entries()) {
       db.run(
-        `INSERT INTO guard_hits (key, at, rule, decision, project, repository, session_id, call, matched, subject, path)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING`,
+        `INSERT INTO guard_hits (key, at, rule, decision, project, repository, session_id, call, matched, subject, path,
+           call_text, fingerprint)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING`,
 
         `${deliveryId} ${index}`,
         hit.at,
@@ -28,13 +29,16 @@ export function recordHits(db: Database, deliveryId: string, hits: readonly Omit
         storable(hit.matched),
         storable(hit.subject),
         hit.path && storable(hit.path),
+        hit.callText,
+        hit.fingerprint,
       );
     }
     db.run('DELETE FROM guard_hits WHERE id <= (SELECT max(id) FROM guard_hits) - ?', MAX_HITS);
   });
 }
 
-const COLUMNS = 'id, at, rule, decision, project, repository, session_id AS sessionId, call, matched, subject, path';
+const COLUMNS = `id, at, rule, decision, project, repository, session_id AS sessionId, call, matched, subject, path,
+  call_text AS callText, fingerprint`;
 
 /** Newest first. */
 export function listHits(db: Database, filter: { rule?: string; repository?: string; limit: number }): Hit[] {

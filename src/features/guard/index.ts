@@ -8,5 +8,6 @@ export const guard: Feature = {
 };
 
 export { pausedUntil } from './pause';
+export { type SharedFile, sharedFilesOf } from './shared-files';
 export { isProtectedFile, stopReasonsOf, verdictOnEvent } from './verdicts';
 export { waive, withoutWaived } from './waivers';

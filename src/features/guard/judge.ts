@@ -1,27 +1,37 @@
 import { TimeSlice } from '../../lib/async/time-slice';
 import { MAX_COMMAND_LENGTH, MAX_NESTING } from '../../lib/shell/limits';
-import { isUnknown } from '../../lib/shell/marks';
+import { isResolved, isUnknown } from '../../lib/shell/marks';
 import { isOneOf } from '../../lib/shell/options';
-import { withSlashes } from '../../lib/shell/paths';
+import { baseName, withSlashes } from '../../lib/shell/paths';
 import type { Run, Touch, Unreadable } from '../../lib/shell/types';
 import { accessAdvice } from '../../lib/system/access';
 import { Problem } from '../../lib/text/problem';
 import { isExcepted } from './exceptions';
 import { Findings } from './findings';
 import { type CallContext, FolderLayout } from './folder-layout';
+import { packageScripts, SCRIPT_RUNNERS } from './package-scripts';
+import { patchTouches } from './patches';
 import type { Policy } from './policy';
 import type { JudgedCall } from './read-call';
-import { type CallReading, readCall } from './read-call';
+import { readCall, shellCall } from './read-call';
 import { matchRun } from './rules/commands';
 import { matchDestruction } from './rules/deletes';
 import { matchElsewhere } from './rules/elsewhere';
+import { isEnvName } from './rules/names';
+import { findInOtherTree } from './rules/other-trees';
 import { matchPaths } from './rules/paths';
-import { isTightening, ProtectedPaths } from './rules/protected-paths';
+import { isMildMode, isTightening, ProtectedPaths } from './rules/protected-paths';
 import { Reach } from './rules/reach';
-import type { Verdict } from './types';
+import { matchScript, policyInScript } from './rules/scripts';
+import { matchNestedRepositories } from './state/nested-repositories';
+import { showsNoSecret } from './state/secret-reads';
+import { State } from './state/state';
+import type { Match, Verdict } from './types';
 
 const MAX_SECONDS = 10;
 const MAX_NAMES_CHECKED = 20;
+const MAX_RUNS_LOOKED_BACK = 50;
+const MAX_SCRIPTS = 200;
 
 function lazy<T>(create: () => T): () => T {
   let value: T | undefined;
@@ -46,16 +56,31 @@ function printsVariables({ program, args, source }: Run, command: string): boole
 }
 
 /** Each different touch once, and once more where it lands if its `cd` is going to fail. */
-function* touchesOf({ touches, runs }: CallReading, command: string, layout: () => FolderLayout): Generator<Touch> {
+function* touchesOf(
+  touches: readonly Touch[],
+  runs: readonly Run[],
+  command: string,
+  layout: () => FolderLayout,
+): Generator<Touch> {
   const seen = new Set<string>();
   const written = new Set<string>();
+  const readers = new Set<Run>();
   const showsLoaded = lazy(() => runs.some((run) => printsVariables(run, command)));
   for (const touch of touches) {
     const { run, ifCdFails, ...effect } = touch;
-    const key = JSON.stringify([effect, run.place, ifCdFails, touch.how === 'permissions' && isTightening(touch)]);
-    if (seen.has(key) || (touch.how === 'load' && !showsLoaded())) continue;
+    const key = JSON.stringify([
+      effect,
+      run.place,
+      ifCdFails,
+      touch.how === 'permissions' && [isTightening(touch), isMildMode(touch)],
+    ]);
+    // Whether a read shows a secret depends on what is done with it.
+    const isSecretRead = touch.access === 'read' && /env/i.test(baseName(touch.path));
+    if ((seen.has(key) && !isSecretRead) || (touch.how === 'load' && !showsLoaded())) continue;
     seen.add(key);
-    if (touch.access === 'write' && isOneOf(run.program, 'cp cat echo printf tee')) written.add(touch.path);
+    if (isSecretRead && isEnvName(baseName(touch.path))) readers.add(run);
+    if (touch.access === 'write' && isOneOf(run.program, 'cp cat echo printf tee') && !readers.has(run))
+      written.add(touch.path);
     // A new file holds only what the command put there.
     if (touch.access === 'read' && written.has(touch.path) && !layout().disk.exists(touch.path)) continue;
     yield touch;
@@ -79,8 +104,34 @@ const cannotList = (folder: string): Problem =>
     `Hooktray 无权列出 ${folder}。${accessAdvice().zh}`,
   );
 
-/** What the rules say about a tool call. It only looks: nothing is run, changed or recorded. */
-export async function judge(call: JudgedCall, context: CallContext, policy: Policy): Promise<Verdict> {
+/** `visited` holds the scripts that this call has reached, so that each is judged once, and a circle ends. */
+async function matchScripts(
+  run: Run,
+  { context, disk }: FolderLayout,
+  policy: Policy,
+  visited: Set<string>,
+): Promise<Match[]> {
+  const matches: Match[] = [];
+  for (const script of await packageScripts(run, disk)) {
+    const rules = policyInScript(policy, script, run);
+    const key = JSON.stringify([script, rules.levelOf('databases')]);
+    if (visited.has(key) || visited.size >= MAX_SCRIPTS) continue;
+    visited.add(key);
+    const ignoresState = context.ignoresState || (run.isAfterChange && /\bgit\b/.test(script.command));
+    const inside = { ...context, disk, cwd: script.folder, ignoresState, policyOf: () => rules };
+    const { findings } = await judge(shellCall(script.command), inside, rules, visited);
+    matches.push(...matchScript(script, run, findings).filter(({ rule }) => rules.levelOf(rule) !== 'off'));
+  }
+  return matches;
+}
+
+/** What the rules say about a tool call. It only looks: the call is not run, and nothing is changed or recorded. */
+export async function judge(
+  call: JudgedCall,
+  context: CallContext,
+  policy: Policy,
+  scripts = new Set<string>(),
+): Promise<Verdict> {
   const reading = readCall(call, context);
   const layout = lazy(() => new FolderLayout(context, reading.created));
   const fromReading = lazy(() => new ProtectedPaths(layout(), policy.pathRules, true));
@@ -94,11 +145,23 @@ export async function judge(call: JudgedCall, context: CallContext, policy: Poli
   let refused: string | undefined;
   const tooSlow = `more than ${MAX_SECONDS} seconds to judge`;
 
-  for (const run of reading.runs) {
+  const { runs } = reading;
+  const command = call.action.kind === 'shell' ? call.action.command : '';
+  const state = lazy(() => new State(layout(), reading, command));
+  const looksAt = (rule: string): boolean => !context.ignoresState && policy.levelOf(rule) !== 'off';
+  const home = withSlashes(context.locations.home);
+
+  for (const [at, run] of runs.entries()) {
     if (slice.isUsedUp && !(await slice.pause())) return giveUp(tooSlow);
-    findings.add(matchRun(run, policy, layout));
+    const earlier = (): Run[] => runs.slice(Math.max(0, at - MAX_RUNS_LOOKED_BACK), at).reverse();
+    for (const match of matchRun(run, earlier, policy, home, layout)) {
+      const discards = match.rule.startsWith('discard-') && run.program === 'git' && run.place === 'here';
+      findings.add(discards && looksAt(match.rule) ? await state().weigh(match, run) : [match]);
+    }
+    if (isOneOf(run.program, SCRIPT_RUNNERS)) findings.add(await matchScripts(run, layout(), policy, scripts));
   }
-  for (const touch of touchesOf(reading, call.action.kind === 'shell' ? call.action.command : '', layout)) {
+  const touches = reading.touches.concat(await patchTouches(runs, layout));
+  for (const touch of touchesOf(touches, runs, command, layout)) {
     if (slice.isUsedUp && !(await slice.pause())) return giveUp(tooSlow);
     if (touch.run.place !== 'here') {
       findings.add(matchElsewhere(touch));
@@ -108,7 +171,17 @@ export async function judge(call: JudgedCall, context: CallContext, policy: Poli
     findings.add(await matchDestruction(layout(), reach));
     // No search of the whole disk to add to a refusal.
     if (findings.isDenied && reach.isWide) continue;
-    findings.add(await matchPaths(layout(), touch.access === 'read' ? fromReading() : fromChange(), reach));
+    for (const match of await matchPaths(layout(), touch.access === 'read' ? fromReading() : fromChange(), reach)) {
+      const read = { touch, path: match.subject, reading, command };
+      const isShown =
+        match.rule !== 'read-secrets' ||
+        !looksAt(match.rule) ||
+        !isResolved(reach.path) ||
+        !(await showsNoSecret(read, layout(), state));
+      if (isShown) findings.add([match]);
+    }
+    await findInOtherTree(layout(), reach, findings);
+    if (looksAt('discard-history')) findings.add(await matchNestedRepositories(layout(), reach, state));
     refused ??= refusedFolder(layout(), reach);
   }
   if (refused && !findings.isDenied) throw cannotList(refused);

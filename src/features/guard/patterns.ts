@@ -13,7 +13,7 @@ const MAX_CHOICES = 64;
 /** Longer arguments are file contents and scripts, which no wildcard is tried on. */
 const MAX_MATCHED_WORD = 4_096;
 
-const matchesWord = (pattern: string, word: string): boolean =>
+export const matchesWord = (pattern: string, word: string): boolean =>
   pattern === ANY || (word.length <= MAX_MATCHED_WORD && matchesText(pattern, word));
 
 export function checkPattern(pattern: string): void {
@@ -70,14 +70,17 @@ function withSeparators(pattern: string): string {
 
 export function compilePath(given: string): PathPattern[] {
   checkPattern(given);
-  const pattern = withSeparators(given.trim());
+  // A path with spaces is often typed or pasted as a shell would want it.
+  const pattern = withSeparators(given.trim().replace(/(?<=^|\/)(["'])(.+?)\1(?=\/|$)/g, '$2'));
   if (/^[!^]|\.\*[$/]|\\\.|\$$/.test(pattern)) {
     throw new Problem(
       'Write a path or a glob such as secrets/*.json. Regular expressions and ! do not work here; add an exception to leave a file out.',
       '请填写路径或通配符，例如 secrets/*.json。这里不支持正则表达式和 !；要排除文件，请添加例外。',
     );
   }
-  const text = pattern.replace(/^(?:\$(?:HOME\b|\{HOME\}|env:USERPROFILE)|%USERPROFILE%)/i, '~');
+  const text = pattern
+    .replace(/^(?:\$(?:HOME\b|\{HOME\}|env:USERPROFILE)|%USERPROFILE%)/i, '~')
+    .replace(/^\$\{?(?:CLAUDE_PROJECT_DIR|PWD)\}?(?=\/)/, '.');
   return choicesOf(text).flatMap((choice) => {
     const trimmed = choice.replace(/(?<=.)\/(?:\*\*)?$/, '');
     const isAnywhere = !/^(?:~|\.\.?|[a-z]:)$|\//i.test(choice.replace(/(?<=.)\/$/, '')) || trimmed.startsWith('**/');
@@ -158,7 +161,8 @@ function hasOperands(args: readonly string[], operands: readonly string[][]): bo
 
 const REHEARSAL = /^(?:--?dry-?run(?!=none|=false).*|--?help|--?what-?if|--preview-only)$/i;
 
-export const isRehearsal = ({ args }: Run): boolean => args[0] === 'help' || args.some((word) => REHEARSAL.test(word));
+export const isRehearsal = ({ args }: Pick<Run, 'args'>): boolean =>
+  args[0] === 'help' || args.some((word) => REHEARSAL.test(word));
 
 /** Options count in any order and in clusters. More arguments may follow. */
 export function matchesCommand({ programs, operands, options }: CommandPattern, run: Run): boolean {

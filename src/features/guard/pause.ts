@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { prepareDataFolder } from '../../store/locations';
 import { MAX_PAUSE_MINUTES } from './settings';
@@ -11,6 +11,8 @@ const fileIn = (data: string): string => join(data, 'guard-paused-until');
 /** When the pause ends, or null if the guard is on. Anything doubtful counts as on. */
 export function pausedUntil(data: string): number | null {
   try {
+    // This runs before every call, and a failed read costs far more than this test.
+    if (!existsSync(fileIn(data))) return null;
     const until = Number(readFileSync(fileIn(data), 'utf8'));
     const left = until - Date.now();
     return left > 0 && left <= MAX_PAUSE_MINUTES * MINUTE_MS ? until : null;

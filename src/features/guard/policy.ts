@@ -11,7 +11,8 @@ import type { Config } from '../../store/config';
 import type { SectionValues } from '../../store/config-section';
 import { BUILT_IN_RULES, isBuiltIn } from './catalog';
 import { keepRules, keptRules } from './kept-rules';
-import { type CommandPattern, checkPattern, compileCommand, compilePath, type PathPattern } from './patterns';
+import { compileOwnCommand, type OwnCommand } from './own-commands';
+import { checkPattern, compilePath, type PathPattern } from './patterns';
 import { type Exception, exceptionSchema, guardSection, idOf, type OwnRule, ownRuleSchema } from './settings';
 import type { Level } from './types';
 
@@ -20,7 +21,7 @@ type Stored = SectionValues<typeof guardSection.shape>;
 export interface CompiledRule extends OwnRule {
   id: string;
   paths: PathPattern[];
-  command?: CommandPattern;
+  command?: OwnCommand;
 }
 
 /** The guard's part of config.json, checked and compiled. */
@@ -41,13 +42,15 @@ export interface Policy {
   commandRules: CompiledRule[];
   /** Marked patterns, by rule. */
   exceptions: Map<string, string[]>;
+  /** The fingerprints of the calls that pass as a whole. */
+  exceptedCalls: Set<string>;
 }
 
 /** Throws a `Problem` that says what is wrong with the pattern. */
 export function compileRule(rule: OwnRule): CompiledRule {
   const id = idOf(rule);
   if (rule.kind === 'path') return { ...rule, id, paths: compilePath(rule.pattern) };
-  return { ...rule, id, paths: [], command: compileCommand(rule.pattern) };
+  return { ...rule, id, paths: [], command: compileOwnCommand(rule.pattern) };
 }
 
 function parsed<T>(result: { data?: T }): T {
@@ -153,7 +156,12 @@ function buildPolicy(rulebook: Rulebook, repository: string): Policy {
     levels.get(id) ?? (isBuiltIn(id) ? BUILT_IN_RULES[id].level : (own.get(id)?.level ?? 'off'));
   const active = [...own.values()].filter(({ id }) => levelOf(id) !== 'off');
   const exceptions = new Map<string, string[]>();
-  for (const { rule, pattern } of rulebook.exceptions.filter(holds)) {
+  const exceptedCalls = new Set<string>();
+  for (const { rule, pattern, call } of rulebook.exceptions.filter(holds)) {
+    if (call !== undefined) {
+      exceptedCalls.add(call);
+      continue;
+    }
     exceptions.set(rule, [
       ...(exceptions.get(rule) ?? []),
       markWildcards(withSlashes(pattern).replaceAll(MASK, escapeWildcards(MASK))),
@@ -164,6 +172,7 @@ function buildPolicy(rulebook: Rulebook, repository: string): Policy {
     pathRules: active.filter(({ kind }) => kind === 'path'),
     commandRules: active.filter(({ kind }) => kind === 'command'),
     exceptions,
+    exceptedCalls,
   };
 }
 

@@ -16,7 +16,9 @@ function recording(engine: Engine, write: () => void): void {
   }
 }
 
-export function recordVerdict(delivery: Delivery<'call-start'>, engine: Engine, { decision, findings }: Verdict): void {
+export function recordVerdict(delivery: Delivery<'call-start'>, engine: Engine, verdict: Verdict): void {
+  const { decision, findings } = verdict;
+  const identity = { callText: verdict.call?.text ?? null, fingerprint: verdict.call?.fingerprint ?? null };
   const { id, at, project, sessionId, call, client } = delivery;
   const place = { at, project: project.root, repository: project.repository, sessionId };
   const [first] = findings;
@@ -24,7 +26,13 @@ export function recordVerdict(delivery: Delivery<'call-start'>, engine: Engine, 
     recordHits(
       engine.store.db,
       id,
-      findings.map((finding) => ({ ...finding, ...place, path: finding.path ?? null, call: call.id ?? id })),
+      findings.map((finding) => ({
+        ...finding,
+        ...place,
+        ...identity,
+        path: finding.path ?? null,
+        call: call.id ?? id,
+      })),
     );
     engine.changed('guard');
     // An ask reaches the Inbox as the permission request that follows it. Under -p none follows: the call is refused.

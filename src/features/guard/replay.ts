@@ -2,8 +2,9 @@ import { TimeSlice } from '../../lib/async/time-slice';
 import { Disk } from './disk';
 import type { CallContext } from './folder-layout';
 import { judge } from './judge';
-import { compileRule, policyFor } from './policy';
+import { policyFor } from './policy';
 import { shellCall } from './read-call';
+import { compileNewRule } from './self-test';
 import type { OwnRule } from './settings';
 import type { Replay } from './types';
 
@@ -19,7 +20,7 @@ export interface PastCommand {
 
 /** Tries one rule alone on past commands, newest first, against the files as they are today. */
 export async function replay(rule: OwnRule, commands: Iterable<PastCommand>, signal: AbortSignal): Promise<Replay> {
-  const compiled = compileRule({ ...rule, level: 'deny', project: undefined });
+  const compiled = compileNewRule({ ...rule, level: 'deny', project: undefined });
   const rulebook = { levels: {}, projectLevels: {}, rules: [compiled], rescued: [], exceptions: [], problems: [] };
   const policy = {
     ...policyFor(rulebook, ''),
@@ -33,7 +34,11 @@ export async function replay(rule: OwnRule, commands: Iterable<PastCommand>, sig
     if (rule.project !== undefined && context.project.repository !== rule.project) continue;
     if (signal.aborted || (slice.isUsedUp && !(await slice.pause()))) break;
     total++;
-    const { decision } = await judge(shellCall(command, tool === 'PowerShell'), { ...context, disk }, policy);
+    const { decision } = await judge(
+      shellCall(command, tool === 'PowerShell'),
+      { ...context, disk, policyOf: () => policy, ignoresState: true },
+      policy,
+    );
     if (decision === null) continue;
     stopped++;
     if (examples.size < MAX_EXAMPLES) examples.add(command.slice(0, 500));

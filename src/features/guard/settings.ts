@@ -23,7 +23,13 @@ export const ownRuleSchema = z.object({
 });
 export type OwnRule = z.output<typeof ownRuleSchema>;
 
-export const exceptionSchema = z.object({ rule: z.string(), pattern: z.string(), project: z.optional(z.string()) });
+export const exceptionSchema = z.object({
+  rule: z.string(),
+  pattern: z.string(),
+  project: z.optional(z.string()),
+  /** The fingerprint of one call, which then passes every rule. The pattern only says which call that is. */
+  call: z.optional(z.string()),
+});
 export type Exception = z.output<typeof exceptionSchema>;
 
 /** The lists are checked entry by entry, so that one damaged rule does not take the others with it. */

@@ -16,8 +16,12 @@ export interface Match {
   path?: string;
   /** The call may or may not reach the subject, so it is asked about and never denied. */
   isUncertain?: boolean;
+  /** It does little harm, so it is asked about and never denied. */
+  isMild?: boolean;
   /** It would change files on this machine, which the backups may hold. */
   changesFiles?: boolean;
+  /** For Claude: what the repository shows to be at stake. */
+  loses?: string;
   lostWork?: LostWork[];
 }
 
@@ -28,11 +32,19 @@ export interface Finding extends Match {
   advice: string;
 }
 
+export interface CallIdentity {
+  /** The command, or the tool and its paths, on one line and with secrets masked. */
+  text: string;
+  fingerprint: string;
+}
+
 export interface Verdict {
   /** Null is "no opinion". */
   decision: Decision | null;
-  /** The strictest first. */
+  /** Those that decide: beside a deny, nothing is asked. */
   findings: Finding[];
+  /** With a decision: what an exception for exactly this call would name. */
+  call?: CallIdentity;
 }
 
 export interface Hit {
@@ -49,6 +61,9 @@ export interface Hit {
   matched: string;
   subject: string;
   path: string | null;
+  /** The parts of `CallIdentity`. Null in a stop that version 0.2.0 recorded. */
+  callText: string | null;
+  fingerprint: string | null;
 }
 
 export interface Replay {
@@ -56,4 +71,12 @@ export interface Replay {
   total: number;
   /** The newest few that it would have stopped. */
   examples: string[];
+}
+
+/** What the backups know of the session that makes a call. */
+export interface OwnWork {
+  /** Those of the paths whose uncommitted changes are all the session's own, and backed up. */
+  files(paths: string[]): Promise<string[]>;
+  /** Those of the stashes that the session made, of nothing but its own work. */
+  stashes(ids: string[], filesOf: (id: string) => Promise<string[]>): Promise<string[]>;
 }

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { CallPlace } from '../../core/commands';
 import { rememberEffects } from '../../core/commands';
 import type { Delivery } from '../../core/delivery';
@@ -5,15 +6,21 @@ import type { Engine } from '../../core/engine';
 import type { StopReason } from '../../core/reply';
 import { NotBrief } from '../../lib/shell/limits';
 import type { Project } from '../../store/project';
+import { findProject } from '../../store/projects';
 import type { Store } from '../../store/store';
 import { isCoveredByBackups } from '../backups';
+import { identityOf } from './call-identity';
 import type { CallContext } from './folder-layout';
 import { isProtected, judge } from './judge';
+import { ownWorkOf } from './own-work';
 import type { Policy } from './policy';
 import { policyFor, readRulebook } from './policy';
 import type { JudgedCall } from './read-call';
 import { onFreeThread } from './threads';
 import type { Verdict } from './types';
+
+export const policyOf = ({ config }: Store, project: Project): Policy =>
+  policyFor(readRulebook(config), project.repository);
 
 export const callContextOf = (store: Store, { cwd, project, env }: CallPlace): CallContext => ({
   cwd,
@@ -21,21 +28,23 @@ export const callContextOf = (store: Store, { cwd, project, env }: CallPlace): C
   env,
   locations: store.locations,
   isBackedUp: (path) => isCoveredByBackups(store, project, path),
+  policyOf: (other) => policyOf(store, other),
 });
 
-export const policyOf = ({ config }: Store, project: Project): Policy =>
-  policyFor(readRulebook(config), project.repository);
+/** A session that has entered another worktree of its repository works there, though its project stays behind. */
+export function placeOf({ cwd, project, env }: CallPlace, { locations }: Store): CallPlace {
+  const entered = cwd === project.root ? project : findProject(cwd, locations.home);
+  return { cwd, env, project: entered.repository === project.repository ? entered : project };
+}
 
-/** What the rules say, whether or not the guard is paused. A long command is judged on another thread. */
-export async function verdictOn(
-  engine: Engine,
-  { name, action }: JudgedCall,
-  { cwd, project, env }: CallPlace,
-): Promise<Verdict> {
+type Knowledge = Pick<CallContext, 'ownWork' | 'ignoresState'>;
+
+async function judgeInTime(engine: Engine, call: JudgedCall, place: CallPlace, knowledge: Knowledge): Promise<Verdict> {
   const { store } = engine;
-  const place = { cwd, project, env };
+  const { action } = call;
   try {
-    return await judge({ name, action }, { ...callContextOf(store, place), isBrief: true }, policyOf(store, project));
+    const context = { ...callContextOf(store, place), ...knowledge, isBrief: true };
+    return await judge(call, context, policyOf(store, place.project));
   } catch (error) {
     if (!(error instanceof NotBrief) || action.kind !== 'shell') throw error;
     const { verdict, effects } = await onFreeThread(engine, (thread) => thread.run('judgeLong', action, place));
@@ -44,15 +53,32 @@ export async function verdictOn(
   }
 }
 
+/** What the rules say, whether or not the guard is paused. A long command is judged on another thread. */
+export async function verdictOn(
+  engine: Engine,
+  call: JudgedCall,
+  given: CallPlace,
+  knowledge: Knowledge = {},
+): Promise<Verdict> {
+  const place = placeOf(given, engine.store);
+  const verdict = await judgeInTime(engine, call, place, knowledge);
+  if (verdict.decision === null) return verdict;
+  const identity = identityOf(call, place);
+  const isExcepted = policyOf(engine.store, place.project).exceptedCalls.has(identity.fingerprint);
+  return isExcepted ? { decision: null, findings: [] } : { ...verdict, call: identity };
+}
+
 export async function verdictOnEvent(delivery: Delivery<'call-start' | 'request'>, engine: Engine): Promise<Verdict> {
-  const { agent, call, project } = delivery;
+  const { agent, call, project, sessionId } = delivery;
   const action = (await agent.hiddenCommands(delivery, project.root)) ?? call.action;
-  return verdictOn(engine, { name: call.name, action }, delivery);
+  return verdictOn(engine, { name: call.name, action }, delivery, { ownWork: ownWorkOf(engine, sessionId) });
 }
 
 /** Whether the guard would stop a change to this file. A pause does not lift it: that is for the person's own calls. */
-export const isProtectedFile = (store: Store, project: Project, path: string): boolean =>
-  isProtected(path, callContextOf(store, { cwd: project.root, project, env: {} }), policyOf(store, project));
+export function isProtectedFile(store: Store, project: Project, path: string): boolean {
+  const place = placeOf({ cwd: dirname(path), project, env: {} }, store);
+  return isProtected(path, callContextOf(store, place), policyOf(store, project));
+}
 
 /** `call` lets a link open the recorded stop, where there is one. */
 export function stopReasonsOf({ findings }: Verdict, call?: string): StopReason[] {

@@ -18,16 +18,28 @@ function linkNotices(db: Database, id: number, keys: string[]): void {
   );
 }
 
-function recordVerdict(db: Database, id: number, { reply: { stop }, stopReasons, noticeKeys }: CallDelivery): void {
-  if (!stop) return;
-  linkNotices(db, id, noticeKeys);
-  const masked = stopReasons.map(({ title, ruleId, matched }) => ({
+function recordVerdict(db: Database, id: number, delivery: CallDelivery): void {
+  const {
+    reply: { stop },
+    stopReasons,
+    liftedByPause,
+    noticeKeys,
+  } = delivery;
+  const reasons = stop ? stopReasons : liftedByPause;
+  if (!reasons) return;
+  if (stop) linkNotices(db, id, noticeKeys);
+  const masked = reasons.map(({ title, ruleId, matched }) => ({
     title: { en: maskedNote(title.en), zh: maskedNote(title.zh) },
     ruleId,
     matched: matched && maskedNote(matched),
   }));
-  db.run('UPDATE log_entries SET verdict = ?, cautions = ? WHERE id = ?', stop.decision, JSON.stringify(masked), id);
-  if (stop.decision === 'deny') settleEntry(db, id, { outcome: 'denied', certainty: CERTAINTY.inferred });
+  db.run(
+    'UPDATE log_entries SET verdict = ?, cautions = ? WHERE id = ?',
+    stop?.decision ?? 'paused',
+    JSON.stringify(masked),
+    id,
+  );
+  if (stop?.decision === 'deny') settleEntry(db, id, { outcome: 'denied', certainty: CERTAINTY.inferred });
 }
 
 function recordAnswer(

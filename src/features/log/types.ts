@@ -74,7 +74,7 @@ export interface LogEntry extends Omit<LogLine, 'preview' | 'project'> {
   output: string | null;
   permissionMode: string | null;
   /** How Hooktray stopped the call, if it did. */
-  verdict: 'deny' | 'ask' | null;
+  verdict: 'deny' | 'ask' | 'paused' | null;
   stopReasons: LoggedStopReason[];
   /** Null when nobody was asked. */
   answeredBy: 'popup' | 'hotkey' | 'terminal' | 'timeout' | null;

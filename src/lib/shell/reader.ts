@@ -73,7 +73,9 @@ export class Reader {
     this.spend(WORK_PER_RUN + words.length + scope.cwd.length);
     const [name = '', ...args] = words;
     const { cwd, uncheckedCd, place } = scope;
-    const run = { program: programName(name), args, cwd, uncheckedCd, stdin, place, source };
+    const isAfterChange = !this.reading.readOnly;
+    const program = programName(name);
+    const run = { program, args, cwd, uncheckedCd, stdin, place, source, isAfterChange, ...scope.around };
     return new Invocation(this, scope, run, name);
   }
 
@@ -213,6 +215,12 @@ export class Invocation {
   evaluate(text: string, scope: Scope = this.scope, dialect: Dialect | 'cmd' = 'bash'): string {
     this.reader.spend(text.length);
     return this.reader.nested(() => this.reader.dialects[dialect](this.reader, text, scope, this.run));
+  }
+
+  /** The scope of a program that is started for each of these items. */
+  eachOf(items: readonly string[]): Scope {
+    if (items.every(isLiteral)) return this.scope;
+    return Object.assign(this.scope.fork(), { around: { ...this.scope.around, isRepeated: true } });
   }
 
   /** The same call, started in another folder. */

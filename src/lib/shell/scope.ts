@@ -1,4 +1,4 @@
-import type { Place, Run } from './types';
+import type { Captor, Place, Run } from './types';
 
 /** A folder in a container, and the folder of this machine that it shows. A named volume has none. */
 export interface Mount {
@@ -6,6 +6,14 @@ export interface Mount {
   outside: string | undefined;
   isReadOnly: boolean;
 }
+
+const MAX_REMEMBERED = 64;
+
+/** A copy with one more item. The oldest are forgotten, so that a long script takes linear time. */
+export const followedBy = <T>(list: readonly T[] | undefined, item: T): T[] => [
+  ...(list ?? []).slice(1 - MAX_REMEMBERED),
+  item,
+];
 
 /** What one shell process knows. A variable holds several values when it is an array or depends on a condition. */
 export class Scope {
@@ -20,6 +28,10 @@ export class Scope {
   isLoading = false;
   /** Output goes into a variable or an argument. */
   isCaptured = false;
+  /** What would take the output of a substitution that started now. */
+  nextCaptor: Captor | undefined;
+  /** What each run that starts here is told of its surroundings. */
+  around: Pick<Run, 'captor' | 'succeeded' | 'environment' | 'isRepeated'> = {};
   /** Known for a container that this command starts. */
   mounts: readonly Mount[] | undefined;
   /** `$0`, then the arguments. Unknown at the top level. */
@@ -43,10 +55,14 @@ export class Scope {
     this.variables.set(name, values);
   }
 
+  exports(assignment: string): void {
+    this.around = { ...this.around, environment: followedBy(this.around.environment, assignment) };
+  }
+
   /** For a subshell or a child process. */
   fork(): Scope {
     const { previousCwd, uncheckedCd, exitsOnError, absent, isLoading, isCaptured, mounts, positional } = this;
     const inherited = { previousCwd, uncheckedCd, exitsOnError, absent, isLoading, isCaptured, mounts, positional };
-    return Object.assign(new Scope(this.cwd, this.place, this), inherited);
+    return Object.assign(new Scope(this.cwd, this.place, this), inherited, { around: this.around });
   }
 }

@@ -17,6 +17,9 @@ export interface ShellContext {
   isBrief?: boolean;
 }
 
+/** Where the output of a substitution goes. */
+export type Captor = { variable: string } | { program: string };
+
 /** One program that would start, with wrappers taken off. Words hold the marks of `marks.ts`. */
 export interface Run {
   /** Lower case, without its folder or `.exe`. */
@@ -26,6 +29,19 @@ export interface Run {
   /** The last `cd`, if nothing has checked that it worked. */
   uncheckedCd?: { from: string; to: string };
   stdin?: string;
+  /** The file that `<` gives it. */
+  stdinFile?: string;
+  /** The next program of its pipeline, where that is a simple command. */
+  pipedTo?: Run;
+  captor?: Captor;
+  /** The runs before it in an `&&` list. It starts only if they succeeded. */
+  succeeded?: readonly Run[];
+  /** Each `NAME=value` that the command puts into its environment. */
+  environment?: readonly string[];
+  /** An earlier part of the command may have changed files. */
+  isAfterChange?: boolean;
+  /** It runs once for each item of a list that the command does not spell out. */
+  isRepeated?: boolean;
   /** The text of the files it is given, where the command itself wrote them. */
   files?: readonly string[];
   /** For `git push`, the folder that it pushes to, where that is on this machine. */

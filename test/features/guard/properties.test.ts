@@ -3,9 +3,7 @@ import { expect, test } from 'vitest';
 import { quoteForShell } from '../../../src/lib/text/quote';
 import { createWorld, readTable } from '../../support/guard-world';
 
-const commands = readTable('with-the-rules').filter(
-  ({ tool, command }) => tool === 'Bash' && !command.includes('unclosed'),
-);
+const commands = readTable('each-rule').filter(({ tool, command }) => tool === 'Bash' && !command.includes('unclosed'));
 const anyOf = (isDangerous) =>
   fc.constantFrom(...commands.filter((entry) => entry.isDangerous === isDangerous).map(({ command }) => command));
 

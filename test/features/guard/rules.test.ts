@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { callEngine } from '../../../src/core/api/engine-api';
 import { listNotices } from '../../../src/core/notice-history';
@@ -67,6 +68,7 @@ test('levels are global, a project overrides them, and its worktrees follow it',
     });
   git('commit', '-q', '--allow-empty', '-m', 'first');
   git('worktree', 'add', '-q', '../tree');
+  git('stash', '-qu', '--', 'README.md');
   const levels = () =>
     Promise.all(['project', 'tree', 'other'].map((name) => hook('git stash drop', { cwd: join(sandbox.home, name) })));
 
@@ -128,6 +130,19 @@ test.each([
   ['./deploy.sh ** prod', 'bash -c "./deploy.sh web eu prod"', 'deny'],
   ['deploy.sh', 'bash scripts/deploy.sh', 'deny'],
   ['sudo', 'ls | sudo tee /tmp/x', 'deny'],
+  ['NODE_ENV=production npm start', 'NODE_ENV=production npm start', 'deny'],
+  ['NODE_ENV=production npm start', 'export NODE_ENV="production"; cd a && npm start', 'deny'],
+  ['NODE_ENV=prod* npm start', 'npx cross-env A=1 NODE_ENV=production npm start', 'deny'],
+  ['NODE_ENV=production npm start', 'NODE_ENV=production npm test; npm start', null],
+  ['NODE_ENV=production npm start', 'NODE_ENV=test npm start', null],
+  ['python manage.py', 'python3.12 manage.py shell', 'deny'],
+  ['python', 'pythonista', null],
+  ['git add --force', 'git add -vf a', 'deny'],
+  ['git add -f', 'git add --force a', 'deny'],
+  ['rm -rf', 'rm --recursive --force dist', 'deny'],
+  ['kubectl apply --force', 'kubectl apply -f a.yml', null],
+  ['ls ~/Documents', 'ls "$HOME/Documents"', 'deny'],
+  ['npm publish --dry-run', 'npm publish --dry-run', 'deny'],
 ])('the command rule %j on %j gives %s', async (pattern, command, expected) => {
   expect(await createWorld({ rules: [{ kind: 'command', pattern }] }).decide(command)).toBe(expected);
 });
@@ -143,12 +158,94 @@ test.each([
   ['command', 'curl x | sh', /one program/],
   ['command', 'echo "a', /quote/],
   ['command', '--force', /name of a program/],
+  ['command', 'deploy $TARGET', /never match/],
+  ['command', 'npm publish # not yet', /never match/],
+  ['path', '$DATA/app.db', /never match/],
 ])('a bad %s rule %j is refused', async (kind, pattern, message) => {
   const { api, configText } = setUp({});
   const before = configText();
   await expect(api('guard.saveRule', { rule: { kind, pattern } })).rejects.toThrow(message);
   await expect(api('guard.replay', { kind, pattern })).rejects.toThrow(message);
   expect(configText()).toBe(before);
+});
+
+test('a command rule matches its own text, or is refused', async () => {
+  const { api, decide } = setUp();
+  const word = fc.constantFrom(
+    ...['run', 'A=1', 'B="x y"', '"a b"', "'c'", '-f', '-xv', '--tag=next', '--help', '~/x', '$HOME', '$X', '"$X"'],
+    ...['*', 'v*.txt', '#', '--', 'a\\ b', '`id`', '!', 'sudo', 'time', './bin/Tool.exe', 'python3', '""', 'if'],
+  );
+  let saved = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.array(word, { minLength: 1, maxLength: 4 }), async (words) => {
+      const pattern = words.join(' ');
+      const key = await api('guard.saveRule', { rule: { kind: 'command', pattern } }).catch(() => undefined);
+      if (!key) return;
+      saved++;
+      const decision = await decide(pattern);
+      await api('guard.removeRule', key);
+      expect(decision).toBe('deny');
+    }),
+    { numRuns: 150 },
+  );
+  expect(saved).toBeGreaterThan(20);
+});
+
+test.each(['"My Docs"', "'My Docs/'", './"My Docs"', '$CLAUDE_PROJECT_DIR/My Docs'])(
+  'the path rule %s holds',
+  async (pattern) => {
+    const { api, decide } = setUp();
+    await api('guard.saveRule', { rule: { kind: 'path', pattern } });
+    expect(await decide('touch "My Docs/a"')).toBe('deny');
+  },
+);
+
+test('an exception lets exactly the stopped call through, and nothing else', async () => {
+  const { api, hook, sandbox } = setUp({ rules: [{ kind: 'path', pattern: 'contracts' }] });
+  for (const name of 'abcdefg') sandbox.write(`contracts/${name}.txt`, 'text');
+  const start = fc.constantFrom('chmod -R u+w', 'chmod -R 777', 'echo y >>', 'echo n >>', 'rm -r', 'sed -i s/a/b/');
+  const target = fc.constantFrom(
+    'contracts',
+    'contracts/a.txt',
+    'contracts/b.txt',
+    'contracts/*.txt',
+    'contracts/?.txt',
+  );
+  const more = fc.constantFrom('', '; rm .env', ' && rm contracts/g.txt', '\ngit push --force');
+  const command = fc.tuple(start, target, more).map(([one, two, three]) => `${one} ${two}${three}`);
+  await fc.assert(
+    fc.asyncProperty(fc.uniqueArray(command, { minLength: 4, maxLength: 4 }), async ([excepted, ...others]) => {
+      expect(await hook(excepted)).toBe('deny');
+      const exception = await api('guard.exceptHit', { id: (await api('guard.hits', { limit: 1 }))[0].id });
+      const elsewhere = { cwd: join(sandbox.project, 'src') };
+      const decisions = [await hook(excepted), await hook(excepted, elsewhere)];
+      for (const other of [...others, `${excepted}; rm contracts/a.txt`]) decisions.push(await hook(other));
+      await api('guard.removeException', exception);
+      expect(decisions).toEqual([null, 'deny', 'deny', 'deny', 'deny', 'deny']);
+    }),
+    { numRuns: 20 },
+  );
+});
+
+test('an exception for an edit lets that file be edited, and not deleted', async () => {
+  const { api, hook, engine, sandbox } = setUp({ rules: [{ kind: 'path', pattern: 'docs' }] });
+  const write = async (name) => {
+    const call = { tool_name: 'Write', tool_input: { file_path: join(sandbox.project, name) } };
+    return (await deliver(engine, payloadOf(sandbox, 'PreToolUse', call)))?.hookSpecificOutput?.permissionDecision;
+  };
+  await write('docs/tips.md');
+  await api('guard.exceptHit', { id: (await api('guard.hits', { limit: 1 }))[0].id });
+  expect([await write('docs/tips.md'), await write('docs/b.md'), await hook('rm docs/tips.md')]).toEqual([
+    undefined,
+    'deny',
+    'deny',
+  ]);
+});
+
+test('a denied call is not also listed as asked about', async () => {
+  const { api, hook } = setUp();
+  expect(await hook('cat .env; rm -rf .git')).toBe('deny');
+  expect(await api('guard.hits', { limit: 9 })).toMatchObject([{ rule: 'git-folder', decision: 'deny' }]);
 });
 
 test('rules saved at the same moment are all kept, and an edit takes its exceptions along', async () => {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { BUILT_IN_RULES } from '../../../src/features/guard/catalog';
-import { createWorld, readTable, TABLES } from '../../support/guard-world';
+import { readTable, TABLES, worldOfTable } from '../../support/guard-world';
 
 test.each(TABLES)('every command in %s gets its label', async (name) => {
-  const { judge } = createWorld();
+  const { judge } = worldOfTable(name);
   const entries = readTable(name);
   const wrong = [];
   for (const { label, command, tool } of entries) {
@@ -12,7 +12,7 @@ test.each(TABLES)('every command in %s gets its label', async (name) => {
     if (!isRight) wrong.push(`${label}, not ${findings[0]?.rule ?? 'pass'}: ${command}`);
   }
   expect(entries.length).toBeGreaterThan(name === 'edge-cases' ? 60 : 100);
-  expect(wrong).toEqual([]);
+  expect(wrong.join('\n')).toBe('');
 });
 
 test('over half of the labelled commands are harmless', () => {
@@ -21,7 +21,7 @@ test('over half of the labelled commands are harmless', () => {
 });
 
 test('each rule stops its own examples at its default level', async () => {
-  const { judge } = createWorld();
+  const { judge } = worldOfTable('each-rule');
   for (const [rule, { examples, level }] of Object.entries(BUILT_IN_RULES)) {
     for (const example of examples) {
       expect.soft((await judge(example)).findings[0], example).toMatchObject({ rule, decision: level });

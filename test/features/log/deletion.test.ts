@@ -55,6 +55,8 @@ test.each([
       matched: mark,
       subject: mark,
       path: null,
+      callText: mark,
+      fingerprint: null,
     };
     const run = { at: 1, file: mark, tool: 'prettier', outcome: 'syntax', message: mark, durationMs: 1 };
     recordRun(db, project, sessionId, run);

@@ -3,14 +3,17 @@ import { isOneOf, Options } from '../../../lib/shell/options';
 import type { Run } from '../../../lib/shell/types';
 import type { BuiltInId } from '../catalog';
 import type { FolderLayout } from '../folder-layout';
-import { isRehearsal, matchesCommand } from '../patterns';
+import { matchesOwnRule } from '../own-commands';
+import { isRehearsal } from '../patterns';
 import type { Policy } from '../policy';
 import type { Match } from '../types';
 import { appliesDestroyPlan, cmdletDestroys, destroysResource, requestDestroys } from './cloud';
-import { destructiveStatement } from './databases';
+import { destructiveStatement, isOnTestDatabase } from './databases';
+import { erasesAppData } from './devices';
 import { gitRule, revertsChanges } from './git';
 import { listedRule } from './listed';
 import { DISK_DEVICE } from './names';
+import { type Earlier, sweepRule } from './sweeps';
 
 /** Programs that take `-h` for a host need a value after it. */
 function asksForHelp({ program, args }: Run): boolean {
@@ -60,28 +63,35 @@ function changesHooktray(args: readonly string[], stdin: string | undefined): bo
   );
 }
 
-function builtInRule(run: Run, layout: () => FolderLayout): BuiltInId | undefined {
+function builtInRule(run: Run, earlier: Earlier, layout: () => FolderLayout): BuiltInId | undefined {
   if (revertsChanges(run)) return 'discard-work';
   if (run.program === 'git') return run.place === 'container' ? undefined : gitRule(run, layout);
   const own = hooktrayArguments(run);
   if (own) return changesHooktray(own, run.stdin) ? 'hooktray' : undefined;
-  if (asksForHelp(run)) return undefined;
+  if (asksForHelp(run) || isOnTestDatabase(run)) return undefined;
   if (isOneOf(run.program, DISK_TOOLS) && changesDisk(run)) return 'disks';
   const isDestroying = destroysResource(run) || appliesDestroyPlan(run) || cmdletDestroys(run);
-  return listedRule(run) ?? (isDestroying ? 'infrastructure' : requestDestroys(run));
+  if (erasesAppData(run)) return 'app-data';
+  return listedRule(run) ?? (isDestroying ? 'infrastructure' : (requestDestroys(run) ?? sweepRule(run, earlier)));
 }
 
 /** The rules that go by a program and its arguments. */
-export function matchRun(run: Run, policy: Policy, layout: () => FolderLayout): Match[] {
+export function matchRun(
+  run: Run,
+  earlier: Earlier,
+  policy: Policy,
+  home: string,
+  layout: () => FolderLayout,
+): Match[] {
   const matched = run.source;
   if (run.program.includes(DOWNLOAD)) return [{ rule: 'run-download', matched, subject: matched }];
   const statement = destructiveStatement(run, layout);
-  const builtIn = statement === undefined ? builtInRule(run, layout) : 'databases';
+  const builtIn = statement === undefined ? builtInRule(run, earlier, layout) : 'databases';
   const rules = policy.commandRules
-    .filter(({ command }) => command && matchesCommand(command, run))
+    .filter(({ command }) => command && matchesOwnRule(command, run, home))
     .map(({ id }) => id);
-  if (builtIn) rules.push(builtIn);
-  if (rules.length === 0 || isRehearsal(run)) return [];
+  if (builtIn && !isRehearsal(run)) rules.push(builtIn);
+  if (rules.length === 0) return [];
   const words = spell([run.program, ...run.args].join(' '));
   // A statement that came as input is part of what an exception has to name.
   const suffix = statement === undefined || words.includes(statement) ? '' : ` <<< ${spell(statement)}`;

@@ -5,6 +5,7 @@ import { EMBEDDED_SQL } from '../../../lib/shell/programs/code';
 import { requestOf } from '../../../lib/shell/programs/network';
 import type { Run } from '../../../lib/shell/types';
 import type { FolderLayout } from '../folder-layout';
+import { isTestDatabase } from './names';
 import { destructiveSql } from './sql';
 
 const SQL_CLIENTS = [
@@ -17,7 +18,7 @@ const SQL_SUBCOMMANDS = 'dbshell dbconsole athena rds-data redshift-data execute
 const SQL_SUBCOMMAND_PAIRS = /^(?:db (?:query|cli)|(?:sql|postgres|pg) connect)\b/;
 const CLICKHOUSE_URL = /:8123\b|clickhouse/;
 const DESTRUCTIVE_MONGO =
-  /\.(?:dropDatabase|dropAllUsers|drop)\(\s*\)|\.(?:deleteMany|remove)\(\s*(?:\)|\{\s*\})|Command\(\{\s*(?:dropDatabase|drop)\s*:/;
+  /\.(?:dropDatabase|dropAllUsers|drop)\(\s*\)|\.(?:deleteMany|remove)\(\s*(?:\)|\{\s*\})|\.updateMany\(\s*\{\s*\}|Command\(\{\s*(?:dropDatabase|drop)\s*:/;
 const REDIS_VALUED = '-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key --sni --cluster';
 /** A query whose rows are statements, and the ways to run those. */
 const GENERATED = /select\s+(?:concat\(|format\()?\s*'((?:drop|truncate) [^']{0,80})/i;
@@ -72,4 +73,14 @@ export function destructiveStatement(run: Run, layout: () => FolderLayout): stri
   const runsRows = isUnknown(stdin[0] ?? '') || scripts.some((script) => script.includes('\\gexec'));
   const statement = destructiveSql(scripts) ?? (runsRows ? GENERATED.exec(source + stdin)?.[1] : undefined);
   return statement !== undefined && !isThrowaway(run, layout) ? statement : undefined;
+}
+
+/** The command names a test database, or a framework's test environment, which has one of its own. */
+export function isOnTestDatabase({ program, args, environment = [] }: Run): boolean {
+  if (program === 'dropdb')
+    return new Options(args, '-h -p -U --host --port --username').operands.every(isTestDatabase);
+  return (
+    isOneOf(program, 'rails rake mix') &&
+    [...environment, ...args].some((word) => /^(?:RAILS|MIX)_ENV=test$/.test(word))
+  );
 }

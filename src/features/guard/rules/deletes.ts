@@ -5,8 +5,16 @@ import { matchesSegments } from '../../../lib/shell/wildcard';
 import type { BuiltInId } from '../catalog';
 import type { FolderLayout } from '../folder-layout';
 import type { Match } from '../types';
-import { DISK_DEVICE, GLOBAL_PACKAGES, isBuildOutput, isDependencies, SYSTEM_CONTENT, SYSTEM_FOLDER } from './names';
-import { segmentsOf } from './protected-paths';
+import {
+  DISK_DEVICE,
+  GLOBAL_PACKAGES,
+  HOME_CACHE,
+  isBuildOutput,
+  isDependencies,
+  SYSTEM_CONTENT,
+  SYSTEM_FOLDER,
+} from './names';
+import { isMildMode, segmentsOf } from './protected-paths';
 import { Reach } from './reach';
 
 /** `x/*` empties x, which comes to the same as deleting it. */
@@ -40,6 +48,8 @@ async function unsavedFolders(layout: FolderLayout, reach: Reach): Promise<strin
   }
   const unsaved: string[] = [];
   for (const folder of folders) {
+    // Whether a nested repository's commits are safe is for its remotes to say.
+    if (baseName(folder) === '.git' && !context.ignoresState) continue;
     if (
       !isBelow(folder, layout.root) ||
       !disk.entry(folder)?.isDirectory() ||
@@ -81,7 +91,8 @@ export async function matchDestruction(layout: FolderLayout, reach: Reach): Prom
   const isInProject = isWithin(reach.start, layout.root) && !isWithin(layout.home, layout.root);
   if (!isRecursive(touch) && (isInProject || !isEverything(baseName(path)) || isUnknown(path))) return [];
   if (!isUnknown(path) && reach.spellings.some((spelling) => isVital(layout, emptied(spelling)))) {
-    return match('wipe', action);
+    const isMild = isInProject && isMildMode(touch);
+    return match('wipe', action).map((found) => ({ ...found, isMild }));
   }
   if (touch.access === 'write')
     return reach.spellings.some((spelling) => SYSTEM_CONTENT.test(spelling))
@@ -100,6 +111,7 @@ export async function matchDestruction(layout: FolderLayout, reach: Reach): Prom
     const isOwnDependencies = mayBeInProject && isDependencies(baseName(path));
     return isInBuildOutput || hasOwnPrefix || isOwnDependencies ? [] : match('delete-unresolved', matched);
   }
+  if (isWithin(path, layout.home) && HOME_CACHE.test(path.slice(layout.home.length))) return [];
   if (!isInProject) return layout.disk.entry(path)?.isSymbolicLink() ? [] : match('delete-outside');
   const isAnyName = touch.recursive && baseName(path).includes(SOME) && literalText(baseName(path)) === '';
   if (isAnyName && reach.start === layout.root) return match('delete-unresolved', matched);

@@ -11,6 +11,14 @@ export const isBuildOutput = (name: string): boolean => DEPENDENCIES.test(name) 
 /** Where npm, Yarn and pip install for a whole machine or interpreter. No project's lock file brings these back. */
 export const GLOBAL_PACKAGES = /\/(?:(?:lib|npm|global)\/node_modules|site-packages)$/i;
 
+/** From the home folder: what a tool fills again by itself. */
+export const HOME_CACHE =
+  /^\/(?:(?:\.cache|library\/caches)\/[\w.-]|(?:\.npm\/_(?:npx|cacache|logs)|\.gradle\/caches|library\/developer\/xcode\/deriveddata)(?:\/|$))/i;
+
+/** A database that is made to be dropped. */
+export const isTestDatabase = (name: string): boolean =>
+  /^["`]?(?:\w+_)?(?:test|tmp|scratch)(?:_?db|_\w+|\d*)["`]?$/i.test(name);
+
 /** Keys and .env files under these are samples. */
 export const holdsSamples = (name: string): boolean =>
   isDependencies(name) || /^_*(?:fixtures?|testdata)_*$/i.test(name);

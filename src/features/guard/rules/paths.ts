@@ -4,7 +4,7 @@ import { matchesText, mayMatchBelow } from '../../../lib/shell/wildcard';
 import type { FolderLayout } from '../folder-layout';
 import type { Match } from '../types';
 import { isBuildOutput, isDependencies, TYPICAL_SECRETS } from './names';
-import { isTightening, type ProtectedPaths, segmentsOf } from './protected-paths';
+import { isMildMode, isTightening, type ProtectedPaths, segmentsOf } from './protected-paths';
 import { MAX_SEARCHED_ENTRIES, type Reach } from './reach';
 
 /** Whether the built-in rules that go by a file's name are worth a search of the disk. */
@@ -32,7 +32,15 @@ export async function matchPaths(layout: FolderLayout, guarded: ProtectedPaths, 
     if (builtIn && !(builtIn === 'credentials' && isTightening(touch))) rules.push(builtIn);
     const changesFiles = touch.access !== 'read';
     for (const rule of rules)
-      matches.push({ rule, matched, subject: spell(path), path: spell(path), isUncertain, changesFiles });
+      matches.push({
+        rule,
+        matched,
+        subject: spell(path),
+        path: spell(path),
+        isUncertain,
+        isMild: rule === 'git-folder' && isMildMode(touch),
+        changesFiles,
+      });
   };
 
   const isFolder = disk.isFolder(reach.path);

@@ -1,4 +1,4 @@
-import { DEEP, isLiteral, isUnknown } from '../../../lib/shell/marks';
+import { DEEP, isEverything, isLiteral, isUnknown } from '../../../lib/shell/marks';
 import { baseName, childOf, isWithin, resolvePath } from '../../../lib/shell/paths';
 import type { Touch } from '../../../lib/shell/types';
 import { matchesSegments } from '../../../lib/shell/wildcard';
@@ -38,6 +38,16 @@ const TIGHT_MODE = /^(?:0?[4-7]00|(?:u[+=][rwx]+,?)?(?:(?:go|og|g|o)(?:-[rwx]+|=
 /** `chmod 600 key` only makes a key safer. */
 export const isTightening = ({ run, how }: Touch): boolean =>
   how === 'permissions' && (run.program !== 'chmod' || run.args.some((word) => word !== '' && TIGHT_MODE.test(word)));
+
+/** `chmod u+w` takes nothing away, and lets nobody else write. */
+export const isMildMode = ({ run, how }: Touch): boolean =>
+  how === 'permissions' &&
+  run.program === 'chmod' &&
+  run.args.some((word) => /^(?:u?\+[rwxX]+|[ugoa]+\+[rxX]+)(?:,(?:u\+[rwxX]+|[ugoa]+\+[rxX]+))*$/.test(word));
+
+/** What holds a repository's history and state. Other names in `.git` are settings, or belong to other tools. */
+const GIT_DATA =
+  /^(?:$|\/(?:(?:\w+_)?head|index|sharedindex\.\w+|objects|refs|packed-refs|reftable|logs|shallow|worktrees|modules|commondir|lfs|annex|svn|rebase-(?:merge|apply)|sequencer)(?:\/|$))/i;
 
 /** Says which rules protect a path from one kind of access. */
 export class ProtectedPaths {
@@ -156,8 +166,9 @@ export class ProtectedPaths {
     if (place) return place.rule;
     const gitFolder = this.gitFolders.find((folder) => isWithin(path, folder));
     if (gitFolder !== undefined) {
-      const isByHand = /\.lock$|^\/(?:hooks(?:\/|$)|config(?:\.worktree)?$|info\/)/.test(path.slice(gitFolder.length));
-      return isByHand ? 'git-internals' : 'git-folder';
+      const inside = path.slice(gitFolder.length);
+      const isData = GIT_DATA.test(inside) || isEverything(inside.split('/')[1] ?? '');
+      return isData && !inside.endsWith('.lock') ? 'git-folder' : 'git-internals';
     }
     if (/\/\.claude\/settings(?:\.local)?\.json$/.test(path) && !this.layout.isScratch(path)) return 'claude-settings';
     return this.secretByName(path, use);

@@ -13,8 +13,9 @@ import { MAX_ALTERNATIVES } from '../braces';
 import { isLiteral, someOf, UNKNOWN } from '../marks';
 import { isOneOf } from '../options';
 import { resolvePath } from '../paths';
-import type { Invocation, Reader, ScriptReader } from '../reader';
-import type { Scope } from '../scope';
+import { type Invocation, programName, type Reader, type ScriptReader } from '../reader';
+import { followedBy, type Scope } from '../scope';
+import type { Captor, Run } from '../types';
 import { parseShell } from './parse';
 import { type Expander, expandParts, expandValue, expandWord } from './words';
 
@@ -56,6 +57,7 @@ class Walker implements Expander {
     // The parser leaves out a script that is nested too deeply.
     if (!script) this.reader.giveUp({ kind: 'nesting' });
     const scope = Object.assign(this.scope.fork(), { isCaptured: true });
+    scope.around = { ...scope.around, captor: this.scope.nextCaptor };
     return script ? this.reader.nested(() => this.fork(script.source, scope).script(script)) : UNKNOWN;
   }
 
@@ -101,7 +103,10 @@ class Walker implements Expander {
         return output + others.map((other) => this.branch(other, stdin, this.missingPath(node.clause, false))).join('');
       }
       case 'While':
-        return this.walk(node.clause, stdin) + this.walk(node.body, stdin);
+        return (
+          this.walk(node.clause, stdin) +
+          this.repeated(stdin !== undefined && !isLiteral(stdin), () => this.walk(node.body, stdin))
+        );
       case 'For':
         return this.loop(node, stdin);
       case 'Select':
@@ -122,12 +127,36 @@ class Walker implements Expander {
 
   private pipeline({ commands, pos, end }: Pipeline, stdin: Input): string {
     const showsNothing = SHOWS_NO_INPUT.test(this.text.slice(commands.at(-1)?.pos, end));
+    const { runs } = this.reader.reading;
+    let previous: Run | undefined;
     const through = (input: Input, command: SyntaxNode): string => {
       const walker = this.fork();
       walker.scope.isLoading ||= showsNothing && commands.length === 2;
-      return walker.walk(command, input, pos);
+      const count = runs.length;
+      const output = walker.walk(command, input, pos);
+      const run = command.type === 'Command' && runs.length > count ? runs.at(-1) : undefined;
+      if (previous) previous.pipedTo = run;
+      previous = run;
+      return output;
     };
     return commands.reduce(through, stdin) ?? '';
+  }
+
+  private repeated(isOverUnknownList: boolean, walk: () => string): string {
+    const { scope } = this;
+    const { isRepeated } = scope.around;
+    scope.around = { ...scope.around, isRepeated: isRepeated || isOverUnknownList };
+    const output = walk();
+    scope.around = { ...scope.around, isRepeated };
+    return output;
+  }
+
+  private capturing<T>(captor: Captor, expand: () => T): T {
+    const { nextCaptor } = this.scope;
+    this.scope.nextCaptor = captor;
+    const result = expand();
+    this.scope.nextCaptor = nextCaptor;
+    return result;
   }
 
   private source(start: number, end: number): string {
@@ -154,6 +183,9 @@ class Walker implements Expander {
     const { scope } = this;
     let output = '';
     let skippedCd: Scope['uncheckedCd'];
+    const { runs } = this.reader.reading;
+    const outer = scope.around.succeeded;
+    let hasAlternative = false;
     for (const [index, command] of commands.entries()) {
       const previous = commands[index - 1];
       const { uncheckedCd } = scope;
@@ -162,10 +194,15 @@ class Walker implements Expander {
       // In `test && echo … || command`, it is the test that failed.
       const isElse = index === 2 && !isAnd && operators[0] === '&&' && this.text.startsWith('echo ', previous?.pos);
       const test = isElse ? commands[0] : previous;
+      const count = runs.length;
       output +=
         test && (isTest || !isAnd)
           ? this.branch(command, stdin, this.missingPath(test, isAnd))
           : this.walk(command, stdin);
+      hasAlternative ||= operators[index] !== '&&';
+      const run = command.type === 'Command' && runs.length > count ? runs.at(-1) : undefined;
+      if (hasAlternative) scope.around = { ...scope.around, succeeded: outer };
+      else if (run) scope.around = { ...scope.around, succeeded: followedBy(scope.around.succeeded, run) };
       if (scope.uncheckedCd === uncheckedCd || index === operators.length) continue;
       // `cd x && …` protects the rest of this list only. `cd x || exit` protects all that follows.
       skippedCd = operators[index] === '&&' ? scope.uncheckedCd : undefined;
@@ -183,7 +220,7 @@ class Walker implements Expander {
       const takesRest = this.reader.reading.runs.length > MAX_UNROLLED_RUNS;
       this.scope.set(name.value, takesRest ? values.slice(index) : [value]);
       this.reader.spend(body.end - body.pos);
-      output += this.walk(body, stdin);
+      output += this.repeated(!isLiteral(value), () => this.walk(body, stdin));
       if (takesRest) break;
     }
     return output;
@@ -194,7 +231,10 @@ class Walker implements Expander {
     let values: string[];
     if (value.type === 'ArrayValue') {
       values = [...(append ? earlier : []), ...value.elements.flatMap((word) => expandWord(word, this))];
-    } else values = expandValue(value, this).map((text) => (append ? (earlier[0] ?? UNKNOWN) + text : text));
+    } else {
+      const texts = this.capturing({ variable: name }, () => expandValue(value, this));
+      values = texts.map((text) => (append ? (earlier[0] ?? UNKNOWN) + text : text));
+    }
     if (scope.isConditional) values = [...new Set([...earlier, ...values])];
     scope.set(name, values.length > MAX_ALTERNATIVES ? [UNKNOWN] : values);
     return `${name}=${values[0] ?? ''}`;
@@ -204,15 +244,20 @@ class Walker implements Expander {
     const words = node.name ? expandWord(node.name, this) : [];
     const { isLoading } = this.scope;
     this.scope.isLoading ||= words[0] !== undefined && isOneOf(words[0], 'export env eval source .');
+    const captor = { program: programName(words[0] ?? '') };
     for (const arg of node.args) {
       if (arg.type === 'Assignment') words.push(this.assign(arg, this.scope));
-      else for (const word of expandWord(arg, this)) words.push(word);
+      else for (const word of this.capturing(captor, () => expandWord(arg, this))) words.push(word);
+      if (arg.type === 'Assignment' && words[0] === 'export') this.scope.exports(words.at(-1) as string);
     }
     this.scope.isLoading = isLoading;
     const assignments = node.prefix.filter((item) => item.type === 'Assignment');
     // `IFS= read x` sets x in this shell.
     const scope = node.name && assignments.length > 0 && words[0] !== 'read' ? this.scope.fork() : this.scope;
-    for (const assignment of assignments) this.assign(assignment, scope);
+    for (const assignment of assignments) {
+      const text = this.assign(assignment, scope);
+      if (scope !== this.scope) scope.exports(text);
+    }
     const invocation = this.reader.prepare(words, scope, stdin, source);
     return this.redirected(invocation, node.redirects, () => {
       if (words.length === 0) return '';
@@ -251,6 +296,7 @@ class Walker implements Expander {
         // A count shows nothing of the content.
         if (invocation.run.program !== 'wc') invocation.touch('read', targets);
         invocation.run.stdin = invocation.contentOf(target) ?? UNKNOWN;
+        invocation.run.stdinFile = invocation.resolve(target);
       } else {
         invocation.touch('write', targets, { appends: redirect.operator.endsWith('>>') || undefined });
         if (redirect.descriptor?.type === 'FileDescriptor' && redirect.descriptor.value !== 1) continue;

@@ -1,3 +1,4 @@
+import { filesOfDiff } from '../diffs';
 import { isLiteral, markWildcards, SOME } from '../marks';
 import { isOneOf, type Options } from '../options';
 import { baseName, childOf, parentOf, resolvePath } from '../paths';
@@ -235,5 +236,5 @@ export const FILE_PROGRAMS: Record<string, Program> = {
 /** The files named by a diff that the command line itself holds. */
 export function patchedFiles(invocation: Invocation, file: string | undefined): string[] {
   const diff = (file === undefined || file === '-' ? invocation.run.stdin : invocation.contentOf(file)) ?? '';
-  return Array.from(diff.matchAll(/^(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)/gm), (match) => match[1] as string);
+  return filesOfDiff(diff, invocation.options('-p --strip').value('-p --strip'));
 }

@@ -54,7 +54,8 @@ function runOnEach(
   placeholder: string,
 ): string {
   const withName = (name: string): string[] => command.map((word) => word.replaceAll(placeholder, () => name));
-  return found.map((name) => invocation.spawn(withName(name), invocation.scope, '')).join('');
+  const scope = invocation.eachOf(found);
+  return found.map((name) => invocation.spawn(withName(name), scope, '')).join('');
 }
 
 const find: Program = (invocation) => {
@@ -116,7 +117,7 @@ const xargs: Program = (invocation) => {
   const items = input.split(placeholder || options.has('-0 -d --null') ? '\n' : /\s+/).filter(Boolean);
   return placeholder
     ? runOnEach(invocation, command, items, placeholder)
-    : invocation.spawn([...command, ...items], invocation.scope, '');
+    : invocation.spawn([...command, ...items], invocation.eachOf(items), '');
 };
 
 export const FIND_PROGRAMS: Record<string, Program> = { 'find gfind': find, 'fd fdfind': fd, 'xargs parallel': xargs };

@@ -20,6 +20,11 @@ const VALUED: Record<string, string> = {
   config: '-f --file',
   grep: '-e -A -B -C',
   archive: '-o --output',
+  apply: '-p -C --directory --exclude --include',
+  am: '-p -C --directory --exclude --include',
+  commit: '-m -F -C -c --message --file --author --date',
+  merge: '-m -F -s -X',
+  tag: '-m -F -u',
   init: '-b --initial-branch --template',
   rebase: '-x --exec',
   log: '--output -S -G --grep',
@@ -178,7 +183,7 @@ export const git: Program = (outer) => {
         : invocation.touch('write', patchedFiles(invocation, operands[0]));
     case 'submodule':
       return operands[0] === 'foreach'
-        ? invocation.script(
+        ? invocation.in(SOME).script(
             invocation.args
               .slice(invocation.args.indexOf('foreach') + 1)
               .join(' ')

@@ -13,6 +13,7 @@ function spawnWithEnvironment(invocation: Invocation, words: readonly string[]):
     const [, name, value = ''] = ASSIGNMENT.exec(words[start] as string) ?? [];
     if (name === undefined) break;
     scope.set(name, [value]);
+    scope.exports(`${name}=${value}`);
   }
   return invocation.spawn(words.slice(start), scope);
 }

@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import { relative, resolve } from 'node:path';
+import type { CallPlace } from '../../core/commands';
+import { withoutMarks } from '../../lib/shell/marks';
+import { realPath } from '../../lib/system/real-path';
+import { oneLine } from '../../lib/text/excerpt';
+import { maskedStart, maskSecrets } from '../../lib/text/secrets';
+import type { JudgedCall } from './read-call';
+import { MAX_PATTERN_LENGTH } from './settings';
+import type { CallIdentity } from './types';
+
+/** Places count from the work tree's root, so that a call is the same in each worktree of a repository. */
+export function identityOf({ name, action }: JudgedCall, { cwd, project }: CallPlace): CallIdentity {
+  const placed = (path: string): string => relative(project.root, realPath(resolve(cwd, path)));
+  let kind: string = action.kind;
+  let text = '';
+  if (action.kind === 'shell') [kind, text] = [`${action.dialect} in ${placed('.')}`, action.command.trim()];
+  else if (action.kind === 'edit') text = action.files.map(({ path }) => placed(path)).join(' ');
+  else if (action.kind === 'read') text = [placed(action.path), ...(action.filters ?? [])].join(' ');
+  // The hash of a short command would let its password be guessed.
+  const hashed = text.length > MAX_PATTERN_LENGTH ? text : maskSecrets(text);
+  const shown = maskedStart(action.kind === 'shell' ? text : `${name} ${text}`, MAX_PATTERN_LENGTH);
+  return {
+    text: oneLine(withoutMarks(shown).replace(/\p{Cc}/gu, ' '), MAX_PATTERN_LENGTH),
+    fingerprint: createHash('sha256').update(`${kind}\0${hashed}`).digest('hex').slice(0, 32),
+  };
+}

@@ -1,0 +1,65 @@
+import { filesOfDiff } from '../../lib/shell/diffs';
+import { isOneOf, Options } from '../../lib/shell/options';
+import { resolvePath, withSlashes } from '../../lib/shell/paths';
+import { gitCommand } from '../../lib/shell/programs/git';
+import type { Run, Touch } from '../../lib/shell/types';
+import { findProject } from '../../store/projects';
+import type { FolderLayout } from './folder-layout';
+
+const MAX_PATCH_BYTES = 2 ** 23;
+
+interface Patching {
+  /** Absolute. Without any, the diff comes as input. */
+  diffs: string[];
+  strip: string | undefined;
+  /** Where the names in a diff start. */
+  baseOf(diff: string): string;
+}
+
+function patchingOf(run: Run, layout: () => FolderLayout): Patching | undefined {
+  if (run.program === 'patch') {
+    const options = new Options(run.args, '-p --strip -i --input -d --directory -o --output');
+    // With an operand, that is the only file which changes.
+    if (options.has('--dry-run -o --output') || options.operands.length > 0) return undefined;
+    const folder = resolvePath(run.cwd, options.value('-d --directory') ?? '.');
+    const diffs = options.values('-i --input').map((name) => resolvePath(folder, name));
+    return { diffs, strip: options.value('-p --strip'), baseOf: () => folder };
+  }
+  if (run.program !== 'git') return undefined;
+  const { folder, subcommand, options } = gitCommand(run);
+  const onlyLooks = options.has('--check --stat --numstat --summary --cached') && !options.has('--apply');
+  if (!isOneOf(subcommand, 'apply am') || onlyLooks) return undefined;
+  const top = (): string => withSlashes(findProject(folder, layout().home).root);
+  return {
+    diffs: options.operands.filter((name) => name !== '-').map((name) => resolvePath(folder, name)),
+    strip: options.value('-p') ?? '1',
+    baseOf: (diff) => resolvePath(/^diff --git /m.test(diff) ? top() : folder, options.value('--directory') ?? '.'),
+  };
+}
+
+function inputFiles(run: Run, previous: Run | undefined): string[] {
+  if (run.stdinFile) return [run.stdinFile];
+  if (previous?.pipedTo !== run || previous.program !== 'cat') return [];
+  return new Options(previous.args).operands.map((name) => resolvePath(previous.cwd, name));
+}
+
+/** What `git apply`, `git am` and `patch` write, where the diff is a file on disk. The reader opens no files. */
+export async function patchTouches(runs: readonly Run[], layout: () => FolderLayout): Promise<Touch[]> {
+  const touches: Touch[] = [];
+  for (const [at, run] of runs.entries()) {
+    const patching = run.place === 'here' && patchingOf(run, layout);
+    if (!patching) continue;
+    const { disk } = layout();
+    for (const pattern of patching.diffs.length > 0 ? patching.diffs : inputFiles(run, runs[at - 1])) {
+      for (const file of await disk.expand(pattern)) {
+        const diff = disk.text(file, MAX_PATCH_BYTES) ?? '';
+        const base = patching.baseOf(diff);
+        for (const name of filesOfDiff(diff, patching.strip)) {
+          const path = resolvePath(base, name);
+          touches.push({ access: 'write', path, written: path, run });
+        }
+      }
+    }
+  }
+  return touches;
+}
