@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { authorsOf } from '../../../src/features/backups';
 import { sharedFilesOf } from '../../../src/features/guard';
 import { commitAll, sessionOf, shell } from '../../support/backups';
 import { deliver } from '../../support/hooks';
@@ -20,6 +21,8 @@ async function setUp(config = {}) {
   const replyTo = async (session, tool, input) => {
     const call = await session.start(tool, input);
     await call.end({ error: 'Not run', is_interrupt: true }, 'PostToolUseFailure');
+    // The backups settle a call after its hook. A hand edit in that instant would count as the call's.
+    await authorsOf(engine, []);
     return call.reply?.hookSpecificOutput ?? {};
   };
   return {
