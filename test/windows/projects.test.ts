@@ -12,7 +12,9 @@ async function project({ format = undefined, environment = undefined }) {
     projects: settings ? { [onWindows(sandbox.project)]: { enabled: true, ...settings } } : {},
   });
   sandbox.configure({ format: entry(format), environment: entry(environment), backups: { enabled: false } });
-  const app = await startApp(sandbox);
+  // Git Bash counts as installed once a test has made this file.
+  const CLAUDE_CODE_GIT_BASH_PATH = onWindows(join(sandbox.home, 'git/bash.exe'));
+  const app = await startApp(sandbox, { env: { CLAUDE_CODE_GIT_BASH_PATH } });
   const env = { PATH: onWindows(join(sandbox.home, 'bin')), CLAUDE_ENV_FILE: onWindows(join(sandbox.root, 'env.sh')) };
   const edit = (path, content) => {
     const input = { file_path: onWindows(sandbox.write(path, content)) };
@@ -69,8 +71,16 @@ test('environment: Scripts, conda, nvm-windows and a batch file, in lines that b
   sandbox.write('../AppData/Local/miniconda3/envs/science/conda-meta/history', '');
   sandbox.write('api/.node-version', '120');
   sandbox.write('../AppData/Roaming/fnm/node-versions/v120.0.0/installation/node.exe', '');
+  const start = (cwd) => sandbox.hook('SessionStart', { source: 'startup', cwd: onWindows(cwd) }, { env });
+  // Without Git Bash, the lines are for PowerShell.
+  expect(await start(sandbox.project)).toBeNull();
+  expect(sandbox.read(join(sandbox.root, 'env.sh'))).toContain(
+    `export PATH='D:\\tools;${onWindows(join(sandbox.project, '.venv/Scripts'))};`,
+  );
+
+  sandbox.write('../git/bash.exe', '');
   const sourced = async (cwd) => {
-    expect(await sandbox.hook('SessionStart', { source: 'startup', cwd: onWindows(cwd) }, { env })).toBeNull();
+    expect((await start(cwd)).hookSpecificOutput.additionalContext).toContain('start a PowerShell call with');
     const script = 'PATH=rest; . "$1"; printf "%s\\n" "$VIRTUAL_ENV$CONDA_PREFIX" "$MODE" "$PATH"';
     const [prefix, mode, path] = runIn(sandbox, 'bash', ['-c', script, 'bash', join(sandbox.root, 'env.sh')]).split(
       '\n',

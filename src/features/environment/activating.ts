@@ -56,7 +56,7 @@ async function activate(
   engine.writes.add(() => recordActivation(engine.store.db, project.root, sessionId, run));
   tellProblems(delivery, engine, sources);
   engine.changed('projects');
-  if (needsPlainLines(delivery.client)) {
+  if (needsPlainLines(delivery.client, env.PATH)) {
     const former = earlier && formerValues(earlier, around.env);
     return plainLines({ ...changes, variables: { ...former, ...variables } }, env.PATH);
   }

@@ -7,9 +7,12 @@ import { quoteForPowerShell } from '../../lib/text/quote';
 import { isPlainName } from './script';
 import type { Changes } from './types';
 
-/** Beside Git Bash one PATH cannot suit both shells, since each spells it in its own way. */
-export const needsPlainLines = ({ offersPowerShell }: Client): boolean =>
-  process.platform === 'win32' ? !findGitBash(process.env) : offersPowerShell === true;
+/**
+ * Beside Git Bash one PATH cannot suit both shells, since each spells it in its own way. A session's PATH in Git Bash's
+ * spelling proves that it is there, even where this engine cannot find it.
+ */
+export const needsPlainLines = ({ offersPowerShell }: Client, clientPath = ''): boolean =>
+  process.platform === 'win32' ? !clientPath.startsWith('/') && !findGitBash(process.env) : offersPowerShell === true;
 
 /** Without a backslash, and with no line inside a value that could pass for the end of Hooktray's block. */
 const quote = (value: string): string =>
