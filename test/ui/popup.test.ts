@@ -184,6 +184,7 @@ test('typed words and choices survive a turn to another request, and one shown k
   await button('Decline').click({ trial: true });
   for (const key of ['2', '1', '2']) await page.keyboard.press(key);
   await button('Next request').click();
+  await card.getByText('Add tax').waitFor();
   expect(await card.getByRole('textbox').inputValue()).toBe('Keep it small');
   await button('Approve').click({ trial: true });
   expect(await button('Approve').locator('kbd').isVisible()).toBe(true);
@@ -244,4 +245,23 @@ test("the guard's ask prints the command once, speaks of backups only for a chan
   await button('Deny').click({ trial: true });
   expect(await accessibilityViolations(page)).toEqual([]);
   await screenshot(page, 'popup-guard');
+});
+
+test('work that a command would discard is shown as a diff', async () => {
+  const { sandbox, page, card, ask } = await openPage();
+  const lostWork = [
+    { path: join(sandbox.project, 'src/cart.ts'), before: 'one\nmine\n', after: 'one\n' },
+    { path: join(sandbox.project, 'notes.txt'), before: 'an idea\n', after: null },
+  ];
+  // Which work is at stake is the guard's to say, and is tested there.
+  await page.route('**/api/requests.queue', async (route) => {
+    const json = await (await route.fetch()).json();
+    json.value.shown?.stopReasons.push({ source: 'guard', title: { en: 'Discarding work', zh: '' }, lostWork });
+    await route.fulfill({ json });
+  });
+  await ask('Bash');
+  expect(await card.innerText()).toMatch(/would discard this work.*src\/cart\.ts.*notes\.txt\s+deleted/s);
+  expect(await card.locator('[data-kind=removed] td:last-child').allInnerTexts()).toEqual(['mine', 'an idea']);
+  await screenshot(page, 'popup-lost-work');
+  await page.unrouteAll({ behavior: 'wait' });
 });
