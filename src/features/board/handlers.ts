@@ -17,6 +17,7 @@ import { byUrgency } from '../sessions/types';
 import { absenceOf, noteLook } from './absence';
 import { boardCalls } from './calls';
 import { rowOf } from './rows';
+import { sharedMarker } from './shared-files';
 import { timelineOf } from './timeline';
 
 function see(engine: Engine, sessionId: string | undefined): void {
@@ -44,7 +45,7 @@ export const api = apiOf(boardCalls, {
   'board.rows': (engine) => {
     const sessions = listLiveSessions(engine).sort(byUrgency);
     return {
-      rows: sessions.map((session) => rowOf(engine, session)),
+      rows: sessions.map((session) => rowOf(engine, session)).map(sharedMarker(engine, sessions)),
       absence: absenceOf(engine, sessions),
       unreadNotes: countUnreadNotes(engine.store.db),
     };

@@ -2,13 +2,15 @@ import type { Engine } from '../../core/engine';
 import { promptsOfSession } from '../../core/prompts';
 import { noticesOfSession } from '../../core/session-notices';
 import { callsOfSession } from '../log';
-import { findSessions, supportOf } from '../sessions';
+import { findSessions, listLiveSessions, supportOf } from '../sessions';
 import { rowOf } from './rows';
+import { sharedMarker } from './shared-files';
 import type { Timeline, TimelineItem } from './types';
 
 /** The latest `limit` things that happened in a session. */
 export function timelineOf(engine: Engine, sessionId: string, limit: number): Timeline | null {
-  const [session] = findSessions(engine, [sessionId]);
+  const live = listLiveSessions(engine);
+  const [session] = findSessions(engine, [sessionId], live);
   if (!session) return null;
   const { db } = engine.store;
   const prompts = promptsOfSession(db, sessionId, limit + 1).map(({ id: promptId, text, at }): TimelineItem => {
@@ -33,5 +35,6 @@ export function timelineOf(engine: Engine, sessionId: string, limit: number): Ti
     (notice): TimelineItem => ({ key: `notice ${notice.id}`, at: notice.at, type: 'notice', notice }),
   );
   const items = [...prompts.reverse(), ...calls.reverse(), ...others.reverse()].sort((a, b) => a.at - b.at);
-  return { row: rowOf(engine, session), items: items.slice(-limit), hasEarlier: items.length > limit };
+  const row = sharedMarker(engine, live)(rowOf(engine, session));
+  return { row, items: items.slice(-limit), hasEarlier: items.length > limit };
 }

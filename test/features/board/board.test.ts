@@ -213,6 +213,23 @@ test('a timeline has prompts, calls, requests with their answers, stops and whol
   expect(await call('board.timeline', { sessionId: 'nobody', limit: 2 })).toBeNull();
 });
 
+test('two sessions that change one file are both marked', async () => {
+  const { session, rows, sandbox } = rig();
+  repository(sandbox, 'shop', 'main');
+  for (const [id, path] of [
+    ['a', 'cart.ts'],
+    ['b', 'cart.ts'],
+    ['c', 'other.ts'],
+  ]) {
+    const each = session(id, { title: id.toUpperCase(), env: mortal(sandbox).env });
+    await each.prompt('Go');
+    await each.write(path, `${id}\n`);
+  }
+  await expect
+    .poll(async () => (await rows()).map(({ shared }) => shared), { timeout: 3_000 })
+    .toEqual([{ names: ['B'], files: ['cart.ts'] }, { names: ['A'], files: ['cart.ts'] }, null]);
+});
+
 test('a reply that is blank or too long is an error, and one outside tmux is not sent', async () => {
   const { session, call } = rig();
   await session('a').stop();
