@@ -15,7 +15,7 @@ const READY = {
   Guard: 'Discarding git history',
   Projects: 'Detected',
   Settings: 'Start at login',
-  Inbox: 'Turn',
+  Inbox: 'Mark as seen',
 };
 
 async function usedSandbox(notices) {

@@ -142,7 +142,7 @@ test('a reply lands in no shell: not in a synchronized pane, nor while the clien
 
   client.keys('C-z');
   await client.waitFor(/Stopped/);
-  expect(await reply('touch ran\ntouch ran')).toBe('covered');
+  await expect.poll(() => reply('touch ran\ntouch ran')).toBe('covered');
   client.keys('kill -9 %1', 'Enter');
   await expect.poll(() => reply('touch ran\ntouch ran')).toBe('ended');
   expect(existsSync(join(sandbox.project, 'ran'))).toBe(false);
