@@ -52,7 +52,7 @@ test.each([
 
 test('a database from a newer version is refused untouched, the session is told, and the guard holds', async () => {
   const { sandbox, store, file } = await connectedRepository();
-  store.db.exec('PRAGMA user_version = 99');
+  store.db.exec('PRAGMA user_version = 99; PRAGMA wal_checkpoint(TRUNCATE)');
   store.close();
   const before = readFileSync(file);
 

@@ -21,7 +21,10 @@ vi.mock('node:fs', async (original) => ({
 }));
 vi.mock('node:child_process', async (original) => ({
   ...(await original()),
-  execFile: (program, _args, _options, done) => done(null, Buffer.from(String(started.push(program)))),
+  spawn(program) {
+    started.push(program);
+    throw new Error('This disk is made up.');
+  },
 }));
 
 Object.defineProperty(process, 'platform', { value: 'win32' });
@@ -67,8 +70,8 @@ test('a PATH that Git Bash gives back differs only by what a script added', asyn
   });
 });
 
-test('backups start git by its full path, which no file in the project can stand in for', async () => {
-  const { isIgnoredFolder } = await import('../../src/features/backups/git');
-  await isIgnoredFolder('C:\\work\\app', 'C:\\work\\app\\dist');
+test('git is started by its full path, which no file in the project can stand in for', async () => {
+  const { readGit } = await import('../../src/lib/system/git');
+  await readGit('C:\\work\\app', ['status']);
   expect(started).toEqual(['D:\\Git\\cmd\\git.exe']);
 });

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findProgram } from '../../lib/system/programs';
-import { runProgram } from '../../lib/system/run-program';
+import { runGit } from '../../lib/system/git';
 import type { Variables } from '../../lib/system/variables';
 
 const TIMEOUT_MS = 5_000;
@@ -11,12 +10,12 @@ const TIMEOUT_MS = 5_000;
  * Claude's work. Outside a repository, all files stay.
  */
 export async function uncommitted(files: readonly string[], root: string, env: Variables): Promise<readonly string[]> {
-  const git = files.length > 0 && existsSync(join(root, '.git')) && findProgram('git', env);
-  if (!git) return files;
+  if (files.length === 0 || !existsSync(join(root, '.git'))) return files;
   const status = ['--no-optional-locks', 'status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
-  const { code, stdout, timedOut } = await runProgram(git, status, { cwd: root, env, timeoutMs: TIMEOUT_MS });
-  if (code !== 0 && !timedOut) return files;
+  const result = await runGit(root, status, { env, timeoutMs: TIMEOUT_MS });
+  if (!result || (result.code !== 0 && !result.timedOut)) return files;
+  const entries = String(result.stdout).split('\0');
   // On macOS git composes accents, whichever way the disk has them.
-  const changed = new Set(stdout.split('\0').map((entry) => join(root, entry.slice('XY '.length)).normalize()));
+  const changed = new Set(entries.map((entry) => join(root, entry.slice('XY '.length)).normalize()));
   return files.filter((file) => changed.has(file.normalize()));
 }

@@ -8,5 +8,5 @@ const TIMEOUT_MS = 5_000;
 export async function isTracked(path: string): Promise<boolean> {
   const file = followLinks(path);
   const words = ['--literal-pathspecs', 'ls-files', '--error-unmatch', '--', basename(file)];
-  return (await readGit(dirname(file), words, TIMEOUT_MS)) !== undefined;
+  return (await readGit(dirname(file), words, { timeoutMs: TIMEOUT_MS })) !== undefined;
 }

@@ -1,20 +1,24 @@
-import { execFile } from 'node:child_process';
 import { findProgram } from './programs';
+import { type RunOptions, type RunResult, runForBytes } from './run-program';
 
-/** What git prints, or undefined if it fails. For reading only: a repository's `core.fsmonitor` would name a program to run. */
-export async function readGit(
+const MAX_OUTPUT_BYTES = 2 ** 30;
+/** A repository's settings could name programs to run, and a partial clone would fetch what it lacks. */
+const SETTINGS = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
+
+/** Runs the git on the given environment's PATH, or on this process's own. Undefined if there is none. */
+export async function runGit(
   cwd: string,
   words: string[],
-  timeout = 0,
-  env = process.env,
-): Promise<Buffer | undefined> {
+  { env = process.env, maxOutputBytes = MAX_OUTPUT_BYTES, ...options }: RunOptions = {},
+): Promise<RunResult<Buffer> | undefined> {
   // Given a bare name, Windows would run a git.exe that lies in the project.
   const program = findProgram('git', { PATH: env.PATH ?? '' });
   if (program === undefined) return undefined;
-  const options = { cwd, env, timeout, encoding: 'buffer', maxBuffer: 2 ** 30, windowsHide: true } as const;
-  return new Promise((done) => {
-    execFile(program, ['-c', 'core.fsmonitor=false', ...words], options, (error, output) =>
-      done(error ? undefined : output),
-    );
-  });
+  return runForBytes(program, [...SETTINGS, ...words], { cwd, env, maxOutputBytes, waitsForPipes: true, ...options });
+}
+
+/** What git prints, or undefined if it fails. */
+export async function readGit(cwd: string, words: string[], options?: RunOptions): Promise<Buffer | undefined> {
+  const result = await runGit(cwd, words, options);
+  return result?.code === 0 ? result.stdout : undefined;
 }

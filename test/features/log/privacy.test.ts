@@ -83,6 +83,7 @@ test('a folder that is gone leaves out no project around it', async () => {
 // The guard gets these as text. None is run.
 test.each(Object.entries(WITH_SECRETS))('no secret of the family %s reaches the data folder', async (_, samples) => {
   const { sandbox, engine, send } = setUp();
+  sandbox.configure({ guard: { denyAfterSeconds: 0 } });
   const leaks = [];
   for (const [index, sample] of samples.entries()) {
     const parts = [sample].flat().map(withSecrets);
@@ -112,6 +113,7 @@ test.each(Object.entries(WITH_SECRETS))('no secret of the family %s reaches the 
 /** Calls that the guard denied, that it asked about, and that only the client asked about. None is run. */
 async function stoppedCalls() {
   const parts = setUp();
+  parts.sandbox.configure({ guard: { denyAfterSeconds: 0 } });
   for (const word of ['doomed', 'spared']) {
     const call = (id, command, options?) => callEvents(parts.sandbox, `${word[0]}-${id}`, command, options);
     const [denied, asked] = [call(1, `rm -rf / ${word}`), call(2, `git push --force origin ${word}`)];

@@ -8,6 +8,7 @@ import { startApp } from '../../support/served-app';
 test('a value of .env reaches no table and no alert, and ordinary values stay', async () => {
   const sandbox = await createSandbox().install();
   sandbox.write('.env', 'DB_PASSWORD=tulip42\nHOST=localhost\nDEBUG=true\n');
+  sandbox.configure({ alerts: { notifyTurnsOverSeconds: 0 } });
   const { pushes } = await (await startApp(sandbox)).attach();
   const claude = hookedSession(sandbox);
   await claude.prompt('Is tulip42 right for localhost?');

@@ -79,7 +79,7 @@ export class Repository {
       GIT_CEILING_DIRECTORIES: join(this.root, '..'),
     };
     // A command line that is too long for the system is refused before it starts.
-    return (await readGit(this.folder, words, left, variables).catch(unknownState)) ?? unknownState();
+    return (await readGit(this.folder, words, { timeoutMs: left, env: variables })) ?? unknownState();
   }
 
   /** The lines that git prints, or with `-z` its entries. */
