@@ -1,5 +1,5 @@
 // What a transcript tells of hooks. The client records a run only if the hook printed something, failed or blocked,
-// and each run of a Stop hook. Of the others, the transcript shows only the occasion.
+// and each run of a Stop hook. Of the others, the transcript shows only the firing.
 import { type JsonObject, stringAt, valueAt } from '../../lib/text/json-value';
 
 export interface HookRecord {
@@ -13,7 +13,7 @@ export interface HookRecord {
 }
 
 /** A moment at which the client starts the hooks of one event. */
-export interface Occasion {
+export interface Firing {
   id: string;
   event: string;
   at: number;
@@ -26,13 +26,13 @@ export interface Occasion {
   records: HookRecord[];
 }
 
-/** The events of which a transcript shows every occasion. */
+/** The events of which a transcript shows every firing. */
 export const TRACED_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit', 'Stop'];
 
 /** Only a line with one of these is worth parsing. */
 export const LINE_MARKS = /"(?:hookEvent|hookInfos|tool_use|tool_result|call-started|promptSource|promptHookNotice)"/;
 
-const OCCASIONS_KEPT = 500;
+const FIRINGS_KEPT = 500;
 const LONGEST_TEXT = 8_000;
 const INSTANT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 const OUTCOMES = new Map<unknown, HookRecord['outcome']>([
@@ -76,14 +76,14 @@ interface OpenCall {
   startedAt?: number;
 }
 
-/** Takes the lines of one transcript in order, and keeps its latest occasions. */
-export class OccasionLog {
-  private readonly byId = new Map<string, Occasion>();
+/** Takes the lines of one transcript in order, and keeps its latest firings. */
+export class FiringLog {
+  private readonly byId = new Map<string, Firing>();
   private readonly calls = new Map<string, OpenCall>();
   /** The prompt whose hooks are being recorded. Their records carry an id of their own. */
-  private prompt: { occasion: Occasion; hookId?: string } | undefined;
+  private prompt: { firing: Firing; hookId?: string } | undefined;
 
-  get occasions(): Occasion[] {
+  get firings(): Firing[] {
     return [...this.byId.values()];
   }
 
@@ -99,7 +99,7 @@ export class OccasionLog {
     } else if (line.type === 'user' && line.promptSource && !line.isMeta && !line.isSidechain) {
       // A slash command or a `!` command is stored as markup.
       if (stringAt(line, 'message', 'content')?.startsWith('<')) return;
-      this.prompt = { occasion: this.occasion('UserPromptSubmit', String(line.uuid), at) };
+      this.prompt = { firing: this.firing('UserPromptSubmit', String(line.uuid), at) };
     }
     for (const block of itemsAt(line, 'message', 'content')) {
       if (stringAt(block, 'type') === 'tool_use') this.openCall(block, at);
@@ -107,14 +107,14 @@ export class OccasionLog {
     }
   }
 
-  private occasion(event: string, ownId: string, at: number, call = this.calls.get(ownId)): Occasion {
+  private firing(event: string, ownId: string, at: number, call = this.calls.get(ownId)): Firing {
     const id = `${event} ${ownId}`;
-    const occasion = this.byId.get(id) ?? { id, event, at, value: call?.tool, argument: call?.argument, records: [] };
-    this.byId.set(id, occasion);
+    const firing = this.byId.get(id) ?? { id, event, at, value: call?.tool, argument: call?.argument, records: [] };
+    this.byId.set(id, firing);
     for (const table of [this.byId, this.calls]) {
-      if (table.size > OCCASIONS_KEPT) table.delete(table.keys().next().value as string);
+      if (table.size > FIRINGS_KEPT) table.delete(table.keys().next().value as string);
     }
-    return occasion;
+    return firing;
   }
 
   private addRecord(attachment: unknown, at: number): void {
@@ -126,20 +126,20 @@ export class OccasionLog {
     if (!event || !id || !record) return;
     const prompt = event === 'UserPromptSubmit' && (this.prompt?.hookId ?? id) === id ? this.prompt : undefined;
     if (prompt) prompt.hookId = id;
-    const occasion = prompt?.occasion ?? this.occasion(event, id, at);
-    occasion.value ??= /:(.+)/.exec(stringAt(attachment, 'hookName') ?? '')?.[1];
-    occasion.records.push(record);
+    const firing = prompt?.firing ?? this.firing(event, id, at);
+    firing.value ??= /:(.+)/.exec(stringAt(attachment, 'hookName') ?? '')?.[1];
+    firing.records.push(record);
   }
 
   private addRejection({ promptHookNotice: notice, content, uuid }: JsonObject, at: number): void {
     // The prompt itself follows the reason, and may be what the hook was meant to keep private.
     const text = clipped(String(content).slice(numberAt(notice, 'reasonAt'), numberAt(notice, 'reasonEnd') ?? 0));
-    this.occasion(stringAt(notice, 'event') ?? '', String(uuid), at).records.push({ outcome: 'blocked', text });
+    this.firing(stringAt(notice, 'event') ?? '', String(uuid), at).records.push({ outcome: 'blocked', text });
   }
 
   private addStop(line: JsonObject, at: number): void {
     this.prompt = undefined;
-    const { records } = this.occasion(line.isSidechain ? 'SubagentStop' : 'Stop', String(line.toolUseID), at);
+    const { records } = this.firing(line.isSidechain ? 'SubagentStop' : 'Stop', String(line.toolUseID), at);
     const failures = itemsAt(line, 'failedHookErrorIndexes');
     for (const [index, text] of itemsAt(line, 'hookErrors').entries()) {
       if (!failures.includes(index)) records.push({ outcome: 'blocked', text: clipped(String(text)) });
@@ -169,14 +169,14 @@ export class OccasionLog {
     const content = stringAt(block, 'content') ?? '';
     // A call that fails the client's own checks reaches no hook.
     if (call && !content.startsWith('<tool_use_error>')) {
-      const before = this.occasion('PreToolUse', id, call.readyAt);
+      const before = this.firing('PreToolUse', id, call.readyAt);
       const source = stringAt(line, 'permissionDecision', 'source');
       const [, denial] = /^PreToolUse:\S+ hook error: (.*)/s.exec(content) ?? [];
       if (source === 'hook' && denial !== undefined) before.records.push({ outcome: 'blocked', text: clipped(denial) });
       const isUnasked = source === 'config' && stringAt(line, 'permissionDecision', 'reasonType') !== 'classifier';
       if (isUnasked && call.startedAt) before.waitMs = Math.max(0, call.startedAt - call.readyAt);
       if (line.toolDenialKind === undefined && line.toolCallEnded === undefined) {
-        const after = this.occasion(valueAt(block, ['is_error']) ? 'PostToolUseFailure' : 'PostToolUse', id, at);
+        const after = this.firing(valueAt(block, ['is_error']) ? 'PostToolUseFailure' : 'PostToolUse', id, at);
         if (call.startedAt && INSTANT_TOOLS.includes(call.tool ?? '')) after.waitMs = at - call.startedAt;
       }
     }

@@ -1,8 +1,8 @@
-// Which of a transcript's occasions and records belong to a hook, and what its latest runs have in common.
+// Which of a transcript's firings and records belong to a hook, and what its latest runs have in common.
 import { eventInfo } from '../../../agents/claude/events';
 import { type HookRecord, TRACED_EVENTS } from '../../../agents/claude/hook-records';
 import { matches, parseMatcher } from '../../../agents/claude/matcher';
-import type { PlacedOccasion } from '../../../agents/claude/recent-occasions';
+import type { PlacedFiring } from '../../../agents/claude/recent-firings';
 import { stringAt } from '../../../lib/text/json-value';
 import { type Hook, handlerText } from '../hook-list';
 import { conditionVerdict } from '../what-runs';
@@ -43,12 +43,12 @@ function doubtfulRecord({ hook, sharesLabel }: Candidate, records: HookRecord[])
   });
 }
 
-/** `occasions` are those of the hook's event, the latest first. The texts of the result are not masked yet. */
-export function runsOf(candidate: Candidate, occasions: readonly PlacedOccasion[], home: string): HookRun[] {
+/** `firings` are those of the hook's event, the latest first. The texts of the result are not masked yet. */
+export function runsOf(candidate: Candidate, firings: readonly PlacedFiring[], home: string): HookRun[] {
   const { hook, since } = candidate;
   const matcher = parseMatcher(eventInfo(hook.event)?.matches ? hook.matcher : undefined);
   const runs: HookRun[] = [];
-  for (const { id, at, value, argument, folder, waitMs = 0, records } of occasions) {
+  for (const { id, at, value, argument, folder, waitMs = 0, records } of firings) {
     if (runs.length === RUNS_KEPT) break;
     if (value !== undefined && !matches(matcher, value)) continue;
     const own = ownRecord(candidate, records);

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { TRACED_EVENTS } from '../../../agents/claude/hook-records';
 import { isOwnHandler } from '../../../agents/claude/own-handlers';
-import { RecentOccasions } from '../../../agents/claude/recent-occasions';
+import { RecentFirings } from '../../../agents/claude/recent-firings';
 import { latestVersion, versionsOf } from '../../../core/settings-history';
 import { readUserFile } from '../../../lib/system/user-file';
 import { oneLine } from '../../../lib/text/excerpt';
@@ -20,7 +20,7 @@ import type { RunHistory, TroubledHook } from './types';
 const VERSIONS_SEARCHED = 20;
 const LONGEST_TEXT = 400;
 
-const readers = new WeakMap<Store, RecentOccasions>();
+const readers = new WeakMap<Store, RecentFirings>();
 
 function textAt(path: string): string | null {
   try {
@@ -58,9 +58,9 @@ async function historiesOf(
   isWanted: (path: string, key: string) => boolean,
 ): Promise<(RunHistory & { path: string; key: string })[]> {
   const { locations } = store;
-  const reader = readers.get(store) ?? new RecentOccasions(locations.claude);
+  const reader = readers.get(store) ?? new RecentFirings(locations.claude);
   readers.set(store, reader);
-  const occasions = groupBy(await reader.read(project), ({ event }) => event);
+  const firings = groupBy(await reader.read(project), ({ event }) => event);
   const files = sourcesFor(locations, project).map((source) => ({ ...source, text: textAt(source.path) }));
   const arrivals = new Map(files.map(({ path, text }) => [path, arrivalsIn(store, path, text)]));
   const hooks = hooksAndObstacles(files);
@@ -74,7 +74,7 @@ async function historiesOf(
       since: obstacle ? Infinity : (arrivals.get(path)?.get(key) ?? Infinity),
       sharesLabel: namesakes.some((other) => handlerText(other.hook.handler) !== handlerText(hook.handler)),
     };
-    const runs = runsOf(candidate, occasions.get(hook.event) ?? [], locations.home);
+    const runs = runsOf(candidate, firings.get(hook.event) ?? [], locations.home);
     const trouble = troubleOf(candidate, runs);
     // Hooktray's own handlers match every call, and would take the blame for any silent slow hook.
     const isBystander = trouble?.kind === 'among-slow' && isOwnHandler(hook.handler);

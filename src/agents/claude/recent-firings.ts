@@ -3,7 +3,7 @@ import { open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tryJsonObject } from '../../lib/text/json-document';
 import { stringAt } from '../../lib/text/json-value';
-import { LINE_MARKS, type Occasion, OccasionLog } from './hook-records';
+import { type Firing, FiringLog, LINE_MARKS } from './hook-records';
 
 const TRANSCRIPTS_READ = 20;
 const END_BYTES = 2 * 1024 * 1024;
@@ -22,10 +22,10 @@ interface Reading {
   position: number;
   /** Where its session started. */
   folder?: string;
-  log: OccasionLog;
+  log: FiringLog;
 }
 
-export interface PlacedOccasion extends Occasion {
+export interface PlacedFiring extends Firing {
   folder: string;
 }
 
@@ -61,7 +61,7 @@ async function startFolderOf({ path, size }: Transcript): Promise<string | undef
 
 async function catchUp(transcript: Transcript, known: Reading | undefined): Promise<Reading> {
   const { path, size } = transcript;
-  const reading = known && known.position <= size ? known : { position: 0, log: new OccasionLog() };
+  const reading = known && known.position <= size ? known : { position: 0, log: new FiringLog() };
   if (reading.position === size) return reading;
   if (reading.position < START_BYTES) reading.folder ??= await startFolderOf(transcript);
   const from = Math.max(reading.position, size - END_BYTES);
@@ -74,21 +74,21 @@ async function catchUp(transcript: Transcript, known: Reading | undefined): Prom
   return reading;
 }
 
-export class RecentOccasions {
+export class RecentFirings {
   private readings = new Map<string, Reading>();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly claudeFolder: string) {}
 
   /** Of the latest sessions that started in `folder`, or anywhere, and of their subagents. The latest first. */
-  read(folder?: string): Promise<PlacedOccasion[]> {
+  read(folder?: string): Promise<PlacedFiring[]> {
     // Two looks at once would read the same lines twice.
     const result = this.queue.then(() => this.look(folder));
     this.queue = result.catch(() => {});
     return result;
   }
 
-  private async look(folder?: string): Promise<PlacedOccasion[]> {
+  private async look(folder?: string): Promise<PlacedFiring[]> {
     const root = join(this.claudeFolder, 'projects');
     const wanted = folder
       ?.replace(/[^a-zA-Z0-9]/g, '-')
@@ -101,7 +101,7 @@ export class RecentOccasions {
     const subagents = await newestIn(sessions.map(({ path }) => join(path.replace(/\.jsonl$/, ''), 'subagents')));
     const readings = new Map<string, Reading>();
     // A resumed or forked session repeats the lines of the one before it.
-    const found = new Map<string, PlacedOccasion>();
+    const found = new Map<string, PlacedFiring>();
     for (const transcript of [...sessions, ...subagents]) {
       // The client may delete a transcript at any time.
       const reading = await catchUp(transcript, this.readings.get(transcript.path)).catch(() => undefined);
@@ -111,8 +111,8 @@ export class RecentOccasions {
       const start = readings.get(session?.path ?? '')?.folder ?? folder ?? '';
       // Folders whose names differ only in punctuation or in Chinese share one folder of transcripts.
       if (folder && start.toLowerCase() !== folder.toLowerCase()) continue;
-      for (const occasion of reading.log.occasions) {
-        if (!found.has(occasion.id)) found.set(occasion.id, { ...occasion, folder: start });
+      for (const firing of reading.log.firings) {
+        if (!found.has(firing.id)) found.set(firing.id, { ...firing, folder: start });
       }
     }
     this.readings = readings;
