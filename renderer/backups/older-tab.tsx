@@ -4,14 +4,13 @@ import { formatBytes } from '../../src/lib/text/bytes';
 import { call } from '../bridge/call';
 import { useQuery } from '../bridge/use-query';
 import { Button } from '../components/button';
-import { CodeBlock } from '../components/code';
 import { Scroller } from '../components/layout';
 import { Path } from '../components/path';
 import { ErrorNote } from '../components/status';
 import { Time } from '../components/time';
 import { useText } from '../shell/appearance';
 import { type BrowseProps, Browser, usePaging } from './browser';
-import { useSideName } from './comparison-view';
+import { ComparisonView, useSideName } from './comparison-view';
 import { RestoreToDialog } from './path-dialogs';
 import { backupsText } from './texts';
 
@@ -19,7 +18,7 @@ function Detail({ backup: { id, name }, project }: { backup: OlderBackup; projec
   const text = useText(backupsText);
   const sideName = useSideName();
   const [isChoosingPlace, setChoosingPlace] = useState(false);
-  const { data: side, error } = useQuery('backups.previewOlder', { id });
+  const { data: comparison, error } = useQuery('backups.previewOlder', { id });
   return (
     <>
       <div className="flex items-center gap-2 border-b px-4 py-2">
@@ -31,11 +30,11 @@ function Detail({ backup: { id, name }, project }: { backup: OlderBackup; projec
       <Scroller label={text.details}>
         <p className="text-muted">{text.olderBody}</p>
         <ErrorNote error={error} />
-        {side &&
-          (side.kind === 'text' ? (
-            <CodeBlock language={name}>{side.text}</CodeBlock>
+        {comparison &&
+          (comparison.after.kind === 'text' ? (
+            <ComparisonView comparison={comparison} path={name} />
           ) : (
-            <p className="first-letter:uppercase">{sideName(side)}</p>
+            <p className="first-letter:uppercase">{sideName(comparison.after)}</p>
           ))}
       </Scroller>
       {isChoosingPlace && (

@@ -190,6 +190,17 @@ test('files are found by path, pinned, restored elsewhere and forgotten', async 
   await look('storage');
 });
 
+test("the old hook's copies hide their secrets until they are asked for", async () => {
+  const { sandbox, page, button, look } = await afterTwoPrompts();
+  sandbox.write('../.claude/backups/2026-03-02/.env.090000.bak', 'DB_PASSWORD=tr0ub4dor-horse\n');
+  await page.getByRole('radio', { name: 'Old hook' }).click();
+  await page.getByText('[masked]').waitFor();
+  expect(await page.content()).not.toContain('tr0ub4dor');
+  await look('older-secret');
+  await button('Show secrets').click();
+  await page.getByText('tr0ub4dor-horse').waitFor();
+});
+
 test('in Chinese at the smallest size, a restore that was cut short can be rolled back', async () => {
   const { rig, sandbox, claude, page, button, look } = await afterTwoPrompts({
     locale: 'zh-CN',

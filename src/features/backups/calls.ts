@@ -14,7 +14,6 @@ import type {
   OlderBackup,
   Plan,
   RestoreResult,
-  Side,
   Turn,
   Usage,
 } from './types';
@@ -48,7 +47,7 @@ export const backupsCalls = {
     z.object({ callId: id, direction: z.enum(['finish', 'roll-back']) }),
   ).returns<RestoreResult>(),
   'backups.older': call(z.object({ query: z.string(), limit })).returns<OlderBackup[]>(),
-  'backups.previewOlder': call(z.object({ id: z.string() })).returns<Side>(),
+  'backups.previewOlder': call(z.object({ id: z.string() })).returns<Comparison>(),
   'backups.restoreOlder': call(z.object({ id: z.string(), destination: path })).returns<RestoreResult>(),
   'backups.pin': call(z.object({ ids: z.array(id), isPinned: z.boolean() })).returns<void>(),
   /** With `exclude`, the path is not saved again either. Gives the number of versions erased. */

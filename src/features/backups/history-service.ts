@@ -61,7 +61,10 @@ export function createHistoryJobs({ vault, capture }: CaptureService) {
     interrupted: () => interruptedRestores(db),
     recover: (callId: number, direction: 'finish' | 'roll-back') => recoverRestore(vault, callId, direction),
     older: (query: string, limit: number) => listOlderBackups(locations, query, limit),
-    previewOlder: (id: string) => previewOlderBackup(locations, id),
+    previewOlder(id: string) {
+      const { name, side } = previewOlderBackup(locations, id);
+      return withSecrets(vault, name, { before: { kind: 'absent' }, after: side });
+    },
     restoreOlder: (id: string, destination: string) => restorer.restoreOlder(id, destination),
     pin: (ids: number[], isPinned: boolean) => pin(db, ids, isPinned),
     forget: (path: string) => settled(() => forget(vault, path)),

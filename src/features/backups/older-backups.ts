@@ -51,9 +51,9 @@ function open(locations: Locations, id: string): { name: string; stats: Stats; r
   return { ...backup, read: () => readBytes(join(olderFolder(locations), id), backup.stats) };
 }
 
-export function previewOlderBackup(locations: Locations, id: string): Side {
-  const { stats, read } = open(locations, id);
-  return sideFrom(stats.mode, stats.size, read);
+export function previewOlderBackup(locations: Locations, id: string): { name: string; side: Side } {
+  const { name, stats, read } = open(locations, id);
+  return { name, side: sideFrom(stats.mode, stats.size, read) };
 }
 
 export function readOlderBackup(

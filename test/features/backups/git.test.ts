@@ -115,6 +115,16 @@ test.each([
   expect(rig.sandbox.read('a.txt')).toBe(TEXT.replace('seven', 'mate').replace('four', 'mine'));
 });
 
+test("a squash merge brings in teammates' files, which an undo leaves", async () => {
+  const rig = repository();
+  rig.teammate('echo mate > b.txt');
+  rig.teammate('echo mate > c.txt');
+  await rig.claude.bash('git merge -q --squash origin/main');
+  await rig.claude.bash('git commit -qm squashed');
+  await rig.claude.write('a.txt', 'mine');
+  expect(await rig.offered()).toEqual(['a.txt']);
+});
+
 test('a pull inside a script, and one in a repository below the project, are known too', async () => {
   const rig = repository();
   rig.sh('git clone -q ../origin inner');

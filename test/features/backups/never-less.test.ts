@@ -24,11 +24,15 @@ describe('what may be the only copy stays', () => {
   test.each([
     [['gzip big.csv'], 'big.csv.gz'],
     [['gzip -k big.csv', 'rm big.csv'], 'big.csv.gz'],
+    [['gzip -k *.csv', 'rm big.csv'], 'big.csv.gz'],
+    [['tar czf data.tgz data/', 'rm -r data'], 'data.tgz'],
+    [['gzip big.csv', 'tar cf all.tar big.csv.gz', 'rm big.csv.gz'], 'all.tar'],
     [['cp -r dist keep && rm -rf dist'], 'keep/app.js'],
     [['cp -r dist keep', 'rm -rf dist'], 'keep/app.js'],
     [['tar cf parts.tar dist/parts && rm -r dist/parts'], 'parts.tar'],
   ])('after %j', async (commands, copy) => {
     const rig = rigWith({ 'big.csv': 'x'.repeat(20_000), 'dist/app.js': 'built', 'dist/parts/p': 'p' });
+    rig.sandbox.write('data/rows.bin', 'x'.repeat(20_000));
     rig.sandbox.configure({ backups: { maxFileMb: 0.015 } });
     await rig.claude.bash('echo scratch > scratch.txt');
     for (const command of commands) {

@@ -211,12 +211,17 @@ test("the old shell hook's copies are listed and restored elsewhere, and their f
     { name: '文 档.md' },
     { name: 'app.test.js', size: 3, savedAt: new Date(2026, 2, 1, 14, 5, 9).getTime() },
   ]);
-  expect(await rig.call('previewOlder', listed[1].id)).toMatchObject({ text: 'old' });
+  expect(await rig.call('previewOlder', listed[1].id)).toMatchObject({ after: { text: 'old' } });
   await rig.call('restoreOlder', listed[1].id, rig.sandbox.project);
   expect(rig.sandbox.read('app.test.js')).toBe('old');
   await expect(rig.call('restoreOlder', listed[1].id, folder)).rejects.toThrow(/its own files/);
   await expect(rig.call('previewOlder', '2026-03-01/../../x.000000.bak')).rejects.toThrow(/no backup/);
   expect(treeOf(folder)).toEqual(before);
+});
+
+test("the preview of the old hook's copy of an .env file names the values to hide", async () => {
+  const rig = backupRig('exact', { '../.claude/backups/2026-03-01/.env.140509.bak': 'DB_PASSWORD=tr0ub4dor-horse\n' });
+  expect((await rig.call('previewOlder', '2026-03-01/.env.140509.bak')).secrets).toEqual(['tr0ub4dor-horse']);
 });
 
 test('read-only files and folders are undone, redone, and stay read-only', async () => {

@@ -10,7 +10,7 @@ const MAX_LOG_BYTES = 2 ** 20;
 const MAX_MESSAGE_LENGTH = 200;
 const BRANCHES = 'refs/heads/';
 /** The files in which git names a commit that it has only partly applied. */
-const UNDER_WAY = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REBASE_HEAD', 'REVERT_HEAD'] as const;
+const UNDER_WAY = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REBASE_HEAD', 'REVERT_HEAD', 'SQUASH_MSG'] as const;
 
 export interface GitState {
   head: string | null;
@@ -81,7 +81,7 @@ export function readGitState(repository: string, isFull: boolean): GitState {
   };
   if (!isFull) return state;
   const [underWay] = UNDER_WAY.flatMap((file) => {
-    const commit = readLine(join(folder, file))?.split('\n')[0];
+    const commit = readLine(join(folder, file))?.match(/^(?:commit )?([\da-f]{40,64})\b/m)?.[1];
     return commit ? [{ file, commit }] : [];
   });
   return { ...state, branches: branchesIn(common), underWay };

@@ -70,8 +70,8 @@ async function transfersUnderWay(vault: Vault, { repository, activity }: GitCall
   const { underWay, head } = isGivenUp ? before : after;
   if (!underWay || !head || before.underWay?.commit === after.underWay?.commit) return [];
   const { file, commit } = underWay;
-  const [base = `${commit}^`] =
-    (file === 'MERGE_HEAD' && (await gitLines(vault, repository, 'merge-base', head, commit))) || [];
+  const isMerge = file === 'MERGE_HEAD' || file === 'SQUASH_MSG';
+  const [base = `${commit}^`] = (isMerge && (await gitLines(vault, repository, 'merge-base', head, commit))) || [];
   const [from, to] = (file === 'REVERT_HEAD') !== isGivenUp ? [commit, base] : [base, commit];
   const files = await changesBetween(vault, repository, from, to);
   const event: GitEvent = { kind: isGivenUp ? 'aborted' : 'stopped', subject: '', commit, files: files.size };

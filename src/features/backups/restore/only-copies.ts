@@ -1,7 +1,8 @@
 import { basename, dirname } from 'node:path';
+import { isWithin } from '../../../lib/system/folders';
 import type { Rename } from '../authorship/renames';
 import { isAlwaysGenerated } from '../coverage';
-import { statOf } from '../paths';
+import { ancestorsOf, statOf } from '../paths';
 import { beforeOf, type ChangeRow } from '../store/changes';
 import { isSaved, typeOf } from '../store/entries';
 import { isChosenByDefault } from '../types';
@@ -18,8 +19,51 @@ export interface Circumstances {
   losses: Loss[];
   /** The text of each command, by call. */
   commands: Map<number, string>;
+  /** The projects that the calls ran in. */
+  roots: string[];
   /** Cleaning has erased the record of a deletion, so any new file may be what was deleted. */
   hasForgottenDeletions: boolean;
+}
+
+/** The names of these paths and of the folders in a project that held them, each with the last call that took one. */
+function namesOf(gone: Loss[], roots: string[]): Map<string, number> {
+  const names = new Map<string, number>();
+  for (const { call_id, path } of gone) {
+    const folders = ancestorsOf(path).filter((folder) => !roots.some((root) => isWithin(root, folder)));
+    for (const name of [path, ...folders].map((each) => basename(each)))
+      names.set(name, Math.max(call_id, names.get(name) ?? 0));
+  }
+  return names;
+}
+
+/** Whether a path or pattern in a command ends in one of the names. */
+function namesAny(command: string, names: string[]): boolean {
+  return command.split(/[\s'"=;&|()<>]+/).some((word) => {
+    const [start = '', ...rest] = basename(word.replace(/\/[*.]$/, '')).split('*');
+    const end = rest.at(-1);
+    return names.some((name) => (end === undefined ? name === start : name.startsWith(start) && name.endsWith(end)));
+  });
+}
+
+/** The paths written by the calls that destroyed one of `lost`, or named it before. */
+function possibleCopies(lost: Loss[], rows: ChangeRow[], { commands, roots }: Circumstances): Set<string> {
+  const copiers = new Set<number>();
+  for (let gone = lost; gone.length > 0; ) {
+    const found = new Set<number>();
+    const names = [...namesOf(gone, roots)];
+    for (const [id, command] of commands) {
+      if (copiers.has(id)) continue;
+      const later = names.filter(([, goneIn]) => id < goneIn).map(([name]) => name);
+      const isDirect = ({ call_id, path }: Loss): boolean =>
+        id === call_id || (id < call_id && command.includes(basename(path)));
+      if (gone.some(isDirect) || namesAny(command, later)) found.add(id);
+    }
+    for (const id of found) copiers.add(id);
+    // A copy that was deleted in its turn may live on in a copy of its own.
+    const made = new Set(rows.filter((row) => found.has(row.call_id) && row.before_mode === 0).map((row) => row.path));
+    gone = rows.filter((row) => row.after_mode === 0 && made.has(row.path));
+  }
+  return new Set(rows.filter((row) => copiers.has(row.call_id)).map((row) => row.path));
 }
 
 /**
@@ -30,8 +74,9 @@ export function withOnlyCopiesKept(
   steps: Step[],
   rows: ChangeRow[],
   renames: Rename[],
-  { losses, commands, hasForgottenDeletions }: Circumstances,
+  circumstances: Circumstances,
 ): Step[] {
+  const { losses, hasForgottenDeletions } = circumstances;
   const carried = new Set(steps.flatMap(({ carries = [] }) => carries.map(({ to }) => to)));
   const isReinstalled = (path: string): boolean => isAlwaysGenerated(path) && statOf(path) !== undefined;
   const damaged = new Set(steps.filter(({ item }) => item.obstacle === 'damaged').map(({ item }) => item.path));
@@ -44,12 +89,7 @@ export function withOnlyCopiesKept(
     ...losses.filter((loss) => !movers.has(loss.call_id)),
     ...rows.filter((row) => row.after_mode === 0 && (!isSaved(beforeOf(row)) || damaged.has(row.path))),
   ].filter(({ path }) => !carried.has(path) && !passing.has(dirname(path)) && !isReinstalled(path));
-  const copiers = new Set(
-    [...commands].flatMap(([id, command]) =>
-      lost.some(({ call_id, path }) => id === call_id || (id < call_id && command.includes(basename(path)))) ? id : [],
-    ),
-  );
-  const suspects = new Set(rows.filter((row) => copiers.has(row.call_id)).map((row) => row.path));
+  const suspects = possibleCopies(lost, rows, circumstances);
   const items = new Map([...steps].reverse().map(({ item }) => [item.path, item]));
   for (const { from, to } of renames) {
     const source = items.get(from.path);

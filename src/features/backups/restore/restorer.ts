@@ -211,6 +211,7 @@ export class Restorer {
         value,
       ),
       commands: new Map(calls.filter(({ kind }) => kind !== 'edit').map(({ id, summary }) => [id, summary])),
+      roots: [...new Set(calls.map((call) => call.project))],
       hasForgottenDeletions: calls.some((call) => call.hadDeletions),
     });
     const project = (calls.find(({ id }) => id === changes[0]?.call_id) ?? calls[0])?.project ?? '';
