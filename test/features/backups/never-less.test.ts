@@ -24,6 +24,7 @@ describe('what may be the only copy stays', () => {
   test.each([
     [['gzip big.csv'], 'big.csv.gz'],
     [['gzip -k big.csv', 'rm big.csv'], 'big.csv.gz'],
+    [['gzip big.csv', 'mv big.csv.gz old.gz'], 'old.gz'],
     [['gzip -k *.csv', 'rm big.csv'], 'big.csv.gz'],
     [['tar czf data.tgz data/', 'rm -r data'], 'data.tgz'],
     [['gzip big.csv', 'tar cf all.tar big.csv.gz', 'rm big.csv.gz'], 'all.tar'],
