@@ -53,7 +53,7 @@ function Proposal({ status, onConnect }: { status: ConnectionStatus; onConnect(a
         </Button>
         <p className="text-muted text-xs">{text.promise}</p>
       </div>
-      <details className="min-w-0">
+      <details className="min-w-0" open={!isUnconnected(status.state)}>
         <summary className="text-muted">
           {text.change} <span className="font-mono text-xs [overflow-wrap:anywhere]">{shortPath(status.path)}</span>
         </summary>
