@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { commitAll } from '../support/backups';
 import { accessibilityViolations, openUi, screenshot } from '../support/browser';
 import { payloadOf, recorded, startHook } from '../support/hooks';
 import { createSandbox } from '../support/sandbox';
@@ -249,19 +250,14 @@ test("the guard's ask prints the command once, speaks of backups only for a chan
 
 test('work that a command would discard is shown as a diff', async () => {
   const { sandbox, page, card, ask } = await openPage();
-  const lostWork = [
-    { path: join(sandbox.project, 'src/cart.ts'), before: 'one\nmine\n', after: 'one\n' },
-    { path: join(sandbox.project, 'notes.txt'), before: 'an idea\n', after: null },
-  ];
-  // Which work is at stake is the guard's to say, and is tested there.
-  await page.route('**/api/requests.queue', async (route) => {
-    const json = await (await route.fetch()).json();
-    json.value.shown?.stopReasons.push({ source: 'guard', title: { en: 'Discarding work', zh: '' }, lostWork });
-    await route.fulfill({ json });
-  });
-  await ask('Bash');
+  sandbox.write('src/cart.ts', 'one\n');
+  commitAll(sandbox);
+  sandbox.write('src/cart.ts', 'one\nmine\n');
+  sandbox.write('notes.txt', 'an idea\n');
+  const call = { session_id: 'session-1', tool_input: { command: 'git checkout . && git clean -f' } };
+  await startHook(sandbox, payloadOf(sandbox, 'PreToolUse', { ...call, tool_name: 'Bash', tool_use_id: 'call' })).done;
+  await ask('Bash', { ...call, permission_suggestions: undefined });
   expect(await card.innerText()).toMatch(/would discard this work.*src\/cart\.ts.*notes\.txt\s+deleted/s);
   expect(await card.locator('[data-kind=removed] td:last-child').allInnerTexts()).toEqual(['mine', 'an idea']);
   await screenshot(page, 'popup-lost-work');
-  await page.unrouteAll({ behavior: 'wait' });
 });
