@@ -32,12 +32,14 @@ function StopReasons({ request }: { request: PendingRequest }): ReactNode {
   const { stopReasons, backedUp } = request;
   // An ask that comes of a failure does not say, and then the state of the backups may be its very cause.
   const changesFiles = stopReasons.some((reason) => reason.changesFiles !== false);
-  return stopReasons.map((reason, index) => {
+  // One rule may match several parts of a command, and those are marked in the command itself.
+  const distinct = new Map(stopReasons.map((reason) => [`${reason.title.en} ${matchedPart(reason, request)}`, reason]));
+  return [...distinct].map(([key, reason], index) => {
     const { title, link } = reason;
     const matched = matchedPart(reason, request);
     return (
       <Callout
-        key={title.en + reason.matched + reason.subject}
+        key={key}
         tone="warning"
         actions={link && <Button onClick={() => openLink(link)}>{text.reviewRule}</Button>}
       >
@@ -49,7 +51,7 @@ function StopReasons({ request }: { request: PendingRequest }): ReactNode {
             <VisibleText>{matched}</VisibleText>
           </div>
         )}
-        {index === stopReasons.length - 1 && changesFiles && backedUp && (
+        {index === distinct.size - 1 && changesFiles && backedUp && (
           <div className="text-xs">{text.backedUp[backedUp]}</div>
         )}
       </Callout>

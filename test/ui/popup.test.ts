@@ -257,6 +257,7 @@ test('work that a command would discard is shown as a diff', async () => {
   const call = { session_id: 'session-1', tool_input: { command: 'git checkout . && git clean -f' } };
   await startHook(sandbox, payloadOf(sandbox, 'PreToolUse', { ...call, tool_name: 'Bash', tool_use_id: 'call' })).done;
   await ask('Bash', { ...call, permission_suggestions: undefined });
+  expect(await card.getByText('Discarding uncommitted work').count()).toBe(1);
   expect(await card.innerText()).toMatch(/would discard this work.*src\/cart\.ts.*notes\.txt\s+deleted/s);
   expect(await card.locator('[data-kind=removed] td:last-child').allInnerTexts()).toEqual(['mine', 'an idea']);
   await screenshot(page, 'popup-lost-work');
