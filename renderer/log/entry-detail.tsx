@@ -12,6 +12,7 @@ import { useShortPath } from '../components/path';
 import { Badge, Callout } from '../components/status';
 import { Time, useNow } from '../components/time';
 import { VisibleText } from '../components/visible-text';
+import { useWaitFact } from '../permissions/use-wait';
 import { useLanguage, useText } from '../shell/appearance';
 import { navigate, setParams } from '../shell/navigation';
 import { useProjectName } from '../shell/project-names';
@@ -60,6 +61,7 @@ function EntryFacts({ entry }: { entry: LogEntry }): ReactElement {
   const text = logText[language];
   const shortPath = useShortPath();
   const { id, outcome, durationMs, project, cwd, sessionId, agentId, agentType, verdict } = entry;
+  const waitFact = useWaitFact(sessionId, entry.toolUseId);
   const code = (value: string | null): ReactNode => value && <span className="font-mono text-xs">{value}</span>;
   return (
     <Facts
@@ -75,6 +77,7 @@ function EntryFacts({ entry }: { entry: LogEntry }): ReactElement {
         [text.facts.subagent, agentId && `${agentType ?? ''} (${agentId})`],
         [text.facts.guard, sessionId && text.verdicts[verdict ?? 'none']],
         [text.facts.permission, permissionOf(entry, text)],
+        waitFact,
       ]}
     />
   );

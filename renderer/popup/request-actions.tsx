@@ -8,6 +8,7 @@ import { classes } from '../components/classes';
 import { isSubmitKey, TextInput } from '../components/fields';
 import { useShortPath } from '../components/path';
 import { VisibleText } from '../components/visible-text';
+import { AlwaysChooser } from '../permissions/always-chooser';
 import { useText } from '../shell/appearance';
 import { describeAlways } from './always-wording';
 import { KeyHint } from './keys';
@@ -70,6 +71,12 @@ export function RequestActions({ request, answers, note, onNote, onAnswer }: Act
     <>
       {isPlain && always('A', request.suggestions, false)}
       {isPlain && always('E', request.widerSuggestions, true)}
+      {request.explanation && (
+        <AlwaysChooser
+          explanation={request.explanation}
+          onChoose={(rule) => onAnswer({ type: 'always', rule, note })}
+        />
+      )}
       {isPlain && isWaivable(request) && lasting('W', text.allowAnd, text.waive, { type: 'allow', waive: true, note })}
       {type !== 'questions' && (
         <div className="relative flex flex-col">

@@ -10,6 +10,7 @@ import { CodeBlock } from '../components/code';
 import { useShortPath } from '../components/path';
 import { Badge, Callout } from '../components/status';
 import { VisibleText } from '../components/visible-text';
+import { marksOf, Why } from '../permissions/why';
 import { useLanguage, useText } from '../shell/appearance';
 import { navigate } from '../shell/navigation';
 import { describeAlways } from './always-wording';
@@ -86,14 +87,21 @@ function matchesIn(command: string, reasons: StopReason[]): Stretch[] {
   });
 }
 
-function Content({ request: { content, cwd, project, stopReasons } }: { request: PendingRequest }): ReactNode {
+function Content({
+  request: { content, cwd, project, stopReasons, explanation },
+}: {
+  request: PendingRequest;
+}): ReactNode {
   const text = useText(popupText);
   const shortPath = useShortPath();
   switch (content.type) {
     case 'command':
       return (
         <>
-          <CodeBlock language={content.shell} changed={matchesIn(content.command, stopReasons)}>
+          <CodeBlock
+            language={content.shell}
+            changed={[...matchesIn(content.command, stopReasons), ...marksOf(content.command, explanation)]}
+          >
             {content.command}
           </CodeBlock>
           <div className="text-muted text-xs [overflow-wrap:anywhere]">
@@ -131,6 +139,7 @@ export function RequestBody({ request }: { request: PendingRequest }): ReactElem
       {hasHiddenText && <Callout tone="warning">{text.hiddenWarning}</Callout>}
       {request.revision > 0 && <Callout tone="accent">{text.changedMeanwhile}</Callout>}
       <Content request={request} />
+      <Why explanation={request.explanation} />
       <LostWork request={request} />
       {hasArguments && (
         <div className="rounded-lg border bg-panel px-3 py-2">

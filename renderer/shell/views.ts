@@ -3,6 +3,7 @@ import {
   FolderGit2,
   History,
   Inbox,
+  KeyRound,
   type LucideIcon,
   Settings,
   Shield,
@@ -22,6 +23,7 @@ export const VIEW_TABLE: Record<View, { icon: LucideIcon; load(): Promise<{ defa
   backups: { icon: History, load: () => import('../backups/backups-view') },
   log: { icon: SquareTerminal, load: () => import('../log/log-view') },
   guard: { icon: Shield, load: () => import('../guard/guard-view') },
+  permissions: { icon: KeyRound, load: () => import('../permissions/permissions-view') },
   projects: { icon: FolderGit2, load: () => import('../projects/projects-view') },
   settings: { icon: Settings, load: () => import('../settings/settings-view') },
   review: { icon: FileDiff, load: () => import('../review/review-view') },
@@ -31,6 +33,7 @@ export const VIEW_TABLE: Record<View, { icon: LucideIcon; load(): Promise<{ defa
 const WAKE: Partial<Record<View, () => Promise<unknown>>> = {
   backups: () => call('backups.snapshotsUnderWay'),
   log: () => call('log.list', { filter: {}, limit: 1 }),
+  permissions: () => call('permissions.preview', { edits: [] }),
   hooks: () => call('hooks.overview', {}),
 };
 

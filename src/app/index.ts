@@ -9,6 +9,7 @@ import { format } from '../features/format';
 import { guard } from '../features/guard';
 import { hooks } from '../features/hooks';
 import { log } from '../features/log';
+import { permissions } from '../features/permissions';
 import { projects } from '../features/projects';
 import { requests } from '../features/requests';
 import { selfTest } from '../features/self-test';
@@ -23,6 +24,7 @@ registry.features = [
   format,
   projects,
   backups,
+  permissions,
   requests,
   log,
   hooks,

@@ -4,6 +4,7 @@ import type { Project } from '../store/project';
 import type { Agent } from './agent';
 import type { TurnEnd } from './call-ends';
 import type { AgentEvent, EventKind } from './event';
+import type { Explanation } from './explanation';
 import type { AlertKind } from './notice-types';
 import type { OpenCall } from './open-calls';
 import type { Answerer, Reply, StopReason } from './reply';
@@ -39,6 +40,10 @@ export type Delivery<Kind extends EventKind = EventKind> = AgentEvent<Kind> & {
   backedUp?: 'all' | 'some' | 'none';
   /** At a request: who ended it. */
   answeredBy?: Answerer;
+  /** At a request: why the agent asks. */
+  explanation?: Explanation;
+  /** At a request: to be called when it waits no longer, wherever it was answered. */
+  onWaitOver?(): void;
   /** The keys of the notices that quote this call, so that they can be erased with it. */
   noticeKeys: string[];
   alertCause?: AlertCause;

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 
 const destination = z.enum(['session', 'cliArg', 'localSettings', 'projectSettings', 'userSettings']);
 
-const suggestionSchema = z.discriminatedUnion('type', [
+export const suggestionSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('addRules'),
     behavior: z.literal('allow'),

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { Localized } from '../lib/text/localized';
+import { suggestionSchema } from './permission';
 import type { ViewLink } from './views';
 
 /** What the person typed beside a yes. */
@@ -10,7 +11,8 @@ const chosen = z.string().check(z.minLength(1));
 export const answerSchema = z.discriminatedUnion('type', [
   /** With `waive`, the guard does not ask about the same thing again in this session. */
   z.object({ type: z.literal('allow'), waive: z.optional(z.boolean()), note }),
-  z.object({ type: z.literal('always'), wider: z.optional(z.boolean()), note }),
+  /** With `rule`, the person's own choice takes the place of what the agent suggests. */
+  z.object({ type: z.literal('always'), wider: z.optional(z.boolean()), rule: z.optional(suggestionSchema), note }),
   z.object({ type: z.literal('deny'), reason: z.optional(z.string()), stop: z.optional(z.boolean()) }),
   /** One for each question, in order: a list where it takes several choices. */
   z.object({ type: z.literal('answers'), answers: z.array(z.union([chosen, z.array(chosen).check(z.minLength(1))])) }),

@@ -1,4 +1,13 @@
-export const SIDEBAR_VIEWS = ['inbox', 'hooks', 'backups', 'log', 'guard', 'projects', 'settings'] as const;
+export const SIDEBAR_VIEWS = [
+  'inbox',
+  'hooks',
+  'backups',
+  'log',
+  'guard',
+  'permissions',
+  'projects',
+  'settings',
+] as const;
 /** The others are opened by a link. */
 export const VIEWS = [...SIDEBAR_VIEWS, 'review'] as const;
 export type View = (typeof VIEWS)[number];

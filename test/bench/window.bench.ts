@@ -13,6 +13,7 @@ const READY = {
   Backups: 'a.txt',
   Log: 'git --version',
   Guard: 'Discarding git history',
+  Permissions: 'Nothing keeps interrupting',
   Projects: 'Detected',
   Settings: 'Start at login',
   Inbox: 'Turn',

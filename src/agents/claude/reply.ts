@@ -16,6 +16,7 @@ function decisionFor(
     case 'allow':
       return { behavior: 'allow' };
     case 'always':
+      if (answer.rule) return { behavior: 'allow', updatedPermissions: [answer.rule] };
       return { behavior: 'allow', updatedPermissions: answer.wider ? widerSuggestions : suggestions };
     case 'deny':
       return { behavior: 'deny', message: answer.reason, ...(answer.stop && { interrupt: true }) };

@@ -5,6 +5,7 @@ import { pickVariables } from '../../lib/system/variables';
 import { revealHidden } from '../../lib/text/hidden-characters';
 import { quoteForShell } from '../../lib/text/quote';
 import { findProject } from '../../store/projects';
+import { clientVerdict } from '../permissions';
 import { reachedPath } from './explain';
 import { pausedUntil } from './pause';
 import { readRulebook } from './policy';
@@ -46,7 +47,9 @@ export function check(words: string[], { cwd: folder = '.', powershell, json, ex
     const cwd = resolve(folder);
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`There is no folder at ${cwd}.`);
     const place = { cwd, project: findProject(cwd, locations.home), env: pickVariables(process.env, ['TMPDIR']) };
-    const { decision, findings } = await verdictOn(engine, shellCall(commandFrom(words), powershell), place);
+    const command = commandFrom(words);
+    const { decision, findings } = await verdictOn(engine, shellCall(command, powershell), place);
+    const { outcome, reason } = await clientVerdict(locations, cwd, command, powershell);
 
     for (const problem of readRulebook(config).problems) console.error(`hooktray: ${revealHidden(problem.en)}`);
     const until = pausedUntil(locations.data);
@@ -62,9 +65,10 @@ export function check(words: string[], { cwd: folder = '.', powershell, json, ex
         advice,
         title: title.en,
       }));
-      console.log(JSON.stringify({ decision, findings: plain }, null, 2));
+      console.log(JSON.stringify({ decision, findings: plain, client: { outcome, reason: reason.en } }, null, 2));
     } else if (decision === null) console.log("no opinion: Claude Code's own permissions decide");
     else console.log(revealHidden(findings.flatMap(linesOf).join('\n')));
+    if (!json) console.log(revealHidden(`Claude Code's rules: ${outcome}. ${reason.en}`));
     if (exitCode && decision) process.exitCode = EXIT_CODES[decision];
   });
 }

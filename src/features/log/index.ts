@@ -8,4 +8,5 @@ export const log: Feature = {
 };
 
 export { recentCommands } from './recent-commands';
+export { isRecorded } from './recording';
 export { callsOfSession, openCommands } from './session-calls';

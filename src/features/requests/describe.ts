@@ -49,6 +49,7 @@ export async function describe(
     suggestions,
     widerSuggestions,
     stopReasons,
+    explanation: stopReasons.length > 0 ? undefined : delivery.explanation,
     backedUp: delivery.openCall?.start.backedUp,
     handBackAt: null,
     denyAt,

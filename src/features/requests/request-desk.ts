@@ -66,6 +66,8 @@ function isOffered(request: PendingRequest, answer: Answer): boolean {
   if (content.type === 'plan') return answer.type === 'approve';
   if (content.type === 'questions')
     return answer.type === 'answers' && answer.answers.length === content.questions.length;
+  if (answer.type === 'always' && answer.rule)
+    return answer.rule.type === 'addRules' && !!request.explanation?.needs.length;
   if (answer.type === 'always') return (answer.wider ? widerSuggestions : suggestions).length > 0;
   return answer.type === 'allow' && (!answer.waive || isWaivable(request));
 }
@@ -215,6 +217,7 @@ class RequestDesk {
   close(ask: Ask, outcome: Outcome = 'terminal'): void {
     if (!this.asks.delete(ask)) return;
     this.release(ask);
+    ask.delivery.onWaitOver?.();
     const { engine } = this;
     const { delivery } = ask;
     const wasSeen = outcome !== 'terminal' && delivery.answeredBy !== 'timeout';

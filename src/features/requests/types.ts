@@ -1,3 +1,4 @@
+import type { Explanation } from '../../core/explanation';
 import type { Question, Suggestion } from '../../core/permission';
 import type { StopReason } from '../../core/reply';
 import type { JsonObject } from '../../lib/text/json-value';
@@ -34,6 +35,7 @@ export interface PendingRequest {
   revision: number;
   suggestions: Suggestion[];
   widerSuggestions: Suggestion[];
+  explanation?: Explanation;
   stopReasons: StopReason[];
   backedUp?: 'all' | 'some' | 'none';
   /** When it goes back to the client unanswered, where the terminal cannot take over meanwhile. */

@@ -9,6 +9,7 @@ import { diagnose, locate } from '.';
 import { type FileContext, type Finding, hasSafeFix, JSON_READERS } from './finding';
 import { type Fixed, fixAll, fixOnce } from './fixes';
 import { missingHelper } from './helper-rule';
+import { permissionIssues } from './permission-rules';
 import type { ScriptReader } from './script-files';
 import { scriptIssues } from './script-rules';
 
@@ -39,6 +40,7 @@ export async function checkFile(
 ): Promise<Finding[]> {
   const { findings, checkedHooks, ownHooks, root } = diagnose(text, fileContextOf(source, variables));
   const onDisk = [...(await scriptIssues(checkedHooks, reader)), ...missingHelper(ownHooks, reader.folders.home)];
+  onDisk.push(...permissionIssues(source, text, reader.folders.home));
   return findings.concat(locate(text, onDisk, root)).sort((a, b) => a.offset - b.offset);
 }
 

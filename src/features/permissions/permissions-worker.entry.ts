@@ -1,0 +1,4 @@
+import { serveJobs } from '../../core/job-worker';
+import { JOBS } from './jobs';
+
+serveJobs(JOBS);
