@@ -5,11 +5,12 @@ import type { Delivery } from '../../core/delivery';
 import type { ToolCall } from '../../core/event';
 import type { Forgotten } from '../../core/feature';
 import { truncate } from '../../lib/text/excerpt';
-import { maskedStart, maskJson } from '../../lib/text/secrets';
+import { MASK, maskedStart, maskJson } from '../../lib/text/secrets';
 import type { Database } from '../../store/database';
 import type { RequestAnswer } from './types';
 
 const MAX_TEXT_LENGTH = 500;
+const MAX_COMMAND_LENGTH = 10_000;
 const MAX_FAMILY_LENGTH = 120;
 const MAX_SUGGESTED_LENGTH = 2_000;
 const EXPIRED_AT_ONCE = 500;
@@ -24,8 +25,19 @@ export interface CauseRow {
 export const subjectOf = ({ action, subject, name }: ToolCall): string =>
   maskedStart(action.kind === 'shell' ? action.command : (subject ?? name), MAX_TEXT_LENGTH);
 
+/** Masks a piece of a call. Some secrets show only by what surrounds them, so a piece that the whole hides is hidden. */
+function pieceMasker({ action }: ToolCall): (piece: string) => string {
+  const command = action.kind === 'shell' ? action.command : '';
+  const whole = maskedStart(command, MAX_COMMAND_LENGTH);
+  return (piece) => {
+    const masked = maskedStart(piece, MAX_TEXT_LENGTH);
+    return whole === command || whole.includes(masked) ? masked : MASK;
+  };
+}
+
 /** A request with a cause that no rule removes counts for that alone. Its needs are kept in case it is denied. */
-export function rowsOf(causes: Cause[]): CauseRow[] {
+export function rowsOf(call: ToolCall, causes: Cause[]): CauseRow[] {
+  const mask = pieceMasker(call);
   const obstacle = causes.find(({ need }) => !need);
   const rows: CauseRow[] = [];
   if (obstacle) {
@@ -36,7 +48,7 @@ export function rowsOf(causes: Cause[]): CauseRow[] {
   }
   for (const { kind, need } of causes) {
     if (!need) continue;
-    const text = maskedStart(need.text, MAX_TEXT_LENGTH);
+    const text = mask(need.text);
     const family = truncate(`${need.tool} ${stemOf({ ...need, text })}`.trimEnd(), MAX_FAMILY_LENGTH);
     const isCounted = obstacle !== undefined || rows.some((row) => row.family === family);
     rows.push({ family: isCounted ? null : family, kind, tool: need.tool, text });
@@ -51,7 +63,9 @@ export function countEarlier(db: Database, repository: string, family: string, b
 
 export function recordRequest(db: Database, request: Delivery<'request'>, rows: CauseRow[]): void {
   const { id: deliveryId, at, sessionId, subagent, call, project, suggestions } = request;
-  const suggested = JSON.stringify(suggestions).length > MAX_SUGGESTED_LENGTH ? [] : suggestions;
+  const mask = pieceMasker(call);
+  const masked = JSON.stringify(suggestions, (key, value) => (key === 'ruleContent' && value ? mask(value) : value));
+  const suggested = masked.length > MAX_SUGGESTED_LENGTH ? [] : JSON.parse(masked);
   const { changes, id } = db.run(
     `INSERT OR IGNORE INTO permission_requests
        (delivery_id, at, session_id, agent_id, call_id, project, tool, subject, suggestions, reports_end)

@@ -25,7 +25,7 @@ function onRequest(request: Delivery<'request'>, engine: Engine): void {
   const { place, ...judgement } = judgeDelivery(request, engine);
   const causes = causesOf(request, judgement, place);
   const first = causes[0] as Cause;
-  const rows = rowsOf(causes);
+  const rows = rowsOf(request.call, causes);
   const family = rows[0]?.family;
   // The guard gives its own reasons, and a question is its own.
   if (first.kind !== 'guard' && first.kind !== 'question') {

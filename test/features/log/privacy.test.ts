@@ -17,6 +17,8 @@ function linkTo(target, link) {
 
 function setUp() {
   const sandbox = createSandbox();
+  // Otherwise the hook of a guard's ask waits for its answer.
+  sandbox.configure({ guard: { denyAfterSeconds: 0 } });
   const engine = sandbox.engine();
   const send = async (...payloads) => {
     const replies = [];
@@ -98,7 +100,15 @@ test.each(Object.entries(WITH_SECRETS))('no secret of the family %s reaches the 
     await send(shell.pre, shell.request, shell.post({ stdout }), mcp.pre, mcp.request, mcp.failure(text));
     await send(payloadOf(sandbox, 'Stop', { last_assistant_message: text }));
     const secrets = parts.flatMap((part) => part.secrets);
-    for (const table of ['log_entries', 'log_outputs', 'prompts', 'notices', 'guard_hits']) {
+    for (const table of [
+      'log_entries',
+      'log_outputs',
+      'prompts',
+      'notices',
+      'guard_hits',
+      'permission_requests',
+      'permission_causes',
+    ]) {
       const row = JSON.stringify(engine.store.db.all(`SELECT * FROM ${table} ORDER BY rowid DESC LIMIT 4`));
       if (secrets.some((secret) => row.includes(secret))) leaks.push(`${table}: ${sample}`);
     }
