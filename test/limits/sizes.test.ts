@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
+import { claude } from '../../src/agents/claude';
 import { readToolCall } from '../../src/agents/claude/tools';
 import { addNotice, listNotices } from '../../src/core/notice-history';
 import { backupsSection } from '../../src/features/backups/settings';
@@ -25,8 +26,10 @@ test.each([
   [2 * MB + 1, 'excerpt', 'unseen'],
 ])('a popup over a file of %i bytes shows an Edit as %s and a Write as %s', async (size, edit, write) => {
   const file_path = createSandbox().write('a.txt', textOf(size));
-  const basisOf = async (name, input) =>
-    (await readContent(readToolCall({ tool_name: name, tool_input: { file_path, ...input } }))).basis;
+  const basisOf = async (name, input) => {
+    const call = readToolCall({ tool_name: name, tool_input: { file_path, ...input } });
+    return (await readContent({ agent: claude, call })).basis;
+  };
   expect(await basisOf('Edit', { old_string: 'first', new_string: 'second' })).toBe(edit);
   expect(await basisOf('Write', { content: 'second' })).toBe(write);
 });
