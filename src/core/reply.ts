@@ -49,6 +49,8 @@ export interface StopReason {
   changesFiles?: boolean;
   /** Uncommitted work of the person or of another session that would be discarded. A few files at most, with secrets masked. */
   lostWork?: LostWork[];
+  /** Names all that would be lost. A waiver covers no more. */
+  atStake?: string[];
   /** Where to review or change the rule. */
   link?: ViewLink;
 }

@@ -44,7 +44,9 @@ export class Findings {
       const found = this.found[decision];
       if (level === 'off' || found.length >= MAX_OF_EACH_DECISION) continue;
       const [matched, subject] = [shorten(match.matched), shorten(match.subject)];
-      if (found.some((other) => other.rule === rule && other.matched === matched)) continue;
+      const isSame = (other: Finding): boolean =>
+        other.rule === rule && other.matched === matched && other.atStake?.join() === match.atStake?.join();
+      if (found.some(isSame)) continue;
       if (isExcepted({ rule, subject }, policy, layout)) continue;
       found.push({ ...match, matched, subject, decision, title: titleOf(rule), advice: adviceOf(rule, policy) });
     }

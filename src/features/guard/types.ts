@@ -23,6 +23,8 @@ export interface Match {
   /** For Claude: what the repository shows to be at stake. */
   loses?: string;
   lostWork?: LostWork[];
+  /** Each file and stash that would be lost, of which `lostWork` shows a few. */
+  atStake?: string[];
 }
 
 export interface Finding extends Match {

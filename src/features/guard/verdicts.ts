@@ -82,7 +82,7 @@ export function isProtectedFile(store: Store, project: Project, path: string): b
 
 /** `call` lets a link open the recorded stop, where there is one. */
 export function stopReasonsOf({ findings }: Verdict, call?: string): StopReason[] {
-  return findings.map(({ rule, title, matched, advice, subject, changesFiles = false, lostWork }) => ({
+  return findings.map(({ rule, title, matched, advice, subject, changesFiles = false, lostWork, atStake }) => ({
     source: 'guard',
     ruleId: rule,
     title,
@@ -91,6 +91,7 @@ export function stopReasonsOf({ findings }: Verdict, call?: string): StopReason[
     subject,
     changesFiles,
     lostWork,
+    atStake,
     link: { view: 'guard', params: { rule, ...(call !== undefined && { call }) } },
   }));
 }

@@ -9,17 +9,17 @@ import type { Verdict } from './types';
 
 const PREFIX = 'guard:waived:';
 
-type Waived = Pick<StopReason, 'ruleId' | 'subject' | 'changesFiles' | 'lostWork'>;
+type Waived = Pick<StopReason, 'ruleId' | 'subject' | 'changesFiles' | 'atStake'>;
 
 /**
- * What a waiver covers: the rule, its subject, and each file whose work would be lost. A command means something else in
+ * What a waiver covers: the rule, its subject, and each thing that would be lost. A command means something else in
  * another folder, and reading a file is not changing it. Hashed, because a subject may hold a secret.
  */
-function marksOf({ ruleId, subject = '', changesFiles = false, lostWork = [] }: Waived, cwd: string): string[] {
+function marksOf({ ruleId, subject = '', changesFiles = false, atStake = [''] }: Waived, cwd: string): string[] {
   const what = [ruleId, subject, changesFiles, isAbsolute(subject) && !/\s/.test(subject) ? '' : cwd];
-  return ['', ...lostWork.map(({ path }) => path)].map((path) =>
+  return atStake.map((name) =>
     createHash('sha256')
-      .update(JSON.stringify([...what, path]))
+      .update(JSON.stringify([...what, name]))
       .digest('base64url'),
   );
 }

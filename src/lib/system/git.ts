@@ -3,7 +3,12 @@ import { type RunOptions, type RunResult, runForBytes } from './run-program';
 
 const MAX_OUTPUT_BYTES = 2 ** 30;
 /** A repository's settings could name programs to run, and a partial clone would fetch what it lacks. */
-const SETTINGS = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
+const SETTINGS = [
+  'core.fsmonitor=false',
+  'core.hooksPath=/dev/null',
+  'log.showSignature=false',
+  'protocol.allow=never',
+].flatMap((setting) => ['-c', setting]);
 
 /** Runs the git on the given environment's PATH, or on this process's own. Undefined if there is none. */
 export async function runGit(

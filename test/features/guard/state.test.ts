@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shellCall } from '../../../src/features/guard/read-call';
-import { verdictOn } from '../../../src/features/guard/verdicts';
+import { stopReasonsOf, verdictOn } from '../../../src/features/guard/verdicts';
+import { waive, withoutWaived } from '../../../src/features/guard/waivers';
 import { findProject } from '../../../src/store/projects';
 import { commitAll, shell } from '../../support/backups';
 import { createSandbox } from '../../support/sandbox';
@@ -86,6 +87,7 @@ const PAIRS = [
   ['mv local.db notes.txt; git clean -f', '', 'echo mine > local.db'],
   ['git mv a.txt c.txt && git checkout -- c.txt', '', EDIT],
   ['git rm -q --cached a.txt && git clean -f', '', EDIT],
+  ['git commit -a --short && git reset --hard', '', EDIT],
   ['npm run discard', '', EDIT],
 ].map(([command, harmless, harmful]) => ({ command, harmless, harmful }));
 
@@ -108,7 +110,7 @@ function setUp() {
   shell(sandbox, `${PUSH}; git config user.name a; git config user.email a@example.com`);
   const engine = sandbox.engine();
   const place = { cwd: sandbox.project, project: findProject(sandbox.project, sandbox.home), env: {} };
-  return { sandbox, judge: (command) => verdictOn(engine, shellCall(command), place) };
+  return { sandbox, engine, judge: (command) => verdictOn(engine, shellCall(command), place) };
 }
 
 test.each(PAIRS)(
@@ -180,6 +182,9 @@ test('where the state cannot be read in time, or is of another repository, the g
     'GIT_DIR=../x git reset --hard',
     'cd "$X" && git reset --hard',
     'git submodule foreach git reset --hard',
+    'find .. -name .git -execdir git reset --hard \\;',
+    'pnpm -r exec git reset --hard',
+    'for d in $(ls ..); do git reset --hard; cd ../$d; done',
   ])
     expect((await judge(command)).decision, command).toBe('ask');
   expect((await judge('git reset --hard')).decision).toBe(null);
@@ -203,6 +208,48 @@ test('looking changes nothing in the repository', async () => {
   for (const { command } of PAIRS) await judge(command);
   await judge('git clean -f --no-dry-run');
   expect(look()).toEqual(before);
+});
+
+const SUBMODULE =
+  'git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add ../lib; git commit -qm lib';
+
+test('looking runs no filter of the repository or of a submodule', async () => {
+  const { sandbox, judge } = setUp();
+  const marker = join(sandbox.root, 'filtered');
+  const filter = `git config filter.x.clean 'touch ${marker}; cat'; git config filter.x.required true
+    echo '* filter=x' > .gitattributes; touch -t 200101010000 a.txt`;
+  shell(sandbox, `${SUBMODULE}; ${filter}; cd lib; ${filter}`);
+  expect((await judge('git reset --hard')).decision).toBe(null);
+  expect(existsSync(marker)).toBe(false);
+  shell(sandbox, 'git status');
+  expect(existsSync(marker)).toBe(true);
+});
+
+test('a command that reaches into submodules is asked about', async () => {
+  const { sandbox, judge } = setUp();
+  shell(sandbox, `${SUBMODULE}; ${TREE}; echo mine >> lib/a.txt`);
+  expect((await judge('git reset --hard')).decision).toBe(null);
+  expect((await judge('git reset --hard --recurse-submodules')).decision).toBe('ask');
+  expect((await judge('git worktree remove --force trees/one')).decision).toBe('ask');
+  shell(sandbox, 'git config submodule.recurse true');
+  expect((await judge('git reset --hard')).decision).toBe('ask');
+});
+
+test.each([
+  ['git clean -f', NEW_FILE, `printf '\\0' > picture.png`],
+  ['git clean -f', 'touch 1 2 3 4 5', NEW_FILE],
+  ['git stash drop', STASH, STASH.replace('mine', 'other')],
+  ['git reset --hard origin/main', EDIT, 'git commit -q --allow-empty -m mine'],
+  ['git reset --hard', EDIT, 'echo damaged > .git/index'],
+])('a waiver of %s after "%s" does not cover "%s"', async (command, waived, more) => {
+  const { sandbox, engine, judge } = setUp();
+  const call = { sessionId: 'one', cwd: sandbox.project };
+  shell(sandbox, waived);
+  waive(call, engine, stopReasonsOf(await judge(command)));
+  await engine.writes.written;
+  expect(withoutWaived(await judge(command), call, engine).decision).toBe(null);
+  shell(sandbox, more);
+  expect(withoutWaived(await judge(command), call, engine).decision).toBe('ask');
 });
 
 test('hooktray check looks at the state too', async () => {

@@ -44,14 +44,26 @@ async function expectNoNewWork({ repository, outlook }: Scene): Promise<void> {
     unknownState();
 }
 
-async function statusOf(scene: Scene, pathspecs: string[], withUntracked: boolean): Promise<Status> {
+async function reachesSubmodules({ repository, options, disk }: Scene): Promise<boolean> {
+  if (options.has('--recurse*')) return true;
+  if (!disk.exists(`${repository.root}/.gitmodules`)) return false;
+  return (await repository.list('config', '--type=bool', '--default=false', 'submodule.recurse'))[0] !== 'false';
+}
+
+async function statusOf(
+  scene: Scene,
+  pathspecs: string[],
+  withUntracked: boolean,
+  withSubmodules = false,
+): Promise<Status> {
   const { repository, outlook } = scene;
   await expectNoNewWork(scene);
-  const [status, index] = await Promise.all([
+  const [status, index, countsSubmodules] = await Promise.all([
     repository.status(outlook.hasMoved ? EVERYTHING : pathspecs, withUntracked || outlook.hasAdded),
     readIndex(repository.root),
+    withSubmodules || reachesSubmodules(scene),
   ]);
-  if (status.head === undefined || hidesChanges(index, status.head.length / 2)) return unknownState();
+  if (status.head === undefined || hidesChanges(index, status.head.length / 2, countsSubmodules)) return unknownState();
   const isSaved = ({ index }: Change): boolean =>
     outlook.saved === 'all' || (outlook.saved === 'tracked' && index !== '?');
   return { ...status, changes: status.changes.filter((change) => !isSaved(change)) };
@@ -187,7 +199,8 @@ async function removeWorktree(scene: Scene): Promise<Stake> {
     if (folder === undefined) return {};
   }
   const there = scene.at(folder);
-  const { changes, branch } = await statusOf(there, EVERYTHING, true);
+  // Its submodules go with it, and so do their commits.
+  const { changes, branch } = await statusOf(there, EVERYTHING, true, true);
   const isWork = (change: Change): boolean =>
     holdsWork(change, true, disk) && !change.path.slice(there.repository.root.length).split('/').some(isDependencies);
   if (branch === undefined && there.outlook.hasNewCommits) unknownState();

@@ -22,7 +22,7 @@ const CLASSES: Record<string, string> = {
 /** Throws for what JavaScript would read in another way. In the basic syntax, the backslashes are the other way round. */
 function regexOf(pattern: string, isExtended: boolean, flags = ''): RegExp {
   const plain = pattern.replace(/\[:(\w+):\]/g, (found, name: string) => CLASSES[name] ?? found);
-  if (/\[:|\[\^?\]|\\[^\W\dswbSW]|\\[<>]|\n/.test(plain)) throw new SyntaxError(pattern);
+  if (/\[:|\[\^?\]|\\[^\W\dswbSW]|\\[<>]|\{,|\n/.test(plain)) throw new SyntaxError(pattern);
   const swap = (found: string): string =>
     /^\\[(){}|+?]$/.test(found) ? found.slice(1) : found.length === 1 ? `\\${found}` : found;
   return new RegExp(isExtended ? plain : plain.replace(/\[[^\]]*\]|\\.|[(){}|+?]/g, swap), flags);
@@ -30,7 +30,8 @@ function regexOf(pattern: string, isExtended: boolean, flags = ''): RegExp {
 
 const grep: Filter = (lines, args) => {
   const options = new Options(args, '-e -m --regexp --max-count');
-  if (args.some((word) => /^-/.test(word) && !/^-[EeinhHsvomcqlaw\d]+$|^--(?:color.*|)$/.test(word))) return undefined;
+  if (args.some((word) => /^-/.test(word) && !/^-[EeinhHsvocqlaw]*(?:m\d*)?$|^--(?:color.*|)$/.test(word)))
+    return undefined;
   if (options.has('-c -q -l')) return [];
   const patterns = options.has('-e') ? options.values('-e') : options.operands.slice(0, 1);
   const regexes = patterns.map((pattern) => regexOf(pattern, options.has('-E'), options.has('-i') ? 'gi' : 'g'));

@@ -49,6 +49,8 @@ const ANYTHING: Partial<Outlook> = {
   stashes: 'changed',
 };
 const COMMITS: Partial<Outlook> = { head: undefined, hasNewCommits: true, kept: [] };
+/** With one of these, `add`, `commit` and `stash` take only some changes, or none. */
+const NOT_ALL = '--dry-run -p --patch --interactive --pathspec-from-file';
 
 export const isRevision = (word: string | undefined): word is string =>
   word !== undefined && isLiteral(word) && word[0] !== '-';
@@ -82,7 +84,8 @@ const EFFECTS = byName<Effect>({
   add: ({ options, isSure, isHere }) => ({
     isRestaged: true,
     hasAdded: true,
-    hasAddedAll: isSure && isHere && options.has('-A --all') && options.operands.length === 0 && !options.has('-n -N'),
+    hasAddedAll:
+      isSure && isHere && options.has('-A --all') && options.operands.length === 0 && !options.has(`-n -N ${NOT_ALL}`),
     // Ignored files are in no status.
     ...(options.has('-f --force') && { hasNewWork: true }),
   }),
@@ -108,7 +111,8 @@ const EFFECTS = byName<Effect>({
     return isOfFiles ? {} : movingTo(operands[0], step);
   },
   commit: ({ options, isSure, isHere }, before) => {
-    const takesAll = isSure && isHere && options.operands.length === 0 && !options.has('--dry-run -p');
+    const takesAll =
+      isSure && isHere && options.operands.length === 0 && !options.has(`--short --porcelain --long -z ${NOT_ALL}`);
     const saved = before.hasAddedAll ? 'all' : options.has('-a --all') ? 'tracked' : before.saved;
     return { ...COMMITS, ...(takesAll && { saved }) };
   },
@@ -139,7 +143,7 @@ const EFFECTS = byName<Effect>({
     if (isOneOf(verb, 'drop clear')) return { stashes: 'changed', applied: undefined, saved: 'none' };
     if (!isOneOf(verb, 'push save') || options.has('-a --all')) return { hasNewWork: true, stashes: 'changed' };
     const takesAll =
-      isSure && isHere && (verb === 'save' || rest.length === 0) && !options.has('-p --patch -S --staged');
+      isSure && isHere && (verb === 'save' || rest.length === 0) && !options.has(`-S --staged ${NOT_ALL}`);
     return {
       stashes: before.stashes === 'same' && isHere ? 'one-more' : 'changed',
       applied: undefined,

@@ -1,10 +1,11 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { endsWithin } from '../../../lib/async/ends-within';
 import { childOf, withSlashes } from '../../../lib/shell/paths';
 import { readGit } from '../../../lib/system/git';
 import { programEnvironment } from '../../../lib/system/programs';
 import type { Variables } from '../../../lib/system/variables';
-import { findProject } from '../../../store/projects';
+import { commonGitFolder, findProject, gitFolder } from '../../../store/projects';
 
 /** All that one verdict asks of git has this long. */
 export const STATE_SECONDS = 2;
@@ -75,6 +76,7 @@ export class Repository {
       GIT_OPTIONAL_LOCKS: '0',
       // A partial clone would go to the network for what it lacks.
       GIT_NO_LAZY_FETCH: '1',
+      GIT_ALLOW_PROTOCOL: 'none',
       // A repository of dotfiles in the home folder is not this folder's.
       GIT_CEILING_DIRECTORIES: join(this.root, '..'),
     };
@@ -94,9 +96,26 @@ export class Repository {
     return (await this.list(...words)).map((name) => childOf(this.root, name));
   }
 
+  /** Options that switch off the filters in the repository's own settings, which git would run to compare a file. */
+  private async withoutOwnFilters(): Promise<string[]> {
+    const own = gitFolder(this.root);
+    const files = [join(commonGitFolder(own), 'config'), join(own, 'config.worktree')];
+    const texts = await Promise.all(files.map((file) => readFile(file, 'utf8').catch(() => '')));
+    // Most repositories have none, and are spared a second git process.
+    if (!texts.some((text) => /\[(?:filter|include)/i.test(text))) return [];
+    const entries = await this.list('config', '--list', '-z', '--show-scope', '--name-only');
+    const names = entries.filter(
+      (name, at) => name.startsWith('filter.') && /^(?:local|worktree)$/.test(entries[at - 1] ?? ''),
+    );
+    return names.flatMap((name) => (name.includes('=') ? unknownState() : ['-c', `${name}=`]));
+  }
+
+  /** It does not look into submodules, where git would follow their settings. */
   async status(pathspecs: readonly string[], withUntracked: boolean): Promise<Status> {
     const format = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
-    const lines = await this.list('status', ...format, withUntracked ? '-uall' : '-uno', '--', ...pathspecs);
+    const reach = ['--ignore-submodules=dirty', withUntracked ? '-uall' : '-uno'];
+    const settings = await this.withoutOwnFilters();
+    const lines = await this.list(...settings, 'status', ...format, ...reach, '--', ...pathspecs);
     const header = (name: string): string | undefined =>
       lines
         .find((line) => line.startsWith(`# branch.${name} `))

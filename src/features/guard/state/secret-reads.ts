@@ -72,10 +72,7 @@ function showsVariable(name: string, runs: readonly Run[], command: string): boo
   }
   return runs.some((run) => {
     const { program, args, stdin = '', source, captor } = run;
-    if (
-      program === 'printenv' ||
-      (isOneOf(program, 'env set export declare') && args.every((word) => /^-\w*[px]/.test(word)))
-    )
+    if (program === 'printenv' || (isOneOf(program, 'env set export declare') && /^-\w*[px]/.test(args[0] ?? '-p')))
       return true;
     const isGiven = args.some(isUnknown) || (source.includes('<<') && isUnknown(stdin));
     const isCleaning = captor !== undefined && 'variable' in captor && names.includes(captor.variable);

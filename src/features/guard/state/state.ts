@@ -19,6 +19,16 @@ const MAX_NAMED = 3;
 const REDIRECTS_GIT =
   /GIT_(?:DIR|WORK_TREE|INDEX_FILE|\w+_PATHSPECS)|--(?:git-dir|work-tree|\w+-pathspecs)\b|core\.(?:worktree|excludes)|submodule\.recurse/i;
 
+/** As in `find -execdir git …` and `pnpm -r exec git …`, which choose the folders themselves. */
+const startsGitElsewhere = ({ args }: Run): boolean =>
+  args.includes('git') && args.some((word) => isOneOf(word, '-execdir -okdir exec foreach'));
+
+const namesOf = ({ files, orphansCommits, stashes = [] }: Stake): string[] => [
+  ...(files?.changes.map(({ path }) => path) ?? []),
+  ...stashes,
+  ...(orphansCommits ? ['commits'] : []),
+];
+
 function describe({ files, orphansCommits, stashes = [] }: Stake): string {
   const names = files?.changes.map(({ path }) => path.slice(files.repository.root.length + 1)) ?? [];
   const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
@@ -64,7 +74,8 @@ export class State {
       const stake = await this.withoutOwnWork(await stakeOf(scene), scene.repository);
       const loses = describe(stake);
       if (loses === '') return [];
-      return [{ ...match, loses, lostWork: await lostWorkOf(stake, scene.repository, this.layout.disk) }];
+      const lostWork = await lostWorkOf(stake, scene.repository, this.layout.disk);
+      return [{ ...match, loses, lostWork, atStake: namesOf(stake) }];
     });
     return weighed ?? [match];
   }
@@ -94,6 +105,9 @@ export class State {
     if (reading.runs.length > MAX_RUNS || REDIRECTS_GIT.test(this.command)) unknownState();
     const earlier = reading.runs.slice(0, reading.runs.indexOf(run));
     const later = new Set(reading.runs.slice(earlier.length));
+    // The next round of a loop starts where this one ends.
+    const movesOn = run.isRepeated && [...later].some(({ program }) => isOneOf(program, 'cd pushd'));
+    if (movesOn || earlier.some(startsGitElsewhere)) unknownState();
     const isPutAway = ({ program, args, cwd }: Run): boolean =>
       program === 'mv' && !args.includes('-t') && layout.isScratch(layout.locate(resolvePath(cwd, args.at(-1) ?? '.')));
     const bringsWork = reading.touches.some(({ access, how, path, run: by }) => {
