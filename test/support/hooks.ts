@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SEND_AGAIN } from '../../src/core/channel/frame';
 import { loadSteps } from '../../src/core/feature';
 import { handleFrame } from '../../src/core/pipeline';
 import { ROOT } from './sandbox';
@@ -54,5 +55,7 @@ export async function deliver(engine, payload, { env = {}, id = randomUUID(), si
     payload: JSON.stringify(payload),
   };
   const reply = await handleFrame(engine, frame, signal ?? new AbortController().signal);
+  // An engine that stops hands its open requests back to the helper.
+  if (reply === SEND_AGAIN) return reply;
   return reply ? JSON.parse(reply) : null;
 }
