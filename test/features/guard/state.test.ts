@@ -60,6 +60,11 @@ const PAIRS = [
   ['rm -rf libs/api/.git', NESTED, NESTED_COMMIT],
   ['rm -rf libs/*', NESTED, `${NESTED}; cd libs/api; ${STASH}`],
   ['rm -r libs', NESTED, NESTED_COMMIT],
+  [
+    'rm -fr libs/api',
+    'git tag v1; git clone -q --single-branch -b v1 . libs/api',
+    `${NESTED}; cd libs/api; git checkout -q --detach; git commit -q --allow-empty -m mine`,
+  ],
   // What earlier parts of the command change
   ['echo trial >> a.txt && git checkout a.txt', '', EDIT],
   ['git add -A && git reset --hard', '', NEW_FILE],

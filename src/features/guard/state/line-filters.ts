@@ -83,11 +83,13 @@ const cut: Filter = (lines, args) => {
 /** One rule that prints fields, their lengths and strings. */
 const AWK_PRINT =
   /^\s*(?:\/((?:[^/\\]|\\.)*)\/|[^{};]*?)\s*\{\s*print ((?:\$\d|length\(\$\d\)|"[^"]*"|[ ,])+);?\s*\}\s*$/;
+/** Runs a program, or splits the input in another way. */
+const AWK_BEYOND_FIELDS = /\b(?:system|getline)\b|\b[FR]S\s*=/;
 
 const awk: Filter = (lines, args) => {
   const options = new Options(args, '-F');
   const [, pattern = '', printed] = AWK_PRINT.exec(options.operands[0] ?? '') ?? [];
-  if (printed === undefined || options.value('-F') !== '=') return undefined;
+  if (printed === undefined || options.value('-F') !== '=' || AWK_BEYOND_FIELDS.test(args.join(' '))) return undefined;
   const numbers = Array.from(printed.replace(/"[^"]*"|length\(\$\d\)/g, '').matchAll(/\d/g), Number);
   const regex = regexOf(pattern, true);
   return lines

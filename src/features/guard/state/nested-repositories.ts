@@ -4,7 +4,7 @@ import type { FolderLayout } from '../folder-layout';
 import { isBuildOutput, isDependencies } from '../rules/names';
 import type { Reach } from '../rules/reach';
 import type { Match } from '../types';
-import { ifKnown } from './repository';
+import { ifKnown, type Repository, unknownState } from './repository';
 import type { State } from './state';
 
 const isTemporary = (name: string): boolean => /^\.?te?mp$/i.test(name) || isDependencies(name);
@@ -28,6 +28,18 @@ async function repositoriesIn(layout: FolderLayout, reach: Reach): Promise<strin
   return [...found];
 }
 
+async function unpushedIn(repository: Repository): Promise<string[]> {
+  // A new repository has no HEAD yet, and most have no stash.
+  const first = (...range: string[]): Promise<string[]> =>
+    repository.list('rev-list', '-n1', '--ignore-missing', ...range, '--');
+  const found = await Promise.all([
+    first('--branches', 'refs/stash', '--not', '--remotes'),
+    // A clone of one tag has no remote branch.
+    first('HEAD', '--not', '--remotes', '--tags'),
+  ]);
+  return found.flat();
+}
+
 /** The backups hold a nested repository's files, but not its commits. */
 export async function matchNestedRepositories(
   layout: FolderLayout,
@@ -40,13 +52,7 @@ export async function matchNestedRepositories(
     return [];
   const matches: Match[] = [];
   for (const folder of await repositoriesIn(layout, reach)) {
-    // As a pattern, the stash may be missing.
-    const tips = ['--branches', '--glob=refs/stas[h]'];
-    const unpushed = await ifKnown(async () =>
-      state()
-        .repositoryAt(folder)
-        ?.list('rev-list', '-n1', ...tips, '--not', '--remotes'),
-    );
+    const unpushed = await ifKnown(async () => unpushedIn(state().repositoryAt(folder) ?? unknownState()));
     if (unpushed?.length === 0) continue;
     const loses = `commits in ${baseName(folder)} that ${unpushed ? 'no remote has' : 'may be on no remote'}`;
     matches.push({

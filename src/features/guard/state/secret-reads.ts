@@ -42,12 +42,16 @@ function showsPieceOf(secret: string, output: string, publicText: string): boole
 
 function printsSecret(output: readonly string[], lines: readonly string[]): boolean {
   const secrets = lines.map(secretOn);
-  const publicText = lines.map((line, at) => line.replace(secrets[at] as string, '\n')).join('\n');
-  const text = output.join('\n');
+  // A secret with spaces or line breaks between its characters is still shown.
+  const squeezed = (text: string): string => text.replace(/\s/g, '');
+  const publicText = squeezed(lines.map((line, at) => line.replace(secrets[at] as string, '\0')).join(''));
+  const text = squeezed(output.join(''));
   const printed = new Set(output);
   return lines.some((line, at) => {
     const secret = secrets[at] as string;
-    return secret !== '' && (printed.has(line) || printed.has(secret) || showsPieceOf(secret, text, publicText));
+    return (
+      secret !== '' && (printed.has(line) || printed.has(secret) || showsPieceOf(squeezed(secret), text, publicText))
+    );
   });
 }
 
