@@ -8,69 +8,25 @@ import { isCertainMatch } from '../../core/open-calls';
 import type { Answer } from '../../core/reply';
 import { isRunning } from '../../lib/system/processes';
 import { Problem } from '../../lib/text/problem';
-import type { RecordedAlert } from '../alerts';
 import { isReachable, isWatching, raiseAlert, recordAlert, withdrawAlert } from '../alerts';
 import { alertsSection } from '../alerts/settings';
 import { waive } from '../guard';
 import { guardSection } from '../guard/settings';
 import { beginWait, endWait, readActivity } from '../sessions';
+import { OUTCOMES, refuseUnfit } from './answers';
+import type { Ask } from './ask';
 import { deniedByPerson, deniedForSilence, recordSilence } from './denial';
 import { followFiles } from './describe';
 import { deliveryOf, forgetRequest, readRequest, storedRequests, storeRequest } from './left-open';
 import { keepNote } from './notes';
 import { summarize } from './summary';
 import type { PendingRequest, WaitingRequest } from './types';
-import { isHotkeyAllowable, isWaivable } from './types';
 
 const CHECK_INTERVAL_MS = 200;
 /** Finding out which pane is in front starts programs, so it is done less often. */
 const PRESENCE_INTERVAL_MS = 800;
 /** The notification and the sound use the same processes as the popup, and would hold up its first picture. */
 const POPUP_HEAD_START_MS = 80;
-
-const OUTCOMES: Record<Exclude<Answer['type'], 'terminal'>, Outcome> = {
-  allow: 'allowed',
-  always: 'always',
-  deny: 'denied',
-  answers: 'answered',
-  approve: 'allowed',
-};
-
-interface Hold {
-  request: PendingRequest;
-  isShown: boolean;
-  refresh(): Promise<boolean>;
-  release(): void;
-}
-
-/** A request that nobody has answered yet, in Hooktray or in the terminal. */
-export interface Ask {
-  delivery: Delivery<'request'>;
-  /** Set once its line in the history is written. */
-  alert?: RecordedAlert;
-  /** Set for as long as the hook waits. */
-  held?: Hold;
-  /** `due`: the person is to be told as soon as they can be. `in-front`: they were at its pane at the last look. */
-  attention: 'settled' | 'due' | 'in-front';
-  /** Not before this is the next look at the person or at the files taken. */
-  nextLookAt: number;
-  denyAt: number | null;
-  wasReminded?: boolean;
-  wasAnsweredInTerminal(): boolean;
-  hasResult(): boolean;
-}
-
-function isOffered(request: PendingRequest, answer: Answer): boolean {
-  const { content, suggestions, widerSuggestions } = request;
-  if (answer.type === 'deny') return true;
-  if (content.type === 'plan') return answer.type === 'approve';
-  if (content.type === 'questions')
-    return answer.type === 'answers' && answer.answers.length === content.questions.length;
-  if (answer.type === 'always' && answer.rule)
-    return answer.rule.type === 'addRules' && !!request.explanation?.needs.length;
-  if (answer.type === 'always') return (answer.wider ? widerSuggestions : suggestions).length > 0;
-  return answer.type === 'allow' && (!answer.waive || isWaivable(request));
-}
 
 /** Keeps the open requests, and sees to it that each ends once: answered here, left to the client, or denied for silence. */
 class RequestDesk {
@@ -175,11 +131,7 @@ class RequestDesk {
       this.leaveToTerminal(ask);
       return;
     }
-    if (via === 'hotkey' && answer.type !== 'deny' && !(answer.type === 'allow' && isHotkeyAllowable(request))) {
-      throw new Problem('This request needs a click.', '此请求需要点击确认。');
-    }
-    if (!isOffered(request, answer))
-      throw new Problem('That answer does not fit this request.', '该回答不适用于此请求。');
+    refuseUnfit(request, answer, via);
     const { delivery } = ask;
     delivery.reply.answer =
       answer.type === 'deny' ? { ...answer, reason: deniedByPerson(answer.reason, request.stopReasons) } : answer;

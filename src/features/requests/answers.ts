@@ -1,0 +1,33 @@
+import type { Outcome } from '../../core/notice-types';
+import type { Answer } from '../../core/reply';
+import { Problem } from '../../lib/text/problem';
+import { isHotkeyAllowable, isWaivable, type PendingRequest } from './types';
+
+export const OUTCOMES: Record<Exclude<Answer['type'], 'terminal'>, Outcome> = {
+  allow: 'allowed',
+  always: 'always',
+  deny: 'denied',
+  answers: 'answered',
+  approve: 'allowed',
+};
+
+function isOffered(request: PendingRequest, answer: Answer): boolean {
+  const { content, suggestions, widerSuggestions } = request;
+  if (answer.type === 'deny') return true;
+  if (content.type === 'plan') return answer.type === 'approve';
+  if (content.type === 'questions')
+    return answer.type === 'answers' && answer.answers.length === content.questions.length;
+  if (answer.type === 'always' && answer.rule)
+    return answer.rule.type === 'addRules' && !!request.explanation?.needs.length;
+  if (answer.type === 'always') return (answer.wider ? widerSuggestions : suggestions).length > 0;
+  return answer.type === 'allow' && (!answer.waive || isWaivable(request));
+}
+
+/** Throws unless the request offers this answer, given in this way. */
+export function refuseUnfit(request: PendingRequest, answer: Answer, via: 'popup' | 'hotkey'): void {
+  if (via === 'hotkey' && answer.type !== 'deny' && !(answer.type === 'allow' && isHotkeyAllowable(request))) {
+    throw new Problem('This request needs a click.', '此请求需要点击确认。');
+  }
+  if (!isOffered(request, answer))
+    throw new Problem('That answer does not fit this request.', '该回答不适用于此请求。');
+}
