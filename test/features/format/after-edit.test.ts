@@ -290,20 +290,22 @@ describe('when something goes wrong', () => {
     expect(sandbox.read('a.txt')).toBe('mine');
   });
 
-  test('a hook that is killed leaves neither the copy nor the command that works on it', async () => {
-    const { sandbox } = withCommand({ command: 'echo $$ $PPID > pids; while sleep 0.02; do echo x > {file}; done' });
+  test('an engine that is killed leaves neither the copy nor the command that works on it', async () => {
+    // The helper sends the event again to the next engine, where the command has nothing to do.
+    const command = '[ -e pids ] && exit; echo $$ $PPID > pids; while sleep 0.02; do echo x > {file}; done';
+    const { sandbox } = withCommand({ command });
     await sandbox.install();
     const call = { tool_name: 'Write', tool_input: { file_path: sandbox.write('src/a.txt', 'mine') } };
     startHook(sandbox, payloadOf(sandbox, 'PostToolUse', call));
     await expect.poll(() => sandbox.read('pids')).toMatch(/\d \d+\n/);
-    const [command, engine] = sandbox.read('pids').split(' ').map(Number);
-    sandbox.onCleanup(() => isRunning(command) && process.kill(command));
+    const [shell, engine] = sandbox.read('pids').split(' ').map(Number);
+    sandbox.onCleanup(() => isRunning(shell) && process.kill(shell));
     const names = () => readdirSync(join(sandbox.project, 'src'));
     expect(names()).toHaveLength(2);
 
     process.kill(engine, 'SIGKILL');
 
-    await expect.poll(() => [names(), isRunning(command)], { timeout: 5_000 }).toEqual([['a.txt'], false]);
+    await expect.poll(() => [names(), isRunning(shell)], { timeout: 5_000 }).toEqual([['a.txt'], false]);
     expect(sandbox.read('src/a.txt')).toBe('mine');
   });
 
