@@ -292,8 +292,9 @@ describe('when something goes wrong', () => {
 
   test('an engine that is killed leaves neither the copy nor the command that works on it', async () => {
     // The helper sends the event again to the next engine, where the command has nothing to do.
-    const command = '[ -e pids ] && exit; echo $$ $PPID > pids; while sleep 0.02; do echo x > {file}; done';
-    const { sandbox } = withCommand({ command });
+    // Its input ends only after the engine has told the cleaner of it.
+    const begin = '[ -e pids ] && exit; cat > /dev/null; echo $$ $PPID > pids';
+    const { sandbox } = withCommand({ command: `${begin}; while sleep 0.02; do echo x > {file}; done` });
     await sandbox.install();
     const call = { tool_name: 'Write', tool_input: { file_path: sandbox.write('src/a.txt', 'mine') } };
     startHook(sandbox, payloadOf(sandbox, 'PostToolUse', call));
