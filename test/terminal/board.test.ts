@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bash, runHeadless, startInteractive } from '../support/claude-client';
@@ -140,9 +140,16 @@ test('a reply lands in no shell: not in a synchronized pane, nor while the clien
   await expect.poll(row).toMatchObject({ status: 'done' });
   client.tmux('kill-pane', '-t', other);
 
+  // Suspended any sooner, the client would go on calling itself busy.
+  const folder = join(sandbox.env.CLAUDE_CONFIG_DIR, 'sessions');
+  const file = join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith('.json')),
+  );
+  await expect.poll(() => JSON.parse(readFileSync(file, 'utf8')).status).toBe('idle');
   client.keys('C-z');
   await client.waitFor(/Stopped/);
-  await expect.poll(() => reply('touch ran\ntouch ran')).toBe('covered');
+  expect(await reply('touch ran\ntouch ran')).toBe('covered');
   client.keys('kill -9 %1', 'Enter');
   await expect.poll(() => reply('touch ran\ntouch ran')).toBe('ended');
   expect(existsSync(join(sandbox.project, 'ran'))).toBe(false);
