@@ -2,16 +2,25 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { expect } from 'vitest';
+import { afterAll, expect } from 'vitest';
 import { ROOT } from './sandbox';
 
 const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
 
+let launched = null;
+afterAll(async () => (await launched)?.close());
+
+/** One for all tests of a file, each of which gets a profile of its own. */
+function browser() {
+  const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+  const { HOME, PATH } = process.env;
+  launched ??= chromium.launch({ executablePath, args: QUIET, env: { HOME, PATH, LANG: 'C.UTF-8' } });
+  return launched;
+}
+
 /** Opens the served UI in the Chromium on PATH. The test fails if the page throws or logs an error. */
 export async function openUi(sandbox, app, { view = 'inbox', params = {}, init = undefined, ...context } = {}) {
-  const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  const browser = await chromium.launch({ executablePath, args: QUIET, env: sandbox.env });
-  const page = await browser.newPage({ viewport: { width: 1120, height: 720 }, locale: 'en-US', ...context });
+  const page = await (await browser()).newPage({ viewport: { width: 1120, height: 720 }, locale: 'en-US', ...context });
   page.setDefaultTimeout(15_000);
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
@@ -19,7 +28,7 @@ export async function openUi(sandbox, app, { view = 'inbox', params = {}, init =
     if (message.type() === 'error' && !message.text().startsWith('Failed to load')) errors.push(message.text());
   });
   sandbox.onCleanup(async () => {
-    await browser.close();
+    await page.context().close();
     expect.soft(errors).toEqual([]);
   });
   if (init) await page.addInitScript(init);
@@ -29,8 +38,12 @@ export async function openUi(sandbox, app, { view = 'inbox', params = {}, init =
 
 /** Serious and critical findings of axe-core, as readable lines. */
 export async function accessibilityViolations(page) {
-  await page.evaluate(readFileSync(join(ROOT, 'node_modules/axe-core/axe.min.js'), 'utf8'));
-  const { violations } = await page.evaluate(() => globalThis.axe.run());
+  if (await page.evaluate(() => !globalThis.axe))
+    await page.evaluate(readFileSync(join(ROOT, 'node_modules/axe-core/axe.min.js'), 'utf8'));
+  // Describing every element that passes, and sending that back, takes longer than the checks.
+  const violations = await page.evaluate(
+    async () => (await globalThis.axe.run({ resultTypes: ['violations'] })).violations,
+  );
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));

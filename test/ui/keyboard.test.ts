@@ -82,7 +82,7 @@ test('each answer to a request', async () => {
   await page.getByText('No live sessions').waitFor();
   const answers = [
     ['Bash', 'Allow once', { behavior: 'allow' }],
-    ['Bash.suggestions', /^Always/, { behavior: 'allow', updatedPermissions: expect.any(Array) }],
+    ['Bash.suggestions', /^Always:/, { behavior: 'allow', updatedPermissions: expect.any(Array) }],
     ['Bash', 'Deny and stop', { behavior: 'deny', interrupt: true }],
     ['ExitPlanMode', 'Approve', { behavior: 'allow' }],
   ];
