@@ -34,7 +34,7 @@ test('the hotkey goes from one waiting session to the next: to its request in th
   pressNext();
   await expect.poll(() => xdotool('getactivewindow')).toBe(tray.popupWindow());
   pressNext();
-  await tray.popup.getByText('touch second').waitFor();
+  await tray.popup.getByText('touch second', { exact: true }).waitFor();
   await tray.call('requests.handBackAll');
   await expect.poll(tray.isPopupVisible).toBe(false);
   pressNext();

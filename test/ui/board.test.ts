@@ -73,9 +73,10 @@ test('the board by keyboard: a timeline, Back, a reply, the palette, a resume an
   await press(...Array(6).fill('ArrowDown'), 'Enter');
   const timeline = page.getByRole('region', { name: 'Timeline' });
   await timeline.getByText('Changed 2 files').waitFor();
-  expect(await timeline.innerText()).toMatch(
-    /off by a cent.*git status.*rm -rf ~.*add an exception.*npm test.*Rounding is fixed/s,
-  );
+  // The reply is plain text until the code that reads Markdown has loaded.
+  await expect
+    .poll(() => timeline.innerText())
+    .toMatch(/off by a cent.*git status.*rm -rf ~.*add an exception.*npm test.*Rounding is fixed/s);
   await timeline.getByText('Changed 2 files').click();
   await page.getByRole('option', { name: /cart\.test\.ts/ }).waitFor();
   await page.goBack();
