@@ -46,6 +46,7 @@ export function createHistoryJobs({ vault, capture }: CaptureService) {
       });
     },
     authorsOf: (paths: string[]) => capture.followUp.finish().then(() => authorsOf(vault, paths)),
+    knownAuthorsOf: (paths: string[]) => capture.followUp.catchUp().then(() => authorsOf(vault, paths)),
     stashesOf: (sessionId: string) => stashesOf(vault, sessionId),
     gitLines: (filter: GitFilter) => settled(() => gitLinesOf(vault, filter)),
     recoverCommits: (id: number) => recoverCommits(vault, id),

@@ -8,7 +8,15 @@ export const backups: Feature = {
 };
 
 export type { Author } from './authorship/authors';
-export { authorsOf, backUpForAnswer, filesChangedInTurn, isCoveredByBackups, stashesOf, withBackup } from './links';
+export {
+  authorsOf,
+  backUpForAnswer,
+  filesChangedInTurn,
+  isCoveredByBackups,
+  knownAuthorsOf,
+  stashesOf,
+  withBackup,
+} from './links';
 export { turnsWithPrompts } from './prompts';
 export { changeTotalsOf } from './review/totals';
 export type { ChangeTotals } from './review/types';

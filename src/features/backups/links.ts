@@ -75,6 +75,11 @@ export async function authorsOf(engine: Engine, paths: string[]): Promise<Author
   return runBackupJob(engine, 'authorsOf', paths);
 }
 
+/** The same as far as it is known without waiting for a scan. Good for a hint, not for a verdict. */
+export async function knownAuthorsOf(engine: Engine, paths: string[]): Promise<Author[]> {
+  return hasVault(engine.store.locations.data) ? runBackupJob(engine, 'knownAuthorsOf', paths) : [];
+}
+
 /** The ids of the stash commits that a session itself made. */
 export async function stashesOf(engine: Engine, sessionId: string): Promise<string[]> {
   return hasVault(engine.store.locations.data) ? runBackupJob(engine, 'stashesOf', sessionId) : [];

@@ -7,7 +7,7 @@ import { withSlashes } from '../../lib/shell/paths';
 import { isWithin } from '../../lib/system/folders';
 import { realPath } from '../../lib/system/real-path';
 import { groupBy } from '../../lib/text/group-by';
-import { authorsOf } from '../backups';
+import { knownAuthorsOf } from '../backups';
 import { Disk } from './disk';
 import { ifKnown, inTime, Repository, STATE_SECONDS } from './state/repository';
 import { placeOf } from './verdicts';
@@ -79,7 +79,7 @@ function forgetEdits(engine: Engine, edits: readonly Edit[]): void {
 
 /** A build or a script names no file, but the backups have seen what it changed. */
 async function editsInBackups(path: string, at: number, engine: Engine): Promise<Edit[]> {
-  const [author] = await inTime(authorsOf(engine, [path]));
+  const [author] = await inTime(knownAuthorsOf(engine, [path]));
   return author?.sessionId ? [{ path, sessionId: author.sessionId, at, isTold: 0 }] : [];
 }
 

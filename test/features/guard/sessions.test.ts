@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { authorsOf } from '../../../src/features/backups';
+import { Sweeper } from '../../../src/features/backups/capture/sweeper';
 import { sharedFilesOf } from '../../../src/features/guard';
-import { commitAll, sessionOf, shell } from '../../support/backups';
+import { commitAll, LOSSY_WATCHER, runJobsOnThisThread, sessionOf, shell } from '../../support/backups';
 import { deliver } from '../../support/hooks';
 import { createSandbox } from '../../support/sandbox';
 
@@ -107,4 +108,19 @@ test('a change by a script counts, but not one that is committed or whose sessio
   await first.event('SessionEnd', { reason: 'other' });
   expect(await startEdit(second, 'c.txt')).toEqual({});
   await expect.poll(shared).toEqual([]);
+});
+
+test('with a watcher that may drop events, an edit beside another session waits for no scan', async () => {
+  vi.stubEnv('HOOKTRAY_WATCHER', LOSSY_WATCHER);
+  onTestFinished(() => vi.unstubAllEnvs());
+  runJobsOnThisThread();
+  const { sandbox, first, second } = await setUp();
+  await first.script('true');
+  const scans = vi.spyOn(Sweeper.prototype, 'scanAll');
+  onTestFinished(() => scans.mockRestore());
+  await first.script('echo generated >> a.txt');
+  await second.start('Write', { file_path: join(sandbox.project, 'b.txt'), content: '' });
+  // A scan in the background is given a slice that rests. One that is waited for is not.
+  await expect.poll(() => scans.mock.calls.length).toBeGreaterThan(0);
+  expect(scans.mock.calls.filter(([, slice]) => !slice)).toEqual([]);
 });

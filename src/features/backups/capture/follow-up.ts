@@ -38,8 +38,8 @@ export class FollowUp {
   ) {}
 
   /** Takes what the watcher has reported. If that may not be all, a background scan follows. */
-  soon(root: string): void {
-    this.inBackground(`sweep ${root}`, async () => {
+  soon(root: string): Promise<void> {
+    return this.inBackground(`sweep ${root}`, async () => {
       const ended = this.ended(root);
       if (await this.look(root, ended)) this.settleAll(ended);
       else this.scanSoon(root);
@@ -75,6 +75,11 @@ export class FollowUp {
       }
       await this.inOrder('git', () => explainGitCalls(this.vault));
     });
+  }
+
+  /** Settles the ended calls that need no full scan, and takes what the watcher has reported of the others. */
+  async catchUp(): Promise<void> {
+    for (const root of new Set(this.ended().map((call) => call.root))) await this.soon(root);
   }
 
   stop(): void {
