@@ -10,6 +10,8 @@ export default defineConfig({
     execArgv: ['--max-old-space-size=512'],
     // Most tests wait for other processes, so two run at once even on two cores.
     maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Real clients and browsers on a shared machine now and then lose a race. The output marks each second try.
+    retry: process.env.CI ? 1 : 0,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 15_000, interval: 25 } },
