@@ -28,7 +28,7 @@ test('the packaged app does the main job with no Node, open and closed, and surv
   sandbox.write('notes.txt', 'mine\n');
   const [ON, OFF] = [49, 48];
   const fuses = await getCurrentFuseWire(binary);
-  expect(fuses).toMatchObject({ 0: ON, 1: ON, 2: OFF, 3: OFF, 4: ON, 5: ON, ...(7 in fuses && { 7: OFF }) });
+  expect(fuses).toMatchObject({ 0: ON, 1: OFF, 2: OFF, 3: OFF, 4: ON, 5: ON, ...(7 in fuses && { 7: OFF }) });
 
   const link = join(sandbox.env.PATH, 'hooktray');
   symlinkSync(command, link);
